@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.20)
+project(weft VERSION 0.1.0 LANGUAGES C)
+
+option(WEFT_TESTS "Build the tests" OFF)
+option(WEFT_WERROR "Treat warnings as errors" OFF)
+option(WEFT_SANITIZE "Build with AddressSanitizer and UBSan, and verify after each pass" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${WEFT_WERROR}>:-Werror>)
+add_compile_definitions(_GNU_SOURCE)
+if(WEFT_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -g -UNDEBUG)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
+
+# The library's objects. Tests link the static archive, and so reach its hidden symbols.
+file(GLOB sources CONFIGURE_DEPENDS src/*/*.c src/backend/*/*.c)
+add_library(weft_objects OBJECT ${sources})
+target_include_directories(weft_objects PUBLIC include PRIVATE src)
+target_compile_definitions(weft_objects PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(weft_objects PUBLIC OpenMP::OpenMP_C Threads::Threads m ${CMAKE_DL_LIBS})
+
+add_library(weft SHARED)
+add_library(weft_static STATIC)
+foreach(library weft weft_static)
+    target_link_libraries(${library} PRIVATE weft_objects)
+    target_include_directories(${library} PUBLIC include)
+    set_target_properties(${library} PROPERTIES OUTPUT_NAME weft)
+endforeach()
+
+if(WEFT_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

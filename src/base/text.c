@@ -1,0 +1,73 @@
+/* Appending and formatting text. */
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Makes room for `length` more bytes and a terminator, and returns where they go. */
+static char *extend(weft_text *text, size_t length)
+{
+    if (text->length + length >= text->capacity) {
+        size_t capacity = 2 * text->length + length + 16;
+        char *bytes = WEFT_ALLOCATE(text->arena, char, capacity);
+        memcpy(bytes, weft_text_string(text), text->length);
+        text->bytes = bytes;
+        text->capacity = capacity;
+    }
+    text->length += length;
+    return text->bytes + text->length - length;
+}
+
+void weft_text_append(weft_text *text, const char *bytes, size_t length)
+{
+    memcpy(extend(text, length), bytes, length);
+}
+
+void weft_text_add(weft_text *text, const char *string)
+{
+    weft_text_append(text, string, strlen(string));
+}
+
+static void print_list(weft_text *text, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    vsnprintf(extend(text, length), length + 1, format, arguments);
+}
+
+void weft_text_print(weft_text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_list(text, format, arguments);
+    va_end(arguments);
+}
+
+const char *weft_text_string(const weft_text *text)
+{
+    return text->bytes ? text->bytes : "";
+}
+
+const char *weft_format(weft_arena *arena, const char *format, ...)
+{
+    weft_text text = {.arena = arena};
+    va_list arguments;
+    va_start(arguments, format);
+    print_list(&text, format, arguments);
+    va_end(arguments);
+    return text.bytes;
+}
+
+const char *weft_format_shape(weft_arena *arena, int rank, const int64_t *extents)
+{
+    weft_text text = {.arena = arena};
+    weft_text_add(&text, "(");
+    for (int axis = 0; axis < rank; axis++)
+        weft_text_print(&text, "%s%" PRId64, axis ? ", " : "", extents[axis]);
+    weft_text_add(&text, rank == 1 ? ",)" : ")");
+    return text.bytes;
+}

@@ -1,0 +1,17 @@
+/* Emitting a scheduled kernel as source code. */
+#ifndef WEFT_EMIT_EMIT_H
+#define WEFT_EMIT_EMIT_H
+
+#include "kernel/launch.h"
+#include "kernel/target.h"
+
+/* A whole translation unit is `prelude` followed by `kernel`. It includes no header. */
+typedef struct weft_source {
+    const char *prelude; /* the packet functions that the kernel calls */
+    const char *kernel;
+} weft_source;
+
+weft_source weft_emit_kernel(weft_arena *arena, const weft_kernel *kernel,
+                             const weft_target *target);
+
+#endif

@@ -1,0 +1,120 @@
+/* The tensor graph: an immutable, interned DAG of a few primitives.
+ *
+ * Constructors take operands that already agree in type and shape; promotion, broadcasting and
+ * users' errors belong to ops/. A complex value is always a COMPLEX node over two real ones, so no
+ * other node does complex arithmetic. A float16 or bfloat16 node is computed in float32, and only a
+ * CAST or an output rounds it. */
+#ifndef WEFT_GRAPH_GRAPH_H
+#define WEFT_GRAPH_GRAPH_H
+
+#include "base/op.h"
+#include "index/layout.h"
+
+typedef struct weft_node weft_node;
+
+typedef enum weft_node_kind {
+    WEFT_NODE_INPUT,      /* one real part of a tensor that a run binds */
+    WEFT_NODE_SCALAR,     /* one real part of a scalar that a run binds */
+    WEFT_NODE_CONSTANT,   /* the same number everywhere */
+    WEFT_NODE_TABLE,      /* numbers known when planning, in C order */
+    WEFT_NODE_INDEX,      /* an integer or a truth that depends on the position alone */
+    WEFT_NODE_MAP,        /* a scalar op at each position */
+    WEFT_NODE_VIEW,       /* the operand, read through an index map */
+    WEFT_NODE_REDUCE,     /* a fold along some axes; only RESULT nodes read it */
+    WEFT_NODE_RESULT,     /* one member of a fold's state */
+    WEFT_NODE_PARAMETER,  /* an argument of a reducer's expressions */
+    WEFT_NODE_COMPLEX,    /* a real and an imaginary part */
+    WEFT_NODE_MATERIALIZE /* the operand, stored: a fusion barrier */
+} weft_node_kind;
+
+enum { WEFT_MAX_STATE = 8 };
+
+/* How a fold combines values. Its expressions are rank-0 MAP nodes over constants and parameters.
+ * Parameters 0..count-1 are the state. In `step` the next ones are the fold's operands at one
+ * position, later in C order than any that this state has seen along the same innermost axis. In
+ * `merge` they are another state, from positions anywhere. */
+typedef struct weft_reducer {
+    const char *name; /* static text */
+    int64_t count;
+    int64_t exact; /* nonzero if the order of the operands cannot change the result */
+    const weft_node *identity[WEFT_MAX_STATE]; /* constants */
+    const weft_node *step[WEFT_MAX_STATE];
+    const weft_node *merge[WEFT_MAX_STATE];
+} weft_reducer;
+
+struct weft_node {
+    weft_node_kind kind;
+    weft_type type;
+    const weft_shape *shape; /* interned */
+    int count;
+    const weft_node *const *operands;
+
+    weft_op op;                   /* MAP */
+    int number;                   /* INPUT, SCALAR: which input; RESULT, PARAMETER: which member */
+    int part;                     /* INPUT, SCALAR: 0 for real, 1 for imaginary */
+    uint32_t axes;                /* REDUCE: a bit for each axis folded, which the result lacks */
+    weft_number constant;         /* CONSTANT */
+    const weft_number *table;     /* TABLE */
+    const weft_index *const *map; /* VIEW: one for each of the operand's axes; INDEX: one */
+    const weft_reducer *reducer;  /* REDUCE */
+};
+
+/* Start one with weft_dag_start(). */
+typedef struct weft_dag {
+    weft_arena *arena;
+    weft_pool pool;
+    weft_map nodes, attributes;
+} weft_dag;
+
+void weft_dag_start(weft_dag *dag, weft_arena *arena);
+
+/* The variable for one axis of `shape`, from which index maps are written. */
+const weft_index *weft_dag_axis(weft_dag *dag, const weft_shape *shape, int axis);
+
+/* These two accept complex types. A scalar's type is bool, int64, float64 or complex128. */
+const weft_node *weft_node_input(weft_dag *dag, int number, weft_type type,
+                                 const weft_shape *shape);
+const weft_node *weft_node_scalar(weft_dag *dag, int number, weft_type type);
+
+/* The numbers are already values of `type`, as weft_number_cast() makes them. */
+const weft_node *weft_node_constant(weft_dag *dag, weft_type type, const weft_shape *shape,
+                                    weft_number value);
+const weft_node *weft_node_table(weft_dag *dag, weft_type type, const weft_shape *shape,
+                                 const weft_number *values);
+/* `type` is an integer type that holds the index's range, or bool for "is not zero". A SELECT on
+ * such a bool costs nothing wherever loops can be cut so that it is constant. */
+const weft_node *weft_node_index(weft_dag *dag, weft_type type, const weft_shape *shape,
+                                 const weft_index *index);
+
+/* Any op but CAST and BITCAST. Operands past its arity are NULL. */
+const weft_node *weft_node_map(weft_dag *dag, weft_op op, const weft_node *a, const weft_node *b,
+                               const weft_node *c);
+/* Accepts complex types too; a complex number becomes a real one by losing its imaginary part.
+ * A cast of a 16-bit float to its own type rounds it. */
+const weft_node *weft_node_cast(weft_dag *dag, const weft_node *a, weft_type type);
+const weft_node *weft_node_bitcast(weft_dag *dag, const weft_node *a, weft_type type);
+
+/* Element `i` of the result is element (map[0](i), map[1](i), ...) of `a`, which may be complex.
+ * The map must stay within `a` for every `i`: padding is a clamped view under a SELECT. */
+const weft_node *weft_node_view(weft_dag *dag, const weft_node *a, const weft_shape *shape,
+                                const weft_index *const *map);
+
+const weft_node *weft_node_parameter(weft_dag *dag, int number, weft_type type);
+/* Folds `count` real operands of one shape. Unused members of `reducer` are zero. */
+const weft_node *weft_node_reduce(weft_dag *dag, const weft_reducer *reducer, uint32_t axes,
+                                  int count, const weft_node *const *operands);
+const weft_node *weft_node_result(weft_dag *dag, const weft_node *fold, int member);
+
+const weft_node *weft_node_complex(weft_dag *dag, const weft_node *real,
+                                   const weft_node *imaginary);
+const weft_node *weft_node_materialize(weft_dag *dag, const weft_node *a);
+
+typedef WEFT_LIST(const weft_node *) weft_nodes;
+
+/* Every node that the roots reach, operands first, in an order that structure alone decides. */
+weft_nodes weft_nodes_in_order(weft_arena *arena, int count, const weft_node *const *roots);
+void weft_nodes_print(weft_text *text, weft_nodes nodes);
+/* Raises an internal error if a node breaks its rules. */
+void weft_node_verify(weft_arena *arena, const weft_node *node);
+
+#endif

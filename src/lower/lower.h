@@ -1,0 +1,36 @@
+/* Lowering: from a graph, and the buffers that one run binds, to a step program. */
+#ifndef WEFT_LOWER_LOWER_H
+#define WEFT_LOWER_LOWER_H
+
+#include "graph/graph.h"
+#include "kernel/target.h"
+#include "program/program.h"
+
+/* What a program may assume of one input or output. For a scalar only the name counts. */
+typedef struct weft_binding {
+    const char *name;
+    weft_layout layout; /* axes of extent 1 have stride 0 */
+    int alignment;      /* a power of two, at most 64, that divides element 0's address */
+    bool on_host;       /* in memory that the device cannot reach */
+} weft_binding;
+
+/* An output that may share memory with an input. No two outputs share any. */
+typedef struct weft_overlap {
+    int output, input;
+    bool is_exact; /* element for element: the same address, element size, shape and strides */
+} weft_overlap;
+
+typedef struct weft_request {
+    const weft_target *target;
+    int input_count, output_count, overlap_count;
+    const weft_binding *inputs; /* by the numbers in the graph */
+    const weft_binding *outputs;
+    const weft_node *const *values; /* for each output; cast to its type when stored */
+    const weft_overlap *overlaps;
+} weft_request;
+
+/* The program and its scheduled kernels live in `arena`. The graph is only read, so several threads
+ * may lower it at once. */
+const weft_program *weft_lower(weft_arena *arena, const weft_request *request);
+
+#endif

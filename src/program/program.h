@@ -1,0 +1,58 @@
+/* The step program: launches and copies over numbered slots. Running a plan interprets it. */
+#ifndef WEFT_PROGRAM_PROGRAM_H
+#define WEFT_PROGRAM_PROGRAM_H
+
+#include "index/layout.h"
+#include "kernel/launch.h"
+
+typedef enum weft_slot_kind {
+    WEFT_SLOT_INPUT,    /* a tensor that the run binds */
+    WEFT_SLOT_SCALAR,   /* one real part of a scalar that the run binds: bool, int64 or float64 */
+    WEFT_SLOT_OUTPUT,   /* a tensor that the run binds */
+    WEFT_SLOT_CONSTANT, /* data that the program holds, put on the device when it is loaded */
+    WEFT_SLOT_TEMPORARY /* part of the run's scratch memory on the device */
+} weft_slot_kind;
+
+/* Constants and temporaries start at a multiple of this many bytes. */
+enum { WEFT_BUFFER_ALIGNMENT = 256 };
+
+typedef struct weft_slot {
+    weft_slot_kind kind;
+    const char *name;
+    weft_layout layout;
+    bool on_host;     /* in memory that the device cannot reach, so only a copy uses it */
+    int number;       /* INPUT, SCALAR, OUTPUT: which input or output */
+    int part;         /* SCALAR: 0 for real, 1 for imaginary */
+    const void *data; /* CONSTANT */
+    int64_t offset;   /* TEMPORARY: bytes into the scratch memory */
+} weft_slot;
+
+typedef struct weft_use {
+    int slot;
+    weft_access access;
+} weft_use;
+
+typedef enum weft_step_kind {
+    WEFT_STEP_KERNEL, /* its uses are the kernel's arguments, in order */
+    WEFT_STEP_COPY    /* from its first use to its second, between the host and the device */
+} weft_step_kind;
+
+typedef struct weft_step {
+    weft_step_kind kind;
+    WEFT_LIST(weft_use) uses;
+    const weft_kernel *kernel;
+} weft_step;
+
+typedef struct weft_program {
+    WEFT_LIST(weft_slot) slots;
+    WEFT_LIST(weft_step) steps;
+    int64_t temporary_bytes;
+} weft_program;
+
+/* Gives each temporary its offset, reusing the memory of those that no later step uses. */
+void weft_program_place_temporaries(weft_arena *arena, weft_program *program);
+/* Raises an internal error if a step reads what nothing wrote, writes an input, or uses two
+ * temporaries that share memory. */
+void weft_program_verify(weft_arena *arena, const weft_program *program);
+
+#endif

@@ -1,0 +1,20 @@
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
+
+# One cmocka program, as one CTest test.
+function(weft_add_test name)
+    add_executable(${name} ${ARGN})
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src
+                               ${PROJECT_SOURCE_DIR}/tests ${CMOCKA_INCLUDE_DIR})
+    target_link_libraries(${name} PRIVATE weft_static ${CMOCKA_LIBRARY} m)
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES
+                         ENVIRONMENT WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
+endfunction()
+
+# unit/ tests one layer through its own header, and api/ tests the public headers.
+file(GLOB programs CONFIGURE_DEPENDS unit/test_*.c api/test_*.c)
+foreach(program ${programs})
+    get_filename_component(name ${program} NAME_WE)
+    weft_add_test(${name} ${program})
+endforeach()
