@@ -2,6 +2,7 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -45,6 +46,30 @@ void weft_text_print(weft_text *text, const char *format, ...)
     va_start(arguments, format);
     print_list(text, format, arguments);
     va_end(arguments);
+}
+
+static void add_real(weft_text *text, double real)
+{
+    weft_text_add(text, signbit(real) ? "-" : "");
+    if (!isfinite(real) || real == 0) {
+        weft_text_add(text, isnan(real) ? "nan" : real == 0 ? "0.0" : "inf");
+        return;
+    }
+    int exponent = ilogb(real), digits = 13;
+    uint64_t fraction = (uint64_t)ldexp(ldexp(fabs(real), -exponent) - 1, 4 * digits);
+    for (; digits > 1 && fraction % 16 == 0; digits--)
+        fraction /= 16;
+    weft_text_print(text, "0x1.%0*" PRIx64 "p%d", digits, fraction, exponent);
+}
+
+void weft_text_add_number(weft_text *text, weft_number number, weft_type type)
+{
+    if (weft_type_is(type, WEFT_KIND_FLOAT))
+        add_real(text, number.real);
+    else if (type == WEFT_U64)
+        weft_text_print(text, "%" PRIu64, (uint64_t)number.integer);
+    else
+        weft_text_print(text, "%" PRId64, number.integer);
 }
 
 const char *weft_text_string(const weft_text *text)

@@ -3,6 +3,7 @@
 #define WEFT_BASE_TEXT_H
 
 #include "base/arena.h"
+#include "base/type.h"
 
 /* Start one as `weft_text text = {.arena = arena}`. */
 typedef struct weft_text {
@@ -14,6 +15,8 @@ typedef struct weft_text {
 void weft_text_append(weft_text *text, const char *bytes, size_t length);
 void weft_text_add(weft_text *text, const char *string);
 WEFT_PRINTF(2) void weft_text_print(weft_text *text, const char *format, ...);
+/* An integer in decimal, or a float exactly, in C's hexadecimal form whatever the locale. */
+void weft_text_add_number(weft_text *text, weft_number number, weft_type type);
 /* The text so far, never NULL. */
 const char *weft_text_string(const weft_text *text);
 
