@@ -49,6 +49,9 @@ typedef struct weft_program {
     int64_t temporary_bytes;
 } weft_program;
 
+/* The memory from a slot's lowest element to the end of its highest. */
+int64_t weft_slot_bytes(const weft_slot *slot);
+
 /* Gives each temporary its offset, reusing the memory of those that no later step uses. */
 void weft_program_place_temporaries(weft_arena *arena, weft_program *program);
 /* Raises an internal error if a step reads what nothing wrote, writes an input, or uses two
