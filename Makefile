@@ -1,0 +1,69 @@
+# The everyday commands, in front of CMake. docs/development.md describes each.
+
+BUILD ?= build
+VENV ?= .venv
+JOBS ?= $(shell nproc)
+DEVICE ?= cpu
+MAKEFLAGS += --no-print-directory
+
+PYTHON = $(VENV)/bin/python
+SETUP = scripts/setup.sh "$(VENV)"
+
+# $(call build,FOLDER,OPTIONS)
+define build
+@command -v cmake >/dev/null || { echo "CMake is missing: 'make setup' installs it." >&2; exit 1; }
+@cmake -S . -B $(1) --log-level=NOTICE $(2) $(CMAKE_FLAGS)
+@cmake --build $(1) --parallel $(JOBS)
+endef
+
+# Tests keep their kernels out of the user's cache, and their idle threads off the cores.
+TESTING = WEFT_CACHE_DIR="$(abspath $(BUILD))/kernel-cache" OMP_WAIT_POLICY=passive
+CTEST = ctest --output-on-failure --no-tests=error --parallel $(JOBS) --test-dir
+PYTEST = $(PYTHON) -m pytest -q --numprocesses $(JOBS) $(PYTEST_FLAGS)
+
+.PHONY: all setup demo test sanitize compile-cuda lint bench clean
+.NOTPARALLEL:
+
+all:
+	$(call build,$(BUILD))
+
+setup:
+	@$(SETUP) build test lint eigen
+
+demo:
+	@$(SETUP) build
+	$(call build,$(BUILD))
+	@$(BUILD)/examples/demo
+
+test:
+	@$(SETUP) build test
+	$(call build,$(BUILD),-DWEFT_TESTS=ON)
+	$(TESTING) $(CTEST) $(BUILD)
+	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST)
+
+# Python is not built with the sanitizer, so its runtime must be loaded first, and Python's own
+# leaks ignored.
+sanitize:
+	@$(SETUP) build test
+	$(call build,$(BUILD)-sanitize,-DWEFT_TESTS=ON -DWEFT_SANITIZE=ON)
+	$(TESTING) $(CTEST) $(BUILD)-sanitize
+	$(TESTING) WEFT_BUILD=$(BUILD)-sanitize ASAN_OPTIONS=detect_leaks=0 \
+	    LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" $(PYTEST)
+
+compile-cuda:
+	@$(SETUP) build test
+	$(call build,$(BUILD))
+	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/oracle --target sm_90
+
+lint:
+	@$(SETUP) build test lint
+	$(call build,$(BUILD),-DWEFT_TESTS=ON -DWEFT_WERROR=ON)
+	@scripts/lint.sh "$(BUILD)" "$(VENV)"
+
+bench:
+	@$(SETUP) build $(if $(filter cpu,$(DEVICE)),eigen) peers-$(DEVICE)
+	$(call build,$(BUILD),$(if $(filter cpu,$(DEVICE)),-DWEFT_BENCH_EIGEN=ON))
+	@$(PYTHON) -m bench --build $(BUILD) --device $(DEVICE) $(BENCH_FLAGS) $(WORKLOADS)
+
+clean:
+	rm -rf "$(BUILD)" "$(BUILD)-sanitize"

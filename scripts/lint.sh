@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Runs every static check, and fails at the end if any did. BUILD is a finished build with tests.
+#
+#   scripts/lint.sh BUILD VENV
+set -u
+build=${1:?usage: scripts/lint.sh BUILD VENV}
+bin=${2:?usage: scripts/lint.sh BUILD VENV}/bin
+failed=
+
+# check NAME COMMAND...: shows the command's output only if it fails.
+check() {
+    local name=$1 output
+    shift
+    echo "lint: $name"
+    output=$("$@" 2>&1) || { echo "$output"; failed+=" $name"; }
+}
+
+# on PATTERNS COMMAND...: runs the command on the project's files that match.
+on() {
+    local patterns
+    read -ra patterns <<<"$1"
+    shift
+    git ls-files -z --cached --others --exclude-standard -- "${patterns[@]}" | xargs -0r "$@"
+}
+
+# Only what the build compiles: a template is checked in the file that includes it.
+tidy() {
+    set -o pipefail
+    run-clang-tidy -quiet -p "$build" '/(src|tools|tests|examples|bench)/.*\.c$' 2>&1 |
+        sed -E '/^clang-tidy|warnings? generated/d'
+}
+
+check clang-format on '*.c *.h *.cpp *.inc' clang-format --dry-run -Werror
+check include-order on '*.c *.h *.cpp *.inc' "$bin/python" scripts/include_order.py
+check ruff-check "$bin/ruff" check
+check ruff-format "$bin/ruff" format --diff
+check mypy on '*.py :!tests' "$bin/mypy"
+check shellcheck on '*.sh .ci/run' shellcheck
+check clang-tidy tidy
+
+[ -z "$failed" ] || { echo "lint: failed:$failed" >&2; exit 1; }
