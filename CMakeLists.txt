@@ -39,6 +39,8 @@ foreach(library weft weft_static)
     set_target_properties(${library} PROPERTIES OUTPUT_NAME weft)
 endforeach()
 
+add_subdirectory(bench)
+
 if(WEFT_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -1,0 +1,14 @@
+add_library(bench_loops MODULE loops.c)
+target_link_libraries(bench_loops PRIVATE weft OpenMP::OpenMP_C)
+set_target_properties(bench_loops PROPERTIES C_VISIBILITY_PRESET default)
+
+option(WEFT_BENCH_EIGEN "Build the benchmarks' Eigen peer, which takes a minute" OFF)
+if(WEFT_BENCH_EIGEN)
+    enable_language(CXX)
+    find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+    add_library(bench_eigen MODULE contestants/eigen.cpp)
+    target_link_libraries(bench_eigen PRIVATE Eigen3::Eigen Threads::Threads)
+    target_compile_features(bench_eigen PRIVATE cxx_std_17)
+    # The peer gets its own best options in place of Weft's.
+    set_target_properties(bench_eigen PROPERTIES COMPILE_OPTIONS "-O3;-DNDEBUG;-march=native")
+endif()

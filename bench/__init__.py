@@ -1,0 +1,1 @@
+"""Weft's benchmark suite, run beside its peers with `python -m bench`."""

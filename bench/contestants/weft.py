@@ -1,0 +1,133 @@
+"""Weft itself, through its public C interface."""
+
+import ctypes
+import json
+import os
+import tempfile
+import time
+from contextlib import ExitStack
+from ctypes import POINTER, c_char_p, c_double, c_int, c_int64, c_size_t, c_uint, c_void_p
+from typing import Any
+
+from bench.contestants import Entry, Refused, Trial
+from bench.programs import Array, dtype_name
+
+ERROR_INPUT = 1
+EXPLAIN_JSON = 1
+TYPES = {"int64": 4, "float32": 11, "float64": 12}
+
+
+class Argument(ctypes.Structure):
+    _fields_ = [
+        ("name", c_char_p),
+        ("kind", c_int),
+        ("pointer", c_void_p),
+        ("integer", c_int64),
+        ("real", c_double),
+        ("imaginary", c_double),
+    ]
+
+
+ARGUMENTS: list[Any] = [POINTER(Argument), c_size_t]
+
+# Each function's result, and then its parameters.
+SIGNATURES: dict[str, list[Any]] = {
+    "weft_version": [c_char_p],
+    "weft_open": [c_void_p, c_char_p],
+    "weft_context_status": [c_int, c_void_p],
+    "weft_context_release": [None, c_void_p],
+    "weft_error": [c_char_p, c_void_p],
+    "weft_error_status": [c_int, c_void_p],
+    "weft_wrap_device": [c_void_p, c_void_p, c_void_p, c_int, c_int, POINTER(c_int64), c_void_p],
+    "weft_tensor_release": [None, c_void_p],
+    "weft_argument_in": [Argument, c_char_p, c_void_p],
+    "weft_argument_out": [Argument, c_char_p, c_void_p],
+    "weft_plan_new": [c_void_p, c_void_p, c_char_p, *ARGUMENTS],
+    "weft_plan_release": [None, c_void_p],
+    "weft_plan_explain": [c_void_p, c_void_p, *ARGUMENTS, c_uint],
+    "weft_text_release": [None, c_void_p],
+    "bench_run": [c_int, c_void_p, *ARGUMENTS, c_int],
+}
+
+
+class Context:
+    """A Weft context, and all that is made on it, released together by `resources`."""
+
+    def __init__(self, library: ctypes.CDLL, device: str, resources: ExitStack) -> None:
+        self.library, self.resources = library, resources
+        self.handle = library.weft_open(device.encode())
+        resources.callback(library.weft_context_release, self.handle)
+        self.require(library.weft_context_status(self.handle) == 0)
+
+    def require(self, success: object) -> None:
+        if not success:
+            raise RuntimeError(self.library.weft_error(self.handle).decode())
+
+    def wrap(self, array: Array) -> int:
+        data = array.data_ptr() if hasattr(array, "data_ptr") else array.ctypes.data
+        shape = (c_int64 * array.ndim)(*array.shape)
+        kind = TYPES[dtype_name(array)]
+        tensor = self.library.weft_wrap_device(self.handle, data, kind, array.ndim, shape, None)
+        self.require(tensor)
+        self.resources.callback(self.library.weft_tensor_release, tensor)
+        return tensor
+
+
+class Plan:
+    """A trial's program, planned, bound to its data, and run for the first time."""
+
+    def __init__(self, context: Context, trial: Trial) -> None:
+        self.context, self.library = context, context.library
+        self.output = trial.new_output()
+        self.inputs = {name.encode(): array for name, array in trial.inputs.items()}
+        bound = [self.library.weft_argument_in(n, context.wrap(a)) for n, a in self.inputs.items()]
+        bound.append(self.library.weft_argument_out(None, context.wrap(self.output)))
+        self.arguments = ((Argument * len(bound))(*bound), len(bound))
+
+        start = time.perf_counter()
+        program = trial.workload.program.encode()
+        self.handle = self.library.weft_plan_new(context.handle, program, *self.arguments)
+        if not self.handle and self.library.weft_error_status(context.handle) == ERROR_INPUT:
+            raise Refused(self.library.weft_error(context.handle).decode().splitlines()[0])
+        context.require(self.handle)
+        context.resources.callback(self.library.weft_plan_release, self.handle)
+        self.run(1)
+        self.first_ms = (time.perf_counter() - start) * 1e3
+
+    def run(self, times: int) -> Array:
+        self.context.require(self.library.bench_run(self.handle, *self.arguments, times) == 0)
+        return self.output
+
+    def explain(self) -> dict[str, Any]:
+        text = self.library.weft_plan_explain(self.handle, *self.arguments, EXPLAIN_JSON)
+        self.context.require(text)
+        self.context.resources.callback(self.library.weft_text_release, text)
+        return json.loads(ctypes.string_at(text))
+
+
+class Weft:
+    def __init__(self, device: str, loops: ctypes.CDLL) -> None:
+        """`loops` links libweft.so, and so gives its functions too."""
+        self.library, self.device = loops, device
+        for name, (result, *parameters) in SIGNATURES.items():
+            function = getattr(loops, name)
+            function.restype, function.argtypes = result, parameters
+        self.description = f"Weft {loops.weft_version().decode()}"
+        self.resources = ExitStack()
+        self.open()  # fails early without the device, and starts its driver before any clock
+
+    def open(self) -> Context:
+        """A new context, which finds no kernel in memory."""
+        self.resources.close()
+        return Context(self.library, self.device, self.resources)
+
+    def enter(self, trial: Trial) -> Entry:
+        """The entry can run until the next is made."""
+        with tempfile.TemporaryDirectory(prefix="weft-bench-") as cache:
+            os.environ["WEFT_CACHE_DIR"] = cache
+            first_empty_ms = Plan(self.open(), trial).first_ms
+            plan = Plan(self.open(), trial)
+            explained = plan.explain()
+        facts = {key: explained[key] for key in ("kernels", "temporary_bytes")}
+        facts |= {"first_empty_ms": first_empty_ms, "first_warm_ms": plan.first_ms}
+        return Entry([plan.run], facts)

@@ -1,0 +1,23 @@
+/* The loops that Python is too slow for: batches of a plan's runs, and a copy on every core. */
+#include <omp.h>
+#include <string.h>
+
+#include <weft/weft.h>
+
+weft_status bench_run(weft_plan *plan, const weft_argument *arguments, size_t count, int times)
+{
+    weft_status status = WEFT_OK;
+    for (int i = 0; i < times && status == WEFT_OK; i++)
+        status = weft_plan_run(plan, arguments, count);
+    return status;
+}
+
+void bench_copy(char *to, const char *from, size_t bytes)
+{
+#pragma omp parallel
+    {
+        size_t thread = (size_t)omp_get_thread_num(), threads = (size_t)omp_get_num_threads();
+        size_t start = bytes * thread / threads, end = bytes * (thread + 1) / threads;
+        memcpy(to + start, from + start, end - start);
+    }
+}

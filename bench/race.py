@@ -1,0 +1,40 @@
+"""Runs one workload on each contestant: first a check of its result, and then the clock."""
+
+import sys
+
+from bench.contestants import Contestant, Refused
+from bench.machines import Machine, milliseconds
+from bench.reference import Reference
+from bench.report import WEFT, Result, gigabytes_a_second
+from bench.workloads import Input, Sizes, Workload
+
+
+def progress(text: str, end: str = "") -> None:
+    print(text, end=end, file=sys.stderr, flush=True)
+
+
+def copy_speed(machine: Machine, sizes: Sizes) -> float:
+    source = machine.random(Input((sizes.n,)), seed=0)
+    return gigabytes_a_second(2 * source.nbytes, milliseconds(machine, machine.copier(source)))
+
+
+def race(machine: Machine, workload: Workload, contestants: dict[str, Contestant]) -> Result:
+    reference = Reference(machine, workload)
+    result = Result(workload.name, workload.latency, reference.traffic())
+    for name, contestant in contestants.items():
+        progress(f"  {name} ")
+        try:
+            entry = contestant.enter(reference.trial())
+            for run in entry.runs:
+                reference.check(run(1))
+            times = [milliseconds(machine, run, workload.latency) for run in entry.runs]
+            result.milliseconds[name] = min(times)
+            result.facts |= entry.facts
+        except Refused as refusal:
+            result.skipped[name] = str(refusal)
+        except Exception as fault:  # One contestant's fault must not cost the others' results.
+            result.faults[name] = f"{type(fault).__name__}: {fault}"
+        progress(result.cell(name))
+        if WEFT in result.skipped:
+            break
+    return result

@@ -1,0 +1,106 @@
+"""The workloads: each a plain program, which Weft and the Python peers all run from this text."""
+
+import math
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Sizes:
+    n: int  # elements of a long vector
+    side: int  # of an image
+    cube: int  # side of a volume
+    images: int  # in a batch
+    matrix: int  # side of a matrix in a product
+
+
+SIZES = {
+    "cpu": Sizes(n=2**25, side=4096, cube=256, images=32, matrix=1024),
+    "gpu": Sizes(n=2**27, side=8192, cube=512, images=256, matrix=4096),
+    "small": Sizes(n=37 * 1024, side=131, cube=19, images=1, matrix=67),
+}
+
+
+@dataclass(frozen=True)
+class Input:
+    """Random data: standard normal, or uniform within plus or minus `bound`."""
+
+    shape: tuple[int, ...]
+    dtype: str = "float32"
+    bound: float | None = None
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    program: str
+    inputs: dict[str, Input]
+    # Where the result is the index of each row's least score, the program for those scores.
+    # Rounding may then choose any index whose score is as good.
+    scores: str | None = None
+    # It measures the cost of a call: it runs in long batches, and stays out of the mean.
+    latency: bool = False
+
+    @property
+    def dtype(self) -> str:
+        return next(iter(self.inputs.values())).dtype
+
+
+ARC = """\
+a = sin((lat2 - lat1) / 2)**2 + cos(lat1) * cos(lat2) * sin((lon2 - lon1) / 2)**2
+2 * 6371.0 * arctan2(sqrt(a), sqrt(1 - a))"""
+
+SOFTMAX = """\
+e = exp(x - max(x, axis=1, keepdims=True))
+e / sum(e, axis=1, keepdims=True)"""
+
+LAYERNORM = """\
+centred = x - mean(x, axis=1, keepdims=True)
+centred / sqrt(var(x, axis=1, keepdims=True) + 1e-5) * gain + bias"""
+
+DISTANCES = "sum((x[:, None] - c[None])**2, axis=-1)"
+
+LAPLACE = """\
+(roll(u, 1, 0) + roll(u, -1, 0) + roll(u, 1, 1) + roll(u, -1, 1)
+ + roll(u, 1, 2) + roll(u, -1, 2) - 6 * u)"""
+
+
+def suite(sizes: Sizes) -> list[Workload]:
+    vector, short = Input((sizes.n,)), Input((1024,))
+    rows = Input((sizes.n // 1024, 1024))
+    image = Input((sizes.side, sizes.side))
+    matrix = Input((sizes.matrix, sizes.matrix))
+    latitude = Input((sizes.n // 4,), "float64", math.pi / 2)
+    longitude = Input((sizes.n // 4,), "float64", math.pi)
+    return [
+        Workload("copy", "x + 1", {"x": vector}),
+        Workload("triad", "2.5*x + y", {"x": vector, "y": vector}),
+        Workload("gelu", "0.5*x*(1 + tanh(0.7978845608*(x + 0.044715*x*x*x)))", {"x": vector}),
+        Workload(
+            "arc", ARC, {"lat1": latitude, "lon1": longitude, "lat2": latitude, "lon2": longitude}
+        ),
+        Workload("dot", "sum(x*y)", {"x": vector, "y": vector}),
+        Workload("colsum", "sum(x*x, axis=0)", {"x": rows}),
+        Workload("argmax", "argmax(x, axis=1)", {"x": rows}),
+        Workload("softmax", SOFTMAX, {"x": rows}),
+        Workload("layernorm", LAYERNORM, {"x": rows, "gain": short, "bias": short}),
+        Workload("transpose", "a + b.T", {"a": image, "b": image}),
+        Workload(
+            "nearest",
+            f"argmin({DISTANCES}, axis=1)",
+            {"x": Input((sizes.n // 128, 8)), "c": Input((64, 8))},
+            scores=DISTANCES,
+        ),
+        Workload("laplace", LAPLACE, {"u": Input((sizes.cube,) * 3, "float64")}),
+        Workload("conv5", "correlate(x, k, (0, 1))", {"x": image, "k": Input((5, 5))}),
+        Workload(
+            "pool",
+            "max(patches(x, (3, 3), (1, 2), stride=2), axis=(-2, -1))",
+            {"x": Input((sizes.images, 113, 113, 64))},
+        ),
+        Workload(
+            "dense",
+            "maximum(a @ b + c, 0)",
+            {"a": matrix, "b": matrix, "c": Input((sizes.matrix,))},
+        ),
+        Workload("tiny", "sqrt(x*x + y*y)", {"x": short, "y": short}, latency=True),
+    ]
