@@ -26,8 +26,10 @@ on() {
 # Only what the build compiles: a template is checked in the file that includes it.
 tidy() {
     set -o pipefail
-    run-clang-tidy -quiet -p "$build" '/(src|tools|tests|examples|bench)/.*\.c$' 2>&1 |
-        sed -E '/^clang-tidy|warnings? generated/d'
+    sed -nE 's/^ *"file": "(.*\.c)",?$/\1/p' "$build/compile_commands.json" |
+        grep -vF "$(realpath "$build")/" | sort -u |
+        xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |
+        sed -E '/warnings? generated/d'
 }
 
 check clang-format on '*.c *.h *.cpp *.inc' clang-format --dry-run -Werror

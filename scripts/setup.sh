@@ -64,7 +64,7 @@ need() {
         ;;
     lint)
         system clang-format has_program clang-format
-        system clang-tidy has_program run-clang-tidy
+        system clang-tidy has_program clang-tidy
         system shellcheck has_program shellcheck
         python ruff has_module ruff
         python mypy has_module mypy
