@@ -1,0 +1,154 @@
+/* Giving variables new values: assignment, unpacking, `+=` and a list's append(). */
+#include <string.h>
+
+#include "lang/evaluator.h"
+
+static void set_variable(weft_evaluator *evaluator, weft_variable *variable,
+                         const weft_value *value, bool is_assignment)
+{
+    variable->value = value;
+    if (is_assignment && !variable->frame->parent)
+        evaluator->result = (weft_named){variable->name, value};
+}
+
+/* Evaluates the keys of a NAME or a POSTFIX, whose variable must have a value already. */
+static weft_lvalue evaluate_target(weft_evaluator *evaluator, weft_frame *frame,
+                                   const weft_syntax *syntax)
+{
+    const weft_syntax *name = syntax->children.count ? weft_syntax_child(syntax, 0) : syntax;
+    weft_look_up(evaluator, frame, name);
+    weft_lvalue target = {.syntax = syntax, .variable = weft_frame_find(frame, name->text)};
+    if (!target.variable || !target.variable->value)
+        WEFT_REFUSE(evaluator->arena, "'%s' is a built-in here; assign to the name first",
+                    name->text);
+    for (int child = 1; child < syntax->children.count; child++) {
+        const weft_syntax *key = weft_syntax_child(weft_syntax_child(syntax, child), 0);
+        WEFT_PUSH(evaluator->arena, target.keys, weft_evaluate(evaluator, frame, key));
+    }
+    return target;
+}
+
+static weft_scope *point_at_key(weft_evaluator *evaluator, const weft_lvalue *target, int key)
+{
+    return weft_point_at(evaluator, weft_syntax_child(target->syntax, key + 1));
+}
+
+/* The variable's value, and then what each of the first `count` keys picks from the one before. */
+static const weft_value **read_path(weft_evaluator *evaluator, const weft_lvalue *target, int count)
+{
+    const weft_value **path =
+        WEFT_ALLOCATE(evaluator->arena, const weft_value *, (size_t)count + 1);
+    path[0] = target->variable->value;
+    for (int key = 0; key < count; key++)
+        path[key + 1] = weft_ops_get_item(point_at_key(evaluator, target, key), path[key],
+                                          target->keys.items[key]);
+    return path;
+}
+
+static const weft_value *load(weft_evaluator *evaluator, const weft_lvalue *target)
+{
+    return read_path(evaluator, target, target->keys.count)[target->keys.count];
+}
+
+static void store(weft_evaluator *evaluator, const weft_lvalue *target, const weft_value *value)
+{
+    weft_variable *variable = target->variable;
+    int count = target->keys.count;
+    const weft_value **path = read_path(evaluator, target, count ? count - 1 : 0);
+    for (int key = count - 1; key >= 0; key--)
+        value = weft_ops_set_item(point_at_key(evaluator, target, key), path[key],
+                                  target->keys.items[key], value);
+
+    bool is_mutable_in_python =
+        path[0]->kind == WEFT_VALUE_ARRAY || path[0]->kind == WEFT_VALUE_LIST;
+    variable->holds_argument &= is_mutable_in_python;
+    if (variable->holds_argument) {
+        variable->frame->changed_argument = variable;
+        variable->frame->change_position = target->syntax->position;
+    }
+    set_variable(evaluator, variable, value, true);
+}
+
+static void unpack(weft_evaluator *evaluator, weft_frame *frame, const weft_syntax *targets,
+                   const weft_value *value, bool is_assignment)
+{
+    weft_point_at(evaluator, targets);
+    weft_value_list items = weft_collect(evaluator, value);
+    int plain = 0;
+    WEFT_EACH (target, targets->children)
+        plain += (*target)->kind != WEFT_SYNTAX_STARRED;
+    bool has_star = plain < targets->children.count;
+    if (has_star ? items.count < plain : items.count != plain)
+        WEFT_REFUSE_AT(evaluator->source, targets->position,
+                       "cannot unpack %d value%s into %s%d target%s", items.count,
+                       items.count == 1 ? "" : "s", has_star ? "at least " : "", plain,
+                       plain == 1 ? "" : "s");
+
+    int next = 0;
+    WEFT_EACH (target, targets->children) {
+        if ((*target)->kind != WEFT_SYNTAX_STARRED) {
+            weft_bind(evaluator, frame, *target, items.items[next++], is_assignment);
+            continue;
+        }
+        int count = items.count - plain;
+        const weft_value *rest = weft_value_sequence(evaluator->scope, WEFT_VALUE_LIST, count,
+                                                     count ? &items.items[next] : NULL);
+        weft_bind(evaluator, frame, weft_syntax_child(*target, 0), rest, is_assignment);
+        next += count;
+    }
+}
+
+void weft_bind(weft_evaluator *evaluator, weft_frame *frame, const weft_syntax *target,
+               const weft_value *value, bool is_assignment)
+{
+    weft_evaluator_descend(evaluator, target);
+    if (target->kind == WEFT_SYNTAX_NAME) {
+        weft_variable *variable = weft_frame_find(frame, target->text);
+        variable->holds_argument = false;
+        set_variable(evaluator, variable, value, is_assignment);
+    } else if (target->kind == WEFT_SYNTAX_POSTFIX) {
+        weft_lvalue part = evaluate_target(evaluator, frame, target);
+        store(evaluator, &part, value);
+    } else {
+        unpack(evaluator, frame, target, value, is_assignment);
+    }
+    evaluator->depth--;
+}
+
+/* A list shares its items with the lists that grew from it, each seeing its own count of them. The
+ * longest may grow in place, so that appending in a loop takes linear time. */
+static const weft_value *extended(weft_evaluator *evaluator, const weft_value *list,
+                                  weft_value_list items)
+{
+    weft_arena *arena = evaluator->arena;
+    weft_value_list *buffer = weft_map_find(&evaluator->list_buffers, list->items);
+    if (!buffer || buffer->items != list->items || buffer->count != list->count) {
+        buffer = WEFT_ALLOCATE(arena, weft_value_list, 1);
+        *buffer = weft_collect(evaluator, list);
+    }
+    WEFT_EACH (item, items)
+        WEFT_PUSH(arena, *buffer, *item);
+    weft_map_put(arena, &evaluator->list_buffers, buffer->items, buffer);
+    weft_value longer = {.kind = WEFT_VALUE_LIST, .count = buffer->count, .items = buffer->items};
+    return WEFT_DUPLICATE(arena, weft_value, &longer, 1);
+}
+
+void weft_lvalue_extend(weft_evaluator *evaluator, const weft_lvalue *target, weft_value_list items)
+{
+    store(evaluator, target, extended(evaluator, load(evaluator, target), items));
+}
+
+void weft_update(weft_evaluator *evaluator, weft_frame *frame, const weft_syntax *statement)
+{
+    weft_lvalue target = evaluate_target(evaluator, frame, weft_syntax_child(statement, 0));
+    const weft_value *old = load(evaluator, &target);
+    const weft_value *operand = weft_evaluate(evaluator, frame, weft_syntax_child(statement, 1));
+    weft_scope *scope = weft_point_at(evaluator, statement);
+    if (weft_python_is_range(old))
+        WEFT_REFUSE(evaluator->arena, "a range cannot be updated; use arange(), or list()");
+    if (old->kind == WEFT_VALUE_LIST && operand->kind != WEFT_VALUE_ARRAY &&
+        !strcmp(statement->text, "+"))
+        weft_lvalue_extend(evaluator, &target, weft_collect(evaluator, operand));
+    else
+        store(evaluator, &target, weft_ops_update(scope, statement->text, old, operand));
+}

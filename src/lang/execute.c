@@ -1,0 +1,89 @@
+/* Running statements. Loops are unrolled, and branches are taken, while planning. */
+#include "lang/evaluator.h"
+
+static weft_flow execute_block(weft_evaluator *evaluator, weft_frame *frame,
+                               const weft_syntax *block)
+{
+    WEFT_EACH (statement, block->children) {
+        weft_flow flow = weft_execute(evaluator, frame, *statement);
+        if (flow != WEFT_FLOW_NEXT)
+            return flow;
+    }
+    return WEFT_FLOW_NEXT;
+}
+
+/* A docstring, or a call that returns nothing, is not a result. */
+static void execute_expression(weft_evaluator *evaluator, weft_frame *frame,
+                               const weft_syntax *statement)
+{
+    const weft_value *value = weft_evaluate(evaluator, frame, weft_syntax_child(statement, 0));
+    if (!frame->parent && value->kind != WEFT_VALUE_NONE && value->kind != WEFT_VALUE_STRING)
+        evaluator->result = (weft_named){.value = value};
+}
+
+static void execute_assignment(weft_evaluator *evaluator, weft_frame *frame,
+                               const weft_syntax *statement)
+{
+    const weft_value *value = weft_evaluate(evaluator, frame, weft_syntax_last(statement));
+    for (int target = 0; target < statement->children.count - 1; target++)
+        weft_bind(evaluator, frame, weft_syntax_child(statement, target), value,
+                  statement->kind == WEFT_SYNTAX_ASSIGN);
+}
+
+/* Runs the else block, which is child `child` if there is one. */
+static weft_flow execute_else(weft_evaluator *evaluator, weft_frame *frame,
+                              const weft_syntax *statement, int child)
+{
+    return child < statement->children.count
+               ? execute_block(evaluator, frame, weft_syntax_child(statement, child))
+               : WEFT_FLOW_NEXT;
+}
+
+static weft_flow execute_if(weft_evaluator *evaluator, weft_frame *frame,
+                            const weft_syntax *statement)
+{
+    int child = 0;
+    for (; child + 1 < statement->children.count; child += 2)
+        if (weft_evaluate_condition(evaluator, frame, weft_syntax_child(statement, child)))
+            return execute_block(evaluator, frame, weft_syntax_child(statement, child + 1));
+    return execute_else(evaluator, frame, statement, child);
+}
+
+static weft_flow execute_for(weft_evaluator *evaluator, weft_frame *frame, const weft_syntax *loop)
+{
+    const weft_value *iterable = weft_evaluate(evaluator, frame, weft_syntax_child(loop, 1));
+    weft_point_at(evaluator, weft_syntax_child(loop, 1));
+    weft_iterator *iterator = weft_iterate(evaluator, iterable);
+    for (const weft_value *item; (item = weft_iterator_next(evaluator, iterator));) {
+        weft_bind(evaluator, frame, weft_syntax_child(loop, 0), item, false);
+        weft_flow flow = execute_block(evaluator, frame, weft_syntax_child(loop, 2));
+        if (flow == WEFT_FLOW_BREAK)
+            return WEFT_FLOW_NEXT;
+        if (flow == WEFT_FLOW_RETURN)
+            return flow;
+    }
+    return execute_else(evaluator, frame, loop, 3);
+}
+
+weft_flow weft_execute(weft_evaluator *evaluator, weft_frame *frame, const weft_syntax *statement)
+{
+    weft_flow flow = WEFT_FLOW_NEXT;
+    weft_evaluator_descend(evaluator, statement);
+    switch (statement->kind) {
+    case WEFT_SYNTAX_BLOCK: flow = execute_block(evaluator, frame, statement); break;
+    case WEFT_SYNTAX_IF: flow = execute_if(evaluator, frame, statement); break;
+    case WEFT_SYNTAX_FOR: flow = execute_for(evaluator, frame, statement); break;
+    case WEFT_SYNTAX_BREAK: flow = WEFT_FLOW_BREAK; break;
+    case WEFT_SYNTAX_CONTINUE: flow = WEFT_FLOW_CONTINUE; break;
+    case WEFT_SYNTAX_RETURN:
+        frame->returned = weft_evaluate(evaluator, frame, weft_syntax_child(statement, 0));
+        flow = WEFT_FLOW_RETURN;
+        break;
+    case WEFT_SYNTAX_ASSIGN:
+    case WEFT_SYNTAX_DEFINE: execute_assignment(evaluator, frame, statement); break;
+    case WEFT_SYNTAX_UPDATE: weft_update(evaluator, frame, statement); break;
+    default: execute_expression(evaluator, frame, statement); break;
+    }
+    evaluator->depth--;
+    return flow;
+}
