@@ -31,6 +31,11 @@ target_include_directories(weft_objects PUBLIC include PRIVATE src)
 target_compile_definitions(weft_objects PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(weft_objects PUBLIC OpenMP::OpenMP_C Threads::Threads m ${CMAKE_DL_LIBS})
 
+include(cmake/embed.cmake)
+file(GLOB templates CONFIGURE_DEPENDS src/packet/instance.h src/packet/pair.h
+     src/packet/vocabulary/*.h src/packet/math/*.h)
+weft_embed(weft_objects weft_packet_templates ${PROJECT_SOURCE_DIR}/src ${templates})
+
 add_library(weft SHARED)
 add_library(weft_static STATIC)
 foreach(library weft weft_static)

@@ -24,6 +24,9 @@
  *   void stream_P(T *, P)               past the cache, to an address aligned to the packet
  *   void stream16_P(T *, P)             the same, aligned to 16 bytes
  *   void stream_fence(void)             void prefetch(const void *)
+ *
+ * The element types are defined too, named by their tags, except bool. Addresses are passed as
+ * void pointers. On a GPU they are aligned to the element.
  */
 #ifndef WEFT_PACKET_PACKET_H
 #define WEFT_PACKET_PACKET_H
@@ -32,11 +35,11 @@
 #include "base/text.h"
 
 typedef struct weft_packet_traits {
-    const char *name; /* "scalar", "sse2", "avx2", "avx512", "neon" */
+    const char *name; /* "scalar", "sse2", "avx2", "avx512", "neon", "cuda" */
     int vector_bytes; /* 0 for one lane */
     int vector_registers;
     bool has_fma, has_masks, has_gather, has_streaming_stores;
-    const char *const *flags; /* for gcc and clang, ending in NULL */
+    const char *const *flags; /* for gcc and clang, or for NVRTC; ending in NULL */
 } weft_packet_traits;
 
 /* The named instruction set, or NULL. */
@@ -56,5 +59,7 @@ typedef struct weft_packet_need {
  * call. The text includes no header, and finds its instruction set or GPU dialect from the
  * compiler's own macros. The order of the needs, and repeats among them, do not change it. */
 void weft_packet_source(weft_text *text, int count, const weft_packet_need *needs);
+/* The same for the packet types and functions that `code` mentions, which makes less text. */
+void weft_packet_source_for(weft_text *text, const char *code);
 
 #endif

@@ -1,0 +1,183 @@
+/* What every packet needs first: the target, the element types and ways to name an instruction. */
+
+#if defined(__CUDACC__)
+#define PACKET_CUDA 1
+#define PACKET_CPU 0
+#define PACKET_INLINE static __device__ __forceinline__
+#define PACKET_OUTLINE static __device__ __noinline__
+#define PACKET_TABLE static __device__ const
+#pragma nv_diag_suppress 177 /* a function is not used */
+typedef bool packet_bool;
+#else
+#define PACKET_CUDA 0
+#define PACKET_CPU 1
+#define PACKET_INLINE static inline __attribute__((always_inline, unused))
+#define PACKET_OUTLINE static __attribute__((noinline, unused))
+#define PACKET_TABLE static __attribute__((unused)) const
+typedef _Bool packet_bool;
+#endif
+
+typedef signed char i8;
+typedef short i16;
+typedef int i32;
+typedef long long i64;
+typedef unsigned char u8;
+typedef unsigned short u16, f16, bf16;
+typedef unsigned u32;
+typedef unsigned long long u64;
+typedef float f32;
+typedef double f64;
+
+/* Each x86 level includes the one before. */
+#if PACKET_CPU && defined(__x86_64__)
+#define PACKET_X86 1
+#else
+#define PACKET_X86 0
+#endif
+#if PACKET_X86 && defined(__AVX2__) && defined(__FMA__) && defined(__F16C__)
+#define PACKET_AVX2 1
+#else
+#define PACKET_AVX2 0
+#endif
+#if PACKET_AVX2 && defined(__AVX512BW__) && defined(__AVX512DQ__) && defined(__AVX512VL__)
+#define PACKET_AVX512 1
+#else
+#define PACKET_AVX512 0
+#endif
+#if PACKET_CPU && defined(__aarch64__)
+#define PACKET_NEON 1
+#else
+#define PACKET_NEON 0
+#endif
+#if PACKET_CUDA || PACKET_AVX2 || PACKET_NEON || defined(__FP_FAST_FMA)
+#define PACKET_HAS_FMA 1
+#else
+#define PACKET_HAS_FMA 0
+#endif
+#define PACKET_REGISTER_BYTES (PACKET_AVX512 ? 64 : PACKET_AVX2 ? 32 : 16)
+
+#define PACKET_JOIN_NOW(a, b) a##b
+#define PACKET_JOIN(a, b) PACKET_JOIN_NOW(a, b)
+#define PACKET_STRING_NOW(a) #a
+#define PACKET_STRING(a) PACKET_STRING_NOW(a)
+
+/* The unsigned integer of so many bytes. */
+#define PACKET_WORD_2 u16
+#define PACKET_WORD_4 u32
+#define PACKET_WORD_8 u64
+#define PACKET_WORD(bytes) PACKET_JOIN(PACKET_WORD_, bytes)
+
+/* One of two things, by the bits in a float. */
+#define PACKET_IF_32(narrow, wide) narrow
+#define PACKET_IF_64(narrow, wide) wide
+#define PACKET_BY_WIDTH(bits, narrow, wide) PACKET_JOIN(PACKET_IF_, bits)(narrow, wide)
+
+#if PACKET_CPU
+#define PACKET_VECTOR(bytes) __attribute__((vector_size(bytes)))
+#define PACKET_ANYWHERE __attribute__((aligned(1), may_alias))
+#define PACKET_EACH(i, count) _Pragma("GCC unroll 64") for (int i = 0; i < (int)(count); i++)
+
+/* The list 0, step, 2 * step and so on, with one number for each lane. */
+#define PACKET_STEPS(lanes, step) PACKET_JOIN(PACKET_STEPS_, lanes)(0, (step))
+#define PACKET_STEPS_2(i, step) i, i + step
+#define PACKET_STEPS_4(i, step) PACKET_STEPS_2(i, step), PACKET_STEPS_2(i + 2 * step, step)
+#define PACKET_STEPS_8(i, step) PACKET_STEPS_4(i, step), PACKET_STEPS_4(i + 4 * step, step)
+#define PACKET_STEPS_16(i, step) PACKET_STEPS_8(i, step), PACKET_STEPS_8(i + 8 * step, step)
+#define PACKET_STEPS_32(i, step) PACKET_STEPS_16(i, step), PACKET_STEPS_16(i + 16 * step, step)
+#define PACKET_STEPS_64(i, step) PACKET_STEPS_32(i, step), PACKET_STEPS_32(i + 32 * step, step)
+
+/* Runs a statement on each register of the packets a and b, called x and y, and gives the packet
+ * of what it leaves in x. */
+#define PACKET_BY_REGISTER(type, a, b, ...)                                                        \
+    ({                                                                                             \
+        type packet = a;                                                                           \
+        PACKET_EACH(i, PACKET_JOIN(parts_, type)) {                                                \
+            __attribute__((unused)) PACKET_JOIN(register_, type)                                   \
+                x = PACKET_JOIN(part_, type)(packet, i),                                           \
+                y = PACKET_JOIN(part_, type)(b, i);                                                \
+            __VA_ARGS__;                                                                           \
+            packet = PACKET_JOIN(set_part_, type)(packet, i, x);                                   \
+        }                                                                                          \
+        packet;                                                                                    \
+    })
+#endif
+
+/* The letter in an instruction for signed or unsigned lanes. */
+#define PACKET_SIGN_0 "u"
+#define PACKET_SIGN_1 "s"
+#define PACKET_SIGN(is_signed) PACKET_JOIN(PACKET_SIGN_, is_signed)
+
+/* An instruction that the vector operators cannot reach is written as assembly. That has one
+ * spelling for every register width and for every version of gcc and clang, as builtins do not. */
+#if PACKET_X86
+#define PACKET_LETTER_8 "b"
+#define PACKET_LETTER_16 "w"
+#define PACKET_LETTER_32 "d"
+#define PACKET_LETTER_64 "q"
+#define PACKET_LETTER(bits) PACKET_JOIN(PACKET_LETTER_, bits)
+#define PACKET_PS(bits) PACKET_BY_WIDTH(bits, "ps", "pd")
+#define PACKET_EXTEND_0 "zx"
+#define PACKET_EXTEND_1 "sx"
+#define PACKET_EXTEND(is_signed) PACKET_JOIN(PACKET_EXTEND_, is_signed)
+#if PACKET_AVX512
+#define PACKET_ROUND "rndscale"
+#else
+#define PACKET_ROUND "round"
+#endif
+#if defined(__AVX__)
+#define PACKET_VEX "v"
+#define PACKET_ASM_2(name, x, y) __asm__("v" name " %2, %1, %0" : "=v"(x) : "v"(x), "v"(y))
+#else
+#define PACKET_VEX ""
+#define PACKET_ASM_2(name, x, y) __asm__(name " %1, %0" : "+x"(x) : "x"(y))
+#endif
+#define PACKET_ASM_1(name, to, x) __asm__(PACKET_VEX name " %1, %0" : "=v"(to) : "v"(x))
+#define PACKET_UNARY(type, name, a) PACKET_BY_REGISTER(type, a, a, PACKET_ASM_1(name, x, x))
+#define PACKET_BINARY(type, name, a, b) PACKET_BY_REGISTER(type, a, b, PACKET_ASM_2(name, x, y))
+
+/* The AVX-512 comparison for a relation and a type, and the mask that it makes of two packets. */
+#define PACKET_COMPARISON(relation, is_float, is_signed, bits)                                     \
+    PACKET_JOIN(PACKET_COMPARISON_, PACKET_JOIN(is_float, is_signed))(relation, bits)
+#define PACKET_COMPARISON_00(relation, bits) "vpcmp" relation "u" PACKET_LETTER(bits)
+#define PACKET_COMPARISON_01(relation, bits) "vpcmp" relation PACKET_LETTER(bits)
+#define PACKET_COMPARISON_10(relation, bits) "vcmp" relation PACKET_PS(bits)
+#define PACKET_COMPARE(type, mask_type, name, a, b)                                                \
+    ({                                                                                             \
+        mask_type mask = 0, bits;                                                                  \
+        PACKET_EACH(i, PACKET_JOIN(parts_, type)) {                                                \
+            __asm__(name " %2, %1, %0"                                                             \
+                    : "=k"(bits)                                                                   \
+                    : "v"(PACKET_JOIN(part_, type)(a, i)), "v"(PACKET_JOIN(part_, type)(b, i)));   \
+            mask |= (mask_type)(bits << i * PACKET_JOIN(part_lanes_, type));                       \
+        }                                                                                          \
+        mask;                                                                                      \
+    })
+#elif PACKET_NEON
+#define PACKET_SHAPE_8 ".16b"
+#define PACKET_SHAPE_16 ".8h"
+#define PACKET_SHAPE_32 ".4s"
+#define PACKET_SHAPE_64 ".2d"
+#define PACKET_V(operand, bits) " %" #operand PACKET_JOIN(PACKET_SHAPE_, bits)
+#define PACKET_UNARY(type, bits, name, a)                                                          \
+    PACKET_BY_REGISTER(type, a, a,                                                                 \
+                       __asm__(name PACKET_V(0, bits) "," PACKET_V(1, bits) : "=w"(x) : "w"(x)))
+#define PACKET_BINARY(type, bits, name, a, b)                                                      \
+    PACKET_BY_REGISTER(type, a, b,                                                                 \
+                       __asm__(name PACKET_V(0, bits) "," PACKET_V(1, bits) "," PACKET_V(2, bits)  \
+                               : "=w"(x)                                                           \
+                               : "w"(x), "w"(y)))
+#endif
+
+PACKET_INLINE void stream_fence(void)
+{
+#if PACKET_X86
+    __asm__ volatile("sfence" ::: "memory");
+#endif
+}
+
+PACKET_INLINE void prefetch(const void *address)
+{
+#if PACKET_CPU
+    __builtin_prefetch(address);
+#endif
+}

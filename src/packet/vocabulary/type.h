@@ -1,0 +1,77 @@
+/* A packet type, and how it lies in registers: a wide packet is several parts, and a narrow one is
+ * the start of one part. */
+
+#if LANES == 1
+typedef T P;
+#elif IS_BOOL
+/* A mask is one bit a lane where there are mask registers, and bits past the last lane mean
+ * nothing. Elsewhere it is a vector of 0 and -1, with lanes as wide as one register allows. */
+#if PACKET_AVX512 && LANES == 64
+typedef u64 P;
+#elif PACKET_AVX512 && LANES == 32
+typedef u32 P;
+#elif PACKET_AVX512 && LANES == 16
+typedef u16 P;
+#elif PACKET_AVX512
+typedef u8 P;
+#elif LANES >= 32 || (LANES == 16 && !PACKET_AVX2)
+typedef i8 P PACKET_VECTOR(LANES);
+#elif LANES == 16 || (LANES == 8 && !PACKET_AVX2)
+typedef i16 P PACKET_VECTOR(2 * LANES);
+#elif LANES == 8 || (LANES == 4 && !PACKET_AVX2)
+typedef i32 P PACKET_VECTOR(4 * LANES);
+#else
+typedef i64 P PACKET_VECTOR(8 * LANES);
+#endif
+#else
+typedef T P PACKET_VECTOR(BYTES);
+#endif
+
+#if !IS_BOOL && (LANES > 1 || PACKET_CPU)
+typedef P P_(unaligned) PACKET_ANYWHERE;
+#if BYTES <= 16
+typedef T P_(register) PACKET_VECTOR(16);
+#else
+typedef T P_(register) PACKET_VECTOR(BYTES < PACKET_REGISTER_BYTES ? BYTES : PACKET_REGISTER_BYTES);
+#endif
+enum {
+    P_(parts) = (BYTES - 1) / sizeof(P_(register)) + 1,
+    P_(part_lanes) = LANES / P_(parts)
+};
+
+PACKET_INLINE P_(register) P_(part)(P a, __attribute__((unused)) int i)
+{
+#if LANES == 1
+    return (P_(register)){a};
+#elif BYTES < 16
+    return (P_(register))(PACKET_WORD(BYTES) PACKET_VECTOR(16)){(PACKET_WORD(BYTES))a};
+#elif BYTES == 16 || BYTES <= PACKET_REGISTER_BYTES
+    return a;
+#else
+    union {
+        P whole;
+        P_(register) parts[P_(parts)];
+    } split = {a};
+    return split.parts[i];
+#endif
+}
+
+PACKET_INLINE P P_(set_part)(__attribute__((unused)) P a, __attribute__((unused)) int i,
+                             P_(register) part)
+{
+#if LANES == 1
+    return part[0];
+#elif BYTES < 16
+    return __builtin_shufflevector(part, part, PACKET_STEPS(LANES, 1));
+#elif BYTES == 16 || BYTES <= PACKET_REGISTER_BYTES
+    return part;
+#else
+    union {
+        P whole;
+        P_(register) parts[P_(parts)];
+    } split = {a};
+    split.parts[i] = part;
+    return split.whole;
+#endif
+}
+#endif
