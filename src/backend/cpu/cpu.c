@@ -1,0 +1,157 @@
+/* The CPU as a device. */
+#include "backend/cpu/cpu.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "backend/cpu/compiler.h"
+#include "backend/cpu/module.h"
+#include "backend/cpu/scratch.h"
+#include "backend/cpu/threads.h"
+#include "runtime/memory.h"
+#include "runtime/process.h"
+
+#define UNUSED __attribute__((unused))
+
+typedef struct cpu {
+    weft_device base;
+    weft_scratch scratch;
+} cpu;
+
+static void close_cpu(weft_device *device)
+{
+    weft_scratch_finish(&((cpu *)device)->scratch);
+}
+
+static weft_status allocate(UNUSED weft_device *device, size_t bytes, void **memory,
+                            weft_failure *failure)
+{
+    return weft_host_allocate(bytes, memory, failure);
+}
+
+static void free_memory(UNUSED weft_device *device, void *memory, size_t bytes)
+{
+    weft_host_free(memory, bytes);
+}
+
+static weft_status borrow(weft_device *device, UNUSED const weft_queue *queue, size_t bytes,
+                          void **memory, weft_failure *failure)
+{
+    return weft_scratch_borrow(&((cpu *)device)->scratch, bytes, memory, failure);
+}
+
+static void give_back(weft_device *device, UNUSED const weft_queue *queue, void *memory,
+                      UNUSED size_t bytes)
+{
+    weft_scratch_give_back(&((cpu *)device)->scratch, memory);
+}
+
+static weft_status copy(UNUSED weft_device *device, UNUSED const weft_queue *queue,
+                        UNUSED weft_direction direction, void *to, const void *from, size_t bytes,
+                        UNUSED weft_failure *failure)
+{
+    memcpy(to, from, bytes);
+    return WEFT_OK;
+}
+
+static weft_status load(UNUSED weft_device *device, const weft_blob *blob, void **module,
+                        weft_failure *failure)
+{
+    weft_module *loaded = NULL;
+    weft_status status = weft_module_load(blob, &loaded, failure);
+    *module = loaded;
+    return status;
+}
+
+static void unload(UNUSED weft_device *device, void *module)
+{
+    weft_module_unload(module);
+}
+
+static weft_status launch(UNUSED weft_device *device, const weft_queue *queue,
+                          const weft_call *call, void *const *arguments,
+                          UNUSED weft_failure *failure)
+{
+    const weft_module *module = call->module;
+    weft_threads_run(module->entry, arguments, &call->launch, queue->threads);
+    return WEFT_OK;
+}
+
+static const weft_device_calls calls = {.close = close_cpu,
+                                        .allocate = allocate,
+                                        .free = free_memory,
+                                        .borrow = borrow,
+                                        .give_back = give_back,
+                                        .copy = copy,
+                                        .load = load,
+                                        .unload = unload,
+                                        .launch = launch};
+
+/* The widest instruction set, or the narrower one in $WEFT_ISA. */
+static const weft_packet_traits *choose_traits(weft_failure *failure)
+{
+    const weft_packet_traits *widest = weft_packet_traits_of_host();
+    const char *name = weft_setting("WEFT_ISA");
+    const weft_packet_traits *chosen = name ? weft_packet_traits_named(name) : widest;
+    if (!chosen) {
+        weft_fail(failure, WEFT_ERROR_INPUT,
+                  "WEFT_ISA is \"%s\"; it can be scalar, sse2, avx2, avx512 or neon", name);
+        return NULL;
+    }
+    const weft_packet_traits *neon = weft_packet_traits_named("neon");
+    if (chosen->vector_bytes > widest->vector_bytes ||
+        (chosen->vector_bytes && (chosen == neon) != (widest == neon))) {
+        weft_fail(failure, WEFT_ERROR_DEVICE,
+                  "WEFT_ISA is %s, which this machine does not run; its widest is %s", chosen->name,
+                  widest->name);
+        return NULL;
+    }
+    return chosen;
+}
+
+static int64_t last_cache_bytes(void)
+{
+    enum { TYPICAL = 16 << 20 };
+    long third = sysconf(_SC_LEVEL3_CACHE_SIZE), second = sysconf(_SC_LEVEL2_CACHE_SIZE);
+    return third > 0 ? third : second > 0 ? second : TYPICAL;
+}
+
+static weft_status open_cpu(const char *detail, weft_device **device, weft_failure *failure)
+{
+    if (detail && strcmp(detail, "jit") != 0)
+        return weft_fail(failure, WEFT_ERROR_INPUT,
+                         "unknown device \"cpu:%s\"; the CPU devices are cpu and cpu:jit", detail);
+    const weft_packet_traits *traits = choose_traits(failure);
+    if (!traits)
+        return failure->status;
+    cpu *made = calloc(1, sizeof *made);
+    if (!made)
+        return weft_out_of_memory(failure);
+    made->base = (weft_device){.calls = &calls,
+                               .name = "cpu:jit",
+                               .target = {.name = traits->name,
+                                          .dialect = WEFT_DIALECT_C,
+                                          .vector_bytes = traits->vector_bytes,
+                                          .vector_registers = traits->vector_registers,
+                                          .has_streaming_stores = traits->has_streaming_stores,
+                                          .cache_bytes = last_cache_bytes()}};
+    *device = &made->base;
+    return weft_cc_new(traits, &made->base.compiler, failure);
+}
+
+static void describe(weft_text *text)
+{
+    weft_device *device = NULL;
+    weft_failure line;
+    const char *path =
+        open_cpu(NULL, &device, &line) ? NULL : weft_cc_path(device->compiler, &line);
+    if (path)
+        snprintf(line.message, sizeof line.message, "%s, %d threads, compiling with %s",
+                 device->target.name, weft_threads_allowed(0), path);
+    weft_device_close(device);
+    weft_text_print(text, "cpu:jit  %s%s\n", path ? "" : "unavailable: ", line.message);
+}
+
+const weft_backend weft_cpu_backend = {.name = "cpu", .open = open_cpu, .describe = describe};
