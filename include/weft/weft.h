@@ -91,7 +91,8 @@ typedef struct weft_tensor weft_tensor;
 
 typedef enum weft_place { WEFT_HOST = 0, WEFT_DEVICE = 1 } weft_place;
 
-/* Borrows host memory, which must outlive the runs that use it. `data` is element (0, ..., 0). */
+/* Borrows host memory, which must outlive the runs that use it. `data` is element (0, ..., 0).
+ * With NULL for `data`, the tensor serves for making and explaining plans, but not for runs. */
 WEFT_API weft_tensor *weft_wrap(weft_context *context, void *data, weft_type type, int rank,
                                 const int64_t *shape, const int64_t *strides);
 /* Borrows the device's own memory. On a CPU that is host memory. */
@@ -101,7 +102,8 @@ WEFT_API weft_tensor *weft_wrap_device(weft_context *context, void *data, weft_t
 WEFT_API weft_tensor *weft_tensor_new(weft_context *context, weft_place place, weft_type type,
                                       int rank, const int64_t *shape, const int64_t *strides);
 WEFT_API void weft_tensor_release(weft_tensor *tensor);
-/* Copies between tensors of one type and shape, with any strides and places. */
+/* Copies between tensors of one type and shape, with any strides and places. They may overlap. A
+ * failure is recorded on the context of `to`. */
 WEFT_API weft_status weft_tensor_copy(weft_tensor *to, const weft_tensor *from);
 
 WEFT_API weft_context *weft_tensor_context(const weft_tensor *tensor);
@@ -163,7 +165,8 @@ WEFT_API weft_plan *weft_plan_new(weft_context *context, const char *program,
                                   const weft_argument *arguments, size_t count);
 WEFT_API void weft_plan_release(weft_plan *plan);
 
-/* An output's type is that of its value, before any cast to the tensor bound to it. */
+/* An output's type is that of its value, before any cast to the tensor bound to it. A result with
+ * no name in the program is called "result", and its members "result[0]" and so on. */
 WEFT_API int weft_plan_output_count(const weft_plan *plan);
 WEFT_API const char *weft_plan_output_name(const weft_plan *plan, int output);
 WEFT_API weft_type weft_plan_output_type(const weft_plan *plan, int output);
@@ -173,6 +176,13 @@ WEFT_API const int64_t *weft_plan_output_shape(const weft_plan *plan, int output
 /* Binds every input and output by name, and has finished when it returns. A run that is refused
  * leaves the outputs untouched. */
 WEFT_API weft_status weft_plan_run(weft_plan *plan, const weft_argument *arguments, size_t count);
+/* Puts a run on one of the device's streams, and returns without waiting for it. On CUDA `stream`
+ * is a CUstream or a cudaStream_t, NULL is the legacy default stream, and every tensor must be on
+ * the device. Scalars are read at once; memory must outlive the work. A CPU runs the plan now. */
+WEFT_API weft_status weft_plan_enqueue(weft_plan *plan, void *stream,
+                                       const weft_argument *arguments, size_t count);
+/* Waits for a stream's work, and reports a kernel's failure. */
+WEFT_API weft_status weft_context_wait(weft_context *context, void *stream);
 
 enum {
     WEFT_EXPLAIN_JSON = 1,   /* one JSON object in place of text */

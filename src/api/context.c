@@ -1,0 +1,215 @@
+/* Contexts: opening one, its options, its errors and its cache. */
+#include "api/context.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/backends.h"
+#include "api/eval.h"
+#include "runtime/memory.h"
+#include "runtime/process.h"
+
+/* OpenMP ends the process if it cannot start a thread, so a wild count is refused. */
+enum { REMEMBERED_PLANS = 64, MOST_THREADS = 1024 };
+
+const char *weft_version(void)
+{
+    return WEFT_VERSION;
+}
+
+static void destroy(void *object)
+{
+    weft_context *context = object;
+    weft_recent_clear(&context->plans);
+    weft_cache_finish(&context->cache);
+    weft_device_close(context->device);
+    weft_errors_finish(&context->errors);
+    free(context);
+}
+
+static weft_context *open_with(weft_status (*open)(const char *, weft_device **, weft_failure *),
+                               const char *name)
+{
+    weft_context *context = malloc(sizeof *context);
+    if (!context)
+        return NULL;
+    *context = (weft_context){
+        .counted = {1, destroy}, .plans = {REMEMBERED_PLANS, weft_eval_fits}, .vectorize = true};
+    weft_failure failure;
+    if (open(name, &context->device, &failure)) {
+        context->opening = failure;
+        weft_device_close(context->device);
+        context->device = NULL;
+    }
+    weft_cache_start(&context->cache, context->device);
+    return context;
+}
+
+weft_context *weft_open(const char *device)
+{
+    return open_with(weft_backends_open, device);
+}
+
+weft_context *weft_open_target(const char *target)
+{
+    return open_with(weft_backends_open_target, target);
+}
+
+weft_context *weft_context_retain(weft_context *context)
+{
+    return context ? weft_retain(context) : NULL;
+}
+
+void weft_context_release(weft_context *context)
+{
+    weft_release(context);
+}
+
+weft_status weft_context_status(weft_context *context)
+{
+    if (!context)
+        return WEFT_ERROR_MEMORY;
+    return context->device ? WEFT_OK : weft_context_fail(context, &context->opening);
+}
+
+weft_status weft_context_set_threads(weft_context *context, int threads)
+{
+    weft_status status = weft_context_status(context);
+    if (status)
+        return status;
+    if (threads < 0 || threads > MOST_THREADS) {
+        weft_failure failure;
+        weft_fail(&failure, WEFT_ERROR_INPUT, "the number of threads is from 0 to %d, not %d",
+                  MOST_THREADS, threads);
+        return weft_context_fail(context, &failure);
+    }
+    context->threads = threads;
+    return WEFT_OK;
+}
+
+weft_status weft_context_set_vectorize(weft_context *context, bool vectorize)
+{
+    weft_status status = weft_context_status(context);
+    if (!status)
+        context->vectorize = vectorize;
+    return status;
+}
+
+weft_status weft_context_wait(weft_context *context, void *stream)
+{
+    weft_status status = weft_context_status(context);
+    if (status)
+        return status;
+    weft_failure failure;
+    if (weft_device_require(context->device, &failure) ||
+        weft_device_wait(context->device, &(weft_queue){.stream = stream}, &failure))
+        return weft_context_fail(context, &failure);
+    return WEFT_OK;
+}
+
+/* ---- Errors */
+
+weft_status weft_context_fail(weft_context *context, const weft_failure *failure)
+{
+    weft_errors_record(&context->errors, failure, false);
+    return failure->status;
+}
+
+static const weft_failure *latest_failure(weft_context *context)
+{
+    static const weft_failure no_context = {WEFT_ERROR_MEMORY, "out of memory"};
+    if (!context)
+        return &no_context;
+    const weft_latest *latest = weft_errors_latest(&context->errors);
+    return latest ? &latest->failure : &context->opening;
+}
+
+const char *weft_error(weft_context *context)
+{
+    return latest_failure(context)->message;
+}
+
+weft_status weft_error_status(weft_context *context)
+{
+    return latest_failure(context)->status;
+}
+
+weft_status weft_error_set(weft_context *context, weft_status status, const char *message)
+{
+    weft_failure failure;
+    weft_fail(&failure, status, "%s", message ? message : "");
+    return context ? weft_context_fail(context, &failure) : status;
+}
+
+/* ---- Text */
+
+typedef struct composition {
+    weft_text text;
+    void (*write)(weft_text *text, void *data);
+    void *data;
+} composition;
+
+static void compose(void *data)
+{
+    composition *c = data;
+    c->write(&c->text, c->data);
+}
+
+char *weft_text_compose(void (*write)(weft_text *text, void *data), void *data,
+                        weft_failure *failure)
+{
+    weft_arena arena = {0};
+    composition c = {{.arena = &arena}, write, data};
+    char *copy = NULL;
+    if (!weft_try_in_standard_mode(&arena, failure, compose, &c)) {
+        copy = strdup(weft_text_string(&c.text));
+        if (!copy)
+            weft_out_of_memory(failure);
+    }
+    weft_arena_release(&arena);
+    return copy;
+}
+
+void weft_text_release(char *text)
+{
+    free(text);
+}
+
+static void describe_devices(weft_text *text, __attribute__((unused)) void *data)
+{
+    weft_backends_describe(text);
+}
+
+char *weft_devices_describe(void)
+{
+    weft_failure failure;
+    return weft_text_compose(describe_devices, NULL, &failure);
+}
+
+/* ---- The cache on disk needs no device. */
+
+static void describe_disk(weft_text *text, void *disk)
+{
+    weft_disk_describe(text, disk);
+}
+
+char *weft_cache_describe(weft_context *context)
+{
+    if (!context)
+        return NULL;
+    weft_failure failure;
+    char *text = weft_text_compose(describe_disk, &context->cache.disk, &failure);
+    if (!text)
+        weft_context_fail(context, &failure);
+    return text;
+}
+
+weft_status weft_cache_clear(weft_context *context)
+{
+    if (!context)
+        return WEFT_ERROR_MEMORY;
+    weft_failure failure;
+    if (weft_disk_clear(&context->cache.disk, &failure))
+        return weft_context_fail(context, &failure);
+    return WEFT_OK;
+}

@@ -1,0 +1,27 @@
+/* A context's state, and how the public calls report through it. */
+#ifndef WEFT_API_CONTEXT_H
+#define WEFT_API_CONTEXT_H
+
+#include "api/errors.h"
+#include "runtime/cache.h"
+
+struct weft_context {
+    weft_counted counted;
+    weft_failure opening; /* why there is no device, if there is none */
+    weft_device *device;
+    weft_cache cache;
+    weft_recent plans; /* weft_eval()'s, which do not hold the context */
+    weft_errors errors;
+    atomic_int threads;
+    atomic_bool vectorize;
+};
+
+/* Keeps a context alive until a matching weft_context_release(). Accepts NULL. */
+weft_context *weft_context_retain(weft_context *context);
+/* Records the calling thread's failure, and returns its status. */
+weft_status weft_context_fail(weft_context *context, const weft_failure *failure);
+/* Runs `write` in the standard mode, and returns a copy of its text, or NULL with a failure. */
+char *weft_text_compose(void (*write)(weft_text *text, void *data), void *data,
+                        weft_failure *failure);
+
+#endif

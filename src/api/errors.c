@@ -1,0 +1,73 @@
+/* A list of failures by thread. */
+#include "api/errors.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "runtime/process.h"
+
+/* Once it is listed, only its own thread touches `latest`. A new thread may be given the handle of
+ * one that has ended, and then takes its record over, which keeps the list short. */
+typedef struct weft_error_record {
+    struct weft_error_record *next;
+    pthread_t thread;
+    uint64_t serial;
+    weft_latest latest;
+} record;
+
+/* Unlike its handle, this never repeats. */
+static uint64_t thread_serial(void)
+{
+    static atomic_uint_fast64_t issued;
+    static _Thread_local uint64_t serial;
+    if (!serial)
+        serial = ++issued;
+    return serial;
+}
+
+static record *find(weft_errors *errors)
+{
+    weft_lock();
+    record *found = errors->records;
+    while (found && !pthread_equal(found->thread, pthread_self()))
+        found = found->next;
+    weft_unlock();
+    return found;
+}
+
+const weft_latest *weft_errors_latest(weft_errors *errors)
+{
+    static const weft_latest lost = {{WEFT_ERROR_MEMORY, "out of memory"}, false};
+    const record *own = find(errors);
+    if (own && own->serial == thread_serial())
+        return &own->latest;
+    return errors->is_incomplete ? &lost : NULL;
+}
+
+void weft_errors_record(weft_errors *errors, const weft_failure *failure, bool gave_null_tensor)
+{
+    record *own = find(errors);
+    if (!own) {
+        own = malloc(sizeof *own);
+        if (!own) {
+            errors->is_incomplete = true;
+            return;
+        }
+        own->thread = pthread_self();
+        weft_lock();
+        own->next = errors->records;
+        errors->records = own;
+        weft_unlock();
+    }
+    own->serial = thread_serial();
+    own->latest = (weft_latest){*failure, gave_null_tensor};
+}
+
+void weft_errors_finish(weft_errors *errors)
+{
+    while (errors->records) {
+        record *first = errors->records;
+        errors->records = first->next;
+        free(first);
+    }
+}

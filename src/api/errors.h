@@ -1,0 +1,25 @@
+/* Each thread's latest failure on one context. */
+#ifndef WEFT_API_ERRORS_H
+#define WEFT_API_ERRORS_H
+
+#include <stdatomic.h>
+
+#include "base/failure.h"
+
+/* A zeroed one is empty. */
+typedef struct weft_errors {
+    struct weft_error_record *records;
+    atomic_bool is_incomplete; /* there was no memory to record one */
+} weft_errors;
+
+typedef struct weft_latest {
+    weft_failure failure;
+    bool gave_null_tensor; /* so that a call that is handed that NULL can name the cause */
+} weft_latest;
+
+/* The calling thread's, or NULL if it has none. */
+const weft_latest *weft_errors_latest(weft_errors *errors);
+void weft_errors_record(weft_errors *errors, const weft_failure *failure, bool gave_null_tensor);
+void weft_errors_finish(weft_errors *errors);
+
+#endif

@@ -1,0 +1,223 @@
+/* Plans from a program's text, and one-call evaluation. */
+#include "api/eval.h"
+
+#include <string.h>
+
+#include "api/plan.h"
+#include "lang/lang.h"
+
+typedef struct call {
+    weft_context *context;
+    const char *program;
+    const weft_argument *arguments;
+    int count;
+} call;
+
+typedef WEFT_LIST(weft_plan_output) output_list;
+
+/* What an unnamed result is called. */
+static const char bare_result[] = "result";
+
+static weft_outcome run_program(weft_scope *scope, const call *c)
+{
+    WEFT_LIST(weft_named) inputs = {0};
+    for (int k = 0; k < c->count; k++) {
+        if (weft_argument_is_output(&c->arguments[k]))
+            continue;
+        weft_input input = weft_argument_as_input(&c->arguments[k]);
+        WEFT_PUSH(scope->arena, inputs,
+                  (weft_named){input.name, weft_scope_add_input(scope, &input)});
+    }
+    return weft_lang_run(scope, c->program, inputs.count, inputs.items);
+}
+
+static weft_named find_result(weft_scope *scope, const weft_outcome *outcome)
+{
+    weft_named result = outcome->result;
+    if (!result.value)
+        WEFT_REFUSE(scope->arena,
+                    "the program has no result: end it with an expression or an assignment");
+    return (weft_named){result.name ? result.name : bare_result, result.value};
+}
+
+static weft_named find_global(weft_scope *scope, const weft_outcome *outcome, const char *name)
+{
+    WEFT_EACH (global, outcome->globals)
+        if (!strcmp(global->name, name))
+            return *global;
+    weft_text names = {.arena = scope->arena};
+    WEFT_EACH (global, outcome->globals)
+        weft_text_print(&names, "%s%s", names.length ? ", " : "; it has ", global->name);
+    WEFT_REFUSE(scope->arena, "output '%s' is not a name in the program%s", name,
+                weft_text_string(&names));
+}
+
+typedef struct conversion {
+    weft_scope *scope;
+    const weft_value *value;
+    const weft_node *node;
+} conversion;
+
+static void convert(void *data)
+{
+    conversion *c = data;
+    c->node = weft_value_as_node(c->scope, c->value);
+}
+
+static void add_output(weft_scope *scope, output_list *outputs, weft_named named)
+{
+    conversion c = {scope, named.value, NULL};
+    weft_failure failure;
+    if (weft_try(scope->arena, &failure, convert, &c))
+        weft_raise(scope->arena, failure.status, "output '%s': %s", named.name, failure.message);
+    WEFT_PUSH(scope->arena, *outputs, (weft_plan_output){named.name, c.node});
+}
+
+/* A tuple's member takes the program's name for it, if it has one that is still free. */
+static const char *name_member(weft_scope *scope, const weft_outcome *outcome, weft_map *taken,
+                               weft_named tuple, int member)
+{
+    WEFT_EACH (global, outcome->globals) {
+        if (global->value == tuple.value->items[member] && !weft_map_find(taken, global)) {
+            weft_map_put(scope->arena, taken, global, global);
+            return global->name;
+        }
+    }
+    return weft_format(scope->arena, "%s[%d]", tuple.name, member);
+}
+
+static void define_by_result(weft_plan *plan, weft_scope *scope, const weft_outcome *outcome)
+{
+    output_list outputs = {0};
+    weft_named result = find_result(scope, outcome);
+    bool is_tuple = result.value->kind == WEFT_VALUE_TUPLE && result.value->count > 0;
+    weft_map taken = {0};
+    for (int k = 0; is_tuple && k < result.value->count; k++)
+        add_output(
+            scope, &outputs,
+            (weft_named){name_member(scope, outcome, &taken, result, k), result.value->items[k]});
+    if (!is_tuple)
+        add_output(scope, &outputs, result);
+    weft_plan_set_ports(plan, scope, outputs.count, outputs.items);
+    if (outputs.count == 1)
+        plan->result_port = plan->input_count;
+}
+
+static void define_by_arguments(weft_plan *plan, weft_scope *scope, const weft_outcome *outcome,
+                                const call *c)
+{
+    output_list outputs = {0};
+    for (const weft_argument *a = c->arguments; a < c->arguments + c->count; a++)
+        if (weft_argument_is_output(a))
+            add_output(scope, &outputs,
+                       a->name ? find_global(scope, outcome, a->name)
+                               : find_result(scope, outcome));
+    weft_plan_set_ports(plan, scope, outputs.count, outputs.items);
+
+    /* Runs are expected to list their arguments in this call's order. */
+    int input = 0, output = 0;
+    weft_map seen = {0};
+    for (int k = 0; k < c->count; k++) {
+        const weft_argument *a = &c->arguments[k];
+        bool is_output = weft_argument_is_output(a);
+        int port = is_output ? plan->input_count + output++ : input++;
+        const char *name = weft_plan_port_name(plan, port);
+        plan->expected.items[k] = (weft_expected){a->name ? name : NULL, is_output, port};
+        if (!is_output)
+            continue;
+        void **place = weft_map_at(scope->arena, &seen, name, a->name ? strlen(name) : 0);
+        if (*place)
+            WEFT_REFUSE(scope->arena, "output '%s' is bound twice", name);
+        *place = plan;
+        if (!a->name || (plan->result_port < 0 && weft_names_equal(name, outcome->result.name)))
+            plan->result_port = port;
+        if (a->kind == WEFT_ARGUMENT_OUT)
+            weft_plan_check_output(scope->arena, plan, output - 1, a->pointer);
+    }
+}
+
+static void define_from_text(weft_plan *plan, const void *data)
+{
+    const call *c = data;
+    plan->program = WEFT_DUPLICATE(&plan->arena, char, c->program, strlen(c->program) + 1);
+    weft_scope *scope = WEFT_ALLOCATE(&plan->arena, weft_scope, 1);
+    weft_scope_start(scope, &plan->arena);
+    weft_outcome outcome = run_program(scope, c);
+    if (scope->inputs.count == c->count)
+        define_by_result(plan, scope, &outcome);
+    else
+        define_by_arguments(plan, scope, &outcome, c);
+}
+
+static weft_status check_call(weft_context *context, const char *program,
+                              const weft_argument *arguments, size_t count)
+{
+    weft_status status = weft_context_status(context);
+    if (status)
+        return status;
+    if (!program)
+        return weft_error_set(context, WEFT_ERROR_INPUT, "the program is NULL");
+    weft_failure failure;
+    if (weft_arguments_check(context, arguments, count, &failure))
+        return weft_context_fail(context, &failure);
+    return WEFT_OK;
+}
+
+weft_plan *weft_plan_new(weft_context *context, const char *program, const weft_argument *arguments,
+                         size_t count)
+{
+    if (check_call(context, program, arguments, count))
+        return NULL;
+    call c = {context, program, arguments, (int)count};
+    return weft_plan_hand_out(weft_plan_make(context, define_from_text, &c));
+}
+
+bool weft_eval_fits(const void *plan, const void *call)
+{
+    const weft_plan *known = plan;
+    const struct call *c = call;
+    if (known->expected.count != c->count || strcmp(known->program, c->program) != 0 ||
+        known->threads != c->context->threads ||
+        known->target.vector_bytes != weft_plan_target(c->context).vector_bytes)
+        return false;
+    for (int k = 0; k < c->count; k++) {
+        const weft_argument *argument = &c->arguments[k];
+        const weft_expected *expected = &known->expected.items[k];
+        if (expected->is_output != weft_argument_is_output(argument) ||
+            !weft_names_equal(expected->name, argument->name) ||
+            (!expected->is_output &&
+             !weft_argument_suits(argument, &known->inputs[expected->port])))
+            return false;
+    }
+    return true;
+}
+
+static bool has_output(const call *c)
+{
+    for (int k = 0; k < c->count; k++)
+        if (weft_argument_is_output(&c->arguments[k]))
+            return true;
+    return false;
+}
+
+weft_status weft_eval(weft_context *context, const char *program, const weft_argument *arguments,
+                      size_t count)
+{
+    weft_status status = check_call(context, program, arguments, count);
+    if (status)
+        return status;
+    call c = {context, program, arguments, (int)count};
+    weft_plan *plan = weft_recent_find(&context->plans, &c);
+    if (!plan) {
+        if (!has_output(&c))
+            return weft_error_set(context, WEFT_ERROR_INPUT,
+                                  "no argument is an output: add WEFT_OUT or WEFT_NEW");
+        plan = weft_plan_make(context, define_from_text, &c);
+        if (!plan)
+            return weft_error_status(context);
+        plan = weft_recent_add(&context->plans, &c, plan);
+    }
+    status = weft_plan_run(plan, arguments, count);
+    weft_plan_release(plan);
+    return status;
+}

@@ -1,0 +1,100 @@
+/* Calling the compiler's stages in order. */
+#include "api/translation.h"
+
+static weft_binding *describe_ports(weft_arena *arena, const weft_frame *frame)
+{
+    const weft_device *device = frame->plan->context->device;
+    weft_binding *bindings = WEFT_ALLOCATE(arena, weft_binding, frame->port_count);
+    for (int port = 0; port < frame->port_count; port++) {
+        const weft_tensor *tensor = frame->ports[port].tensor;
+        bindings[port].name = weft_plan_port_name(frame->plan, port);
+        if (!tensor)
+            continue;
+        bindings[port].layout = weft_tensor_plain_layout(tensor);
+        bindings[port].alignment = tensor->alignment;
+        bindings[port].on_host = tensor->in_host_memory && device->has_own_memory;
+    }
+    return bindings;
+}
+
+weft_translation weft_translate(weft_arena *arena, const weft_frame *frame)
+{
+    const weft_plan *plan = frame->plan;
+    weft_frame_check(arena, frame);
+    const weft_binding *bindings = describe_ports(arena, frame);
+    const weft_node **values = WEFT_ALLOCATE(arena, const weft_node *, plan->output_count);
+    for (int k = 0; k < plan->output_count; k++)
+        values[k] = plan->outputs[k].node;
+    const weft_program *program =
+        weft_lower(arena, &(weft_request){.target = &plan->target,
+                                          .input_count = plan->input_count,
+                                          .output_count = plan->output_count,
+                                          .overlap_count = frame->overlap_count,
+                                          .inputs = bindings,
+                                          .outputs = bindings + plan->input_count,
+                                          .values = values,
+                                          .overlaps = frame->overlaps});
+
+    int count = program->steps.count;
+    weft_source *sources = WEFT_ALLOCATE(arena, weft_source, count);
+    for (int k = 0; k < count; k++)
+        if (program->steps.items[k].kind == WEFT_STEP_KERNEL)
+            sources[k] = weft_emit_kernel(arena, program->steps.items[k].kernel, &plan->target);
+    return (weft_translation){arena,   plan,    values,
+                              program, sources, WEFT_ALLOCATE(arena, weft_usage, count)};
+}
+
+weft_executable *weft_translation_compile(const weft_translation *translation)
+{
+    weft_arena *arena = translation->arena;
+    const weft_plan *plan = translation->plan;
+    int count = translation->program->steps.count;
+    const char **units = WEFT_ALLOCATE(arena, const char *, count);
+    for (int k = 0; k < count; k++) {
+        const weft_source *source = &translation->sources[k];
+        if (source->kernel)
+            units[k] = weft_format(arena, "%s%s", source->prelude, source->kernel);
+    }
+    weft_executable *executable;
+    weft_failure failure;
+    if (weft_executable_new(&plan->context->cache, translation->program, plan->input_count, units,
+                            &executable, &failure))
+        weft_raise(arena, failure.status, "%s", failure.message);
+    for (int k = 0; k < count; k++)
+        translation->usages[k] = weft_executable_usage(executable, k);
+    return executable;
+}
+
+static weft_step_note annotate(const weft_translation *translation, int step, unsigned flags)
+{
+    weft_step_note note = {.usage = translation->usages[step]};
+    if (flags & WEFT_EXPLAIN_SOURCE)
+        note.source = translation->sources[step].kernel;
+    if (flags & WEFT_EXPLAIN_IR && translation->sources[step].kernel) {
+        weft_text ir = {.arena = translation->arena};
+        weft_kernel_print(&ir, translation->program->steps.items[step].kernel);
+        note.ir = weft_text_string(&ir);
+    }
+    return note;
+}
+
+void weft_translation_print(weft_text *text, const weft_translation *translation, unsigned flags)
+{
+    weft_arena *arena = translation->arena;
+    const weft_plan *plan = translation->plan;
+    int count = translation->program->steps.count;
+    weft_step_note *notes = WEFT_ALLOCATE(arena, weft_step_note, count);
+    for (int k = 0; k < count; k++)
+        notes[k] = annotate(translation, k, flags);
+    weft_report report = {.program = translation->program,
+                          .device = plan->context->device->name,
+                          .target = plan->target.name,
+                          .notes = notes};
+    if (flags & WEFT_EXPLAIN_IR) {
+        weft_text graph = {.arena = arena};
+        weft_nodes_print(&graph,
+                         weft_nodes_in_order(arena, plan->output_count, translation->values));
+        report.graph = weft_text_string(&graph);
+    }
+    (flags & WEFT_EXPLAIN_JSON ? weft_report_print_json : weft_report_print)(text, &report);
+}

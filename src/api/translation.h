@@ -1,0 +1,24 @@
+/* A plan's way through the compiler, for one frame: steps, sources, and then code. */
+#ifndef WEFT_API_TRANSLATION_H
+#define WEFT_API_TRANSLATION_H
+
+#include "api/frame.h"
+#include "emit/emit.h"
+
+typedef struct weft_translation {
+    weft_arena *arena; /* which holds all of this, and carries the errors of the calls below */
+    const weft_plan *plan;
+    const weft_node *const *values;
+    const weft_program *program;
+    weft_source *sources; /* by step */
+    weft_usage *usages;   /* by step, once it is compiled */
+} weft_translation;
+
+/* Checks the frame, lowers the plan for it, and emits each kernel. */
+weft_translation weft_translate(weft_arena *arena, const weft_frame *frame);
+/* The caller releases the result. */
+weft_executable *weft_translation_compile(const weft_translation *translation);
+/* `flags` are those of weft_plan_explain(). */
+void weft_translation_print(weft_text *text, const weft_translation *translation, unsigned flags);
+
+#endif
