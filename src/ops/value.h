@@ -20,7 +20,8 @@ typedef enum weft_value_kind {
     WEFT_VALUE_SLICE, /* three items, each of which may be None */
     WEFT_VALUE_ARRAY,
     WEFT_VALUE_BUILTIN,
-    WEFT_VALUE_OPAQUE /* the language's own: a user's function, a generator, a module */
+    WEFT_VALUE_LIMITS, /* what finfo() and iinfo() give */
+    WEFT_VALUE_OPAQUE  /* the language's own: a user's function, a generator, a module */
 } weft_value_kind;
 
 /* Wide enough for every int64 and uint64. Arithmetic that leaves it is refused. */
@@ -33,10 +34,12 @@ struct weft_value {
     weft_integer integer;           /* BOOL, INT */
     double real, imaginary;         /* FLOAT, COMPLEX */
     const char *string;             /* STRING; OPAQUE: what to call it in a message */
-    weft_type type;                 /* TYPE */
+    weft_type type;                 /* TYPE, LIMITS */
     int count;                      /* TUPLE, LIST, SLICE */
     const weft_value *const *items; /* TUPLE, LIST, SLICE */
     const weft_node *node;          /* ARRAY, and a number that depends on bound scalars */
+    const weft_node *mask;          /* ARRAY: it stands for `node[mask]`, of unknown shape */
+    bool is_weak;                   /* ARRAY: a Python number that only a run can compute */
     const struct weft_builtin *builtin;
     const void *opaque;
 };
@@ -58,6 +61,7 @@ typedef struct weft_scope {
     weft_arena *arena;
     weft_dag dag;
     WEFT_LIST(weft_input) inputs;
+    weft_map pinned; /* the nodes whose scalars are all pinned */
 } weft_scope;
 
 void weft_scope_start(weft_scope *scope, weft_arena *arena);
@@ -77,9 +81,44 @@ const weft_value *weft_value_array(weft_scope *scope, const weft_node *node);
 const weft_value *weft_value_sequence(weft_scope *scope, weft_value_kind kind, int count,
                                       const weft_value *const *items);
 
+static inline bool weft_value_is_number(const weft_value *value)
+{
+    return value->kind >= WEFT_VALUE_BOOL && value->kind <= WEFT_VALUE_COMPLEX;
+}
+
+/* A Python bool or int. */
+static inline bool weft_value_is_integer(const weft_value *value)
+{
+    return value->kind == WEFT_VALUE_BOOL || value->kind == WEFT_VALUE_INT;
+}
+
+/* A number that is the same in every run. */
+static inline bool weft_value_is_literal(const weft_value *value)
+{
+    return weft_value_is_number(value) && !value->node;
+}
+
+static inline bool weft_value_is_sequence(const weft_value *value)
+{
+    return value->kind == WEFT_VALUE_TUPLE || value->kind == WEFT_VALUE_LIST;
+}
+
+static inline bool weft_value_is_none(const weft_value *value)
+{
+    return value->kind == WEFT_VALUE_NONE;
+}
+
+/* The real part of a Python number. */
+static inline double weft_value_real_part(const weft_value *number)
+{
+    return weft_value_is_integer(number) ? (double)number->integer : number->real;
+}
+
 /* These refuse a value of the wrong kind, calling it `role`, and pin the scalars that they read. */
 int64_t weft_value_as_int(weft_scope *scope, const weft_value *value, const char *role);
 bool weft_value_as_truth(weft_scope *scope, const weft_value *value, const char *role);
+double weft_value_as_real(weft_scope *scope, const weft_value *value, const char *role);
+const char *weft_value_as_string(weft_scope *scope, const weft_value *value, const char *role);
 /* What NumPy's asarray() would make of it. */
 const weft_node *weft_value_as_node(weft_scope *scope, const weft_value *value);
 /* For messages: "an int", "a float32 array of shape (2, 3)". */

@@ -1,0 +1,166 @@
+/* The attributes and methods of arrays, numbers and types. */
+#include <math.h>
+#include <string.h>
+
+#include "ops/builtin.h"
+#include "ops/known.h"
+#include "ops/promote.h"
+#include "ops/python.h"
+
+/* Each method is a function of the op table, with the array as its first argument. */
+static const struct method {
+    const char *name, *function;
+    bool gathers; /* x.reshape(2, 3) is x.reshape((2, 3)) */
+} methods[] = {
+    {.name = "all"},     {.name = "any"},
+    {.name = "argmax"},  {.name = "argmin"},
+    {.name = "astype"},  {.name = "clip"},
+    {.name = "conj"},    {.name = "conjugate"},
+    {.name = "copy"},    {.name = "diagonal"},
+    {.name = "dot"},     {"flatten", .function = "ravel"},
+    {.name = "max"},     {.name = "mean"},
+    {.name = "min"},     {.name = "prod"},
+    {.name = "ravel"},   {.name = "repeat"},
+    {.name = "round"},   {"reshape", .gathers = true},
+    {.name = "squeeze"}, {.name = "std"},
+    {.name = "sum"},     {.name = "swapaxes"},
+    {.name = "trace"},   {"transpose", .gathers = true},
+    {.name = "var"},
+};
+
+static const struct method *find_method(const char *name)
+{
+    for (int i = 0; i < WEFT_LENGTH(methods); i++)
+        if (!strcmp(name, methods[i].name))
+            return &methods[i];
+    return NULL;
+}
+
+static _Noreturn void refuse_member(weft_scope *scope, const weft_value *self, const char *name,
+                                    const char *sort)
+{
+    const char *hint = "";
+    if (weft_value_is_sequence(self))
+        hint = "; make it an array with array()";
+    else if (self->kind == WEFT_VALUE_ARRAY && find_method(name))
+        hint = weft_format(scope->arena, "; call it, as x.%s()", name);
+    else if (self->kind == WEFT_VALUE_ARRAY && weft_builtin_find(name))
+        hint = weft_format(scope->arena, "; write %s(x)", name);
+    WEFT_REFUSE(scope->arena, "%s has no %s '%s'%s", weft_value_describe(scope, self), sort, name,
+                hint);
+}
+
+const weft_value *weft_ops_call_method(weft_scope *scope, const weft_value *self, const char *name,
+                                       const weft_arguments *arguments)
+{
+    if (!strcmp(name, "item") && self->kind == WEFT_VALUE_ARRAY && !arguments->count)
+        return weft_python_item(scope, self);
+    if (!strcmp(name, "conjugate") && weft_value_is_number(self) && !arguments->count)
+        return weft_python_conjugate(scope, self);
+    const struct method *method = find_method(name);
+    if (!method || self->kind != WEFT_VALUE_ARRAY)
+        refuse_member(scope, self, name, "method");
+
+    int positional = 0, count = 0;
+    while (positional < arguments->count &&
+           !(arguments->keywords && arguments->keywords[positional]))
+        positional++;
+    int gathered = method->gathers && positional > 1 ? positional : 0;
+    const weft_value **values =
+        WEFT_ALLOCATE(scope->arena, const weft_value *, arguments->count + 1);
+    const char **keywords = WEFT_ALLOCATE(scope->arena, const char *, arguments->count + 1);
+    values[count++] = self;
+    if (gathered)
+        values[count++] = weft_value_sequence(scope, WEFT_VALUE_TUPLE, gathered, arguments->values);
+    for (int i = gathered; i < arguments->count; i++) {
+        keywords[count] = arguments->keywords ? arguments->keywords[i] : NULL;
+        values[count++] = arguments->values[i];
+    }
+    const weft_builtin *builtin = weft_builtin_find(method->function ? method->function : name);
+    WEFT_CHECK(scope->arena, builtin);
+    return weft_builtin_call(scope, builtin, &(weft_arguments){count, values, keywords});
+}
+
+static const weft_value *array_attribute(weft_scope *scope, const weft_value *self,
+                                         const char *name)
+{
+    static const char *const functions[][2] = {
+        {"T", "transpose"}, {"mT", "matrix_transpose"}, {"real", "real"}, {"imag", "imag"},
+        {"shape", "shape"}, {"ndim", "ndim"},           {"size", "size"}, {"flat", "ravel"}};
+    for (int i = 0; i < WEFT_LENGTH(functions); i++)
+        if (!strcmp(name, functions[i][0]))
+            return weft_builtin_run(scope, functions[i][1], 1, &self);
+    int size = weft_types[self->node->type].size;
+    if (!strcmp(name, "dtype"))
+        return weft_value_type(scope, self->node->type);
+    if (!strcmp(name, "itemsize"))
+        return weft_value_int(scope, size);
+    if (!strcmp(name, "nbytes"))
+        return weft_value_int(scope,
+                              size * weft_shape_size(weft_value_as_node(scope, self)->shape));
+    return NULL;
+}
+
+static const weft_value *float_limit(weft_scope *scope, weft_type type, const char *name)
+{
+    static const struct {
+        int digits, largest_exponent;
+    } formats[] = {[WEFT_F16] = {11, 15},
+                   [WEFT_BF16] = {8, 127},
+                   [WEFT_F32] = {24, 127},
+                   [WEFT_F64] = {53, 1023}};
+    double epsilon = ldexp(1, 1 - formats[type].digits);
+    double largest = ldexp(2 - epsilon, formats[type].largest_exponent);
+    double tiny = ldexp(1, 1 - formats[type].largest_exponent);
+    const struct {
+        const char *name;
+        double value;
+    } limits[] = {{"eps", epsilon},          {"max", largest},
+                  {"min", -largest},         {"tiny", tiny},
+                  {"smallest_normal", tiny}, {"smallest_subnormal", tiny * epsilon}};
+    for (int i = 0; i < WEFT_LENGTH(limits); i++)
+        if (!strcmp(name, limits[i].name))
+            return weft_value_array(
+                scope, weft_array_full(scope, type, &(weft_shape){0}, limits[i].value));
+    return NULL;
+}
+
+static const weft_value *limit(weft_scope *scope, weft_type type, const char *name)
+{
+    if (!strcmp(name, "bits"))
+        return weft_value_int(scope, 8 * weft_types[type].size);
+    if (weft_type_is(type, WEFT_KIND_FLOAT))
+        return float_limit(scope, type, name);
+    if (!strcmp(name, "min"))
+        return weft_value_int(scope, weft_integer_lowest(type));
+    return strcmp(name, "max") ? NULL : weft_value_int(scope, weft_integer_highest(type));
+}
+
+static const weft_value *type_attribute(weft_scope *scope, const weft_value *self, const char *name)
+{
+    static const char *const kinds[] = {"b", "u", "i", "f", "c"};
+    const weft_type_traits *traits = &weft_types[self->type];
+    if (!strcmp(name, "itemsize"))
+        return weft_value_int(scope, traits->size);
+    if (!strcmp(name, "name"))
+        return weft_value_string(scope, traits->name);
+    if (!strcmp(name, "kind"))
+        return weft_value_string(scope, kinds[__builtin_ctz(traits->kind)]);
+    return strcmp(name, "type") ? NULL : self;
+}
+
+const weft_value *weft_ops_attribute(weft_scope *scope, const weft_value *self, const char *name)
+{
+    const weft_value *result = NULL;
+    if (self->kind == WEFT_VALUE_ARRAY)
+        result = array_attribute(scope, self, name);
+    else if (self->kind == WEFT_VALUE_TYPE)
+        result = type_attribute(scope, self, name);
+    else if (self->kind == WEFT_VALUE_LIMITS)
+        result = limit(scope, self->type, name);
+    else if (weft_value_is_number(self) && (!strcmp(name, "real") || !strcmp(name, "imag")))
+        result = weft_python_part(scope, self, *name == 'i');
+    if (!result)
+        refuse_member(scope, self, name, "attribute");
+    return result;
+}

@@ -1,0 +1,123 @@
+/* Python's operators: on arrays each is a function of the op table, and elsewhere Python's own. */
+#include <string.h>
+
+#include "ops/builtin.h"
+#include "ops/promote.h"
+#include "ops/python.h"
+
+typedef struct operator_row {
+    const char *symbol, *function;
+    weft_op op; /* on Python's numbers; WEFT_OP_COUNT if they lack it */
+    bool is_swapped;
+} operator_row;
+
+static const operator_row unary_operators[] = {
+    {"-", "negative", WEFT_OP_NEG, false},
+    {"+", "positive", WEFT_OP_ADD, false},
+    {"~", "invert", WEFT_OP_NOT, false},
+    {0},
+};
+
+static const operator_row binary_operators[] = {
+    {"+", "add", WEFT_OP_ADD, false},
+    {"-", "subtract", WEFT_OP_SUB, false},
+    {"*", "multiply", WEFT_OP_MUL, false},
+    {"/", "divide", WEFT_OP_DIV, false},
+    {"//", "floor_divide", WEFT_OP_FLOOR_DIVIDE, false},
+    {"%", "remainder", WEFT_OP_REMAINDER, false},
+    {"**", "power", WEFT_OP_POW, false},
+    {"@", "matmul", WEFT_OP_COUNT, false},
+    {"&", "bitwise_and", WEFT_OP_AND, false},
+    {"|", "bitwise_or", WEFT_OP_OR, false},
+    {"^", "bitwise_xor", WEFT_OP_XOR, false},
+    {"<<", "left_shift", WEFT_OP_SHL, false},
+    {">>", "right_shift", WEFT_OP_SHR, false},
+    {"==", "equal", WEFT_OP_EQ, false},
+    {"!=", "not_equal", WEFT_OP_NE, false},
+    {"<", "less", WEFT_OP_LT, false},
+    {"<=", "less_equal", WEFT_OP_LE, false},
+    {">", "greater", WEFT_OP_LT, true},
+    {">=", "greater_equal", WEFT_OP_LE, true},
+    {0},
+};
+
+static const operator_row *find_operator(weft_scope *scope, const operator_row *row,
+                                         const char *symbol)
+{
+    for (; row->symbol; row++)
+        if (!strcmp(row->symbol, symbol))
+            return row;
+    WEFT_REFUSE(scope->arena, "there is no operator '%s'", symbol);
+}
+
+/* The result is weak if every operand is. */
+static const weft_value *on_arrays(weft_scope *scope, const char *function, int count,
+                                   const weft_value *const *operands)
+{
+    const weft_value *result = weft_builtin_run(scope, function, count, operands);
+    if (weft_value_is_weak(operands[0]) && weft_value_is_weak(operands[count - 1]))
+        return weft_python_item(scope, result);
+    return result;
+}
+
+static const char *list_hint(const weft_value *a, const weft_value *b)
+{
+    bool has_list = weft_value_is_sequence(a) || weft_value_is_sequence(b);
+    return has_list ? "; for arithmetic on a list's members, make it an array with array()" : "";
+}
+
+const weft_value *weft_ops_unary(weft_scope *scope, const char *symbol, const weft_value *a)
+{
+    const operator_row *row = find_operator(scope, unary_operators, symbol);
+    if (a->kind == WEFT_VALUE_ARRAY)
+        return on_arrays(scope, row->function, 1, &a);
+    if (!weft_value_is_number(a))
+        WEFT_REFUSE(scope->arena, "cannot apply %s to %s%s", symbol, weft_value_describe(scope, a),
+                    list_hint(a, a));
+    if (row->op != WEFT_OP_ADD)
+        return weft_python_apply(scope, row->op, a, NULL);
+    return a->kind == WEFT_VALUE_BOOL ? weft_python_cast(scope, a, WEFT_I64) : a;
+}
+
+static bool is_literal_two(const weft_value *value)
+{
+    return value->kind == WEFT_VALUE_INT && !value->node && value->integer == 2;
+}
+
+const weft_value *weft_ops_binary(weft_scope *scope, const char *symbol, const weft_value *a,
+                                  const weft_value *b)
+{
+    const operator_row *row = find_operator(scope, binary_operators, symbol);
+    if (row->op == WEFT_OP_POW && a->kind == WEFT_VALUE_ARRAY && is_literal_two(b))
+        return on_arrays(scope, "square", 1, &a);
+    if (a->kind == WEFT_VALUE_ARRAY || b->kind == WEFT_VALUE_ARRAY || row->op == WEFT_OP_COUNT)
+        return on_arrays(scope, row->function, 2, (const weft_value *[]){a, b});
+    const weft_value *left = row->is_swapped ? b : a, *right = row->is_swapped ? a : b;
+    const weft_value *result = weft_value_is_number(a) && weft_value_is_number(b)
+                                   ? weft_python_apply(scope, row->op, left, right)
+                                   : weft_python_combine(scope, row->op, left, right);
+    if (!result)
+        WEFT_REFUSE(scope->arena, "cannot apply %s to %s and %s%s", symbol,
+                    weft_value_describe(scope, a), weft_value_describe(scope, b), list_hint(a, b));
+    return result;
+}
+
+const weft_value *weft_ops_update(weft_scope *scope, const char *symbol, const weft_value *a,
+                                  const weft_value *b)
+{
+    if (a->kind == WEFT_VALUE_LIST && b->kind == WEFT_VALUE_TUPLE)
+        b = weft_value_sequence(scope, WEFT_VALUE_LIST, b->count, b->items);
+    const weft_value *result = weft_ops_binary(scope, symbol, a, b);
+    /* NumPy's scalars, like Python's numbers, are replaced and not updated. */
+    if (a->kind != WEFT_VALUE_ARRAY || !a->node->shape->rank)
+        return result;
+    weft_type type = a->node->type;
+    if (result->node->shape != a->node->shape || !weft_ops_can_cast(result->node->type, type))
+        WEFT_REFUSE(
+            scope->arena, "%s= cannot turn %s into %s; write x = x %s y to get a new type or shape",
+            symbol, weft_value_describe(scope, a), weft_value_describe(scope, result), symbol);
+    if (result->node->type == type)
+        return result;
+    return weft_builtin_run(scope, "astype", 2,
+                            (const weft_value *[]){result, weft_value_type(scope, type)});
+}
