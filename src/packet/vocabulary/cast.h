@@ -16,8 +16,10 @@ PACKET_INLINE P CAST(P, FROM)(FROM a)
     return (P)PACKET_UNARY(FROM, BITS, "fcvtz" PACKET_SIGN(IS_SIGNED), a);
 #else
     const T highest = (T)(~0ULL >> (64 - BITS + IS_SIGNED)), lowest = (T)~highest;
-    FROM number = FROM_(select)(FROM_(eq)(a, a), a, FROM_(broadcast)(0));
-    number = FROM_(greater)(number, FROM_(broadcast)(lowest));
+    FROM number = FROM_(greater)(a, FROM_(broadcast)(lowest)); /* the lowest for a NaN */
+#if IS_SIGNED
+    number = FROM_(select)(FROM_(eq)(a, a), number, FROM_(broadcast)(0));
+#endif
 #if BITS < FROM_BITS
     return CONVERT(P, FROM)(FROM_(lesser)(number, FROM_(broadcast)(highest)));
 #else

@@ -24,6 +24,10 @@ PACKET_INLINE P P_(from_mask)(MASK mask)
 #if !PACKET_AVX512
 PACKET_INLINE MASK P_(to_mask)(P a)
 {
+#if PACKET_X86 && !defined(__clang__)
+    /* Once gcc knows that these are comparisons, it combines them with blends instead of logic. */
+    a = PACKET_BY_REGISTER(P, a, a, __asm__("" : "+x"(x)));
+#endif
 #if LANES >= 32 || (LANES == 16 && !PACKET_AVX2)
     return CONVERT(I8, P)(a);
 #elif LANES == 16 || (LANES == 8 && !PACKET_AVX2)

@@ -34,10 +34,47 @@ PACKET_INLINE P CONVERT(P, FROM)(FROM a)
     P_(register) narrow;
     PACKET_ASM_1("pmov" PACKET_LETTER(FROM_BITS) PACKET_LETTER(BITS), narrow, FROM_(part)(a, 0));
     return P_(set_part)((P){0}, 0, narrow);
+#elif BITS < FROM_BITS && PACKET_AVX2 && FROM_BYTES <= 32
+    /* Each half of the register moves its bytes to their places and clears the rest. */
+    typedef u8 bytes PACKET_VECTOR(sizeof(FROM_(register)));
+#if FROM_BYTES == 32
+    bytes index = {PACKET_STEPS(32, 1)};
+#else
+    bytes index = {PACKET_STEPS(16, 1)};
+#endif
+    bytes place = index & 15, source = place / (BITS / 8) * (FROM_BITS / 8) + place % (BITS / 8);
+    bytes moved = (bytes)FROM_(part)(a, 0);
+    PACKET_ASM_2("pshufb", moved, (source & 15) | (bytes)(source / 16 != index / 16));
+#if FROM_BYTES == 32
+    P_(register) upper;
+    __asm__("vextracti128 $1, %1, %0" : "=x"(upper) : "x"(moved));
+    upper |= (P_(register))__builtin_shufflevector(moved, moved, PACKET_STEPS(16, 1));
+    return P_(set_part)((P){0}, 0, upper);
+#else
+    return P_(set_part)((P){0}, 0, (P_(register))moved);
+#endif
+#elif BITS == 64 && FROM_BITS < 32 && !FROM_IS_SIGNED
+    return CONVERT(P, U32)(CONVERT(U32, FROM)(a));
+#elif BITS == 32 && FROM_BITS == 8 && !FROM_IS_SIGNED
+    return CONVERT(P, U16)(CONVERT(U16, FROM)(a));
 #elif (BITS == 64 && FROM_BITS < 32) || (BITS < 32 && FROM_BITS == 64)
     return CONVERT(P, I32)(CONVERT(I32, FROM)(a));
 #elif (BITS == 32 && FROM_BITS == 8) || (BITS == 8 && FROM_BITS == 32)
     return CONVERT(P, I16)(CONVERT(I16, FROM)(a));
+#elif BITS > FROM_BITS && BYTES <= 16
+    /* Interleaves the lanes with their upper halves. */
+    FROM_(register) low = FROM_(part)(a, 0), high = {0};
+#if FROM_IS_SIGNED
+    high = (FROM_(register))(low < 0);
+#endif
+#if FROM_BITS == 8
+    low = __builtin_shufflevector(low, high, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+#elif FROM_BITS == 16
+    low = __builtin_shufflevector(low, high, 0, 8, 1, 9, 2, 10, 3, 11);
+#else
+    low = __builtin_shufflevector(low, high, 0, 4, 1, 5);
+#endif
+    return P_(set_part)((P){0}, 0, (P_(register))low);
 #else
     return __builtin_convertvector(a, P);
 #endif
@@ -49,6 +86,28 @@ PACKET_INLINE P CONVERT(P, FROM)(FROM a)
     return (P)a;
 #elif BITS < 32 || FROM_BITS < 32
     return CONVERT(P, I32)(CONVERT(I32, FROM)(a));
+#elif BITS == 64 && IS_FLOAT && FROM_BITS == 32 && BYTES <= PACKET_REGISTER_BYTES &&               \
+    (PACKET_AVX512 || (PACKET_X86 && (FROM_IS_FLOAT || FROM_IS_SIGNED)))
+    /* gcc would convert each half by itself. */
+    P_(register) wide;
+#if FROM_IS_FLOAT
+    PACKET_ASM_1("cvtps2pd", wide, FROM_(part)(a, 0));
+#elif FROM_IS_SIGNED
+    PACKET_ASM_1("cvtdq2pd", wide, FROM_(part)(a, 0));
+#else
+    PACKET_ASM_1("cvtudq2pd", wide, FROM_(part)(a, 0));
+#endif
+    return wide;
+#elif BITS == 64 && FROM_BITS == 32 && IS_FLOAT && FROM_IS_FLOAT && LANES == 2 && PACKET_NEON
+    P wide;
+    __asm__("fcvtl %0.2d, %1.2s" : "=w"(wide) : "w"(a));
+    return wide;
+#elif BITS == 64 && FROM_BITS == 32 && FROM_IS_INTEGER && (PACKET_NEON || !FROM_IS_SIGNED)
+    /* Each number becomes the low digits of a large double. */
+    U64 bits = CONVERT(U64, U32)((U32)a ^ (u32)FROM_IS_SIGNED << 31);
+    return (P)(bits | 0x4330000000000000) - (0x1p52 + FROM_IS_SIGNED * 0x1p31);
+#elif BITS == 32 && IS_INTEGER && FROM_BITS == 64 && PACKET_NEON
+    return CONVERT(P, I64)(CONVERT(I64, FROM)(a));
 #elif BITS == 64 && FROM_BITS == 64 && FROM_IS_INTEGER && PACKET_X86 && !PACKET_AVX512
     /* Each half becomes the low digits of a large double, and only their sum rounds. */
     U64 bits = (U64)a ^ (u64)FROM_IS_SIGNED << 63;

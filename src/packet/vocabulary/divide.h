@@ -65,9 +65,9 @@ PACKET_INLINE P P_(quotient)(P a, P b)
 #endif
 }
 
-PACKET_INLINE P P_(fmod)(P a, P b)
+PACKET_INLINE P P_(rest)(P a, P b, P quotient)
 {
-    P zero = P_(broadcast)(0), rest = P_(sub)(a, P_(mul)(P_(quotient)(a, b), b));
+    P zero = P_(broadcast)(0), rest = P_(sub)(a, P_(mul)(quotient, b));
 #if LANES > 1
     if (P_(is_constant_divisor)(b))
         return rest;
@@ -75,33 +75,34 @@ PACKET_INLINE P P_(fmod)(P a, P b)
     return P_(select)(P_(eq)(b, zero), zero, rest);
 }
 
-#if IS_SIGNED
-/* -1 where rounding the quotient down differs from rounding it towards zero, and 0 elsewhere. */
-PACKET_INLINE P P_(floor_step)(P a, P b)
+PACKET_INLINE P P_(fmod)(P a, P b)
 {
-    P zero = P_(broadcast)(0), rest = P_(fmod)(a, b);
+    return P_(rest)(a, b, P_(quotient)(a, b));
+}
+
+/* -1 where rounding the quotient down differs from rounding it towards zero, and 0 elsewhere. */
+PACKET_INLINE P P_(floor_step)(P rest, P b)
+{
+    P zero = P_(broadcast)(0);
+#if IS_SIGNED
 #if LANES > 1
     if (P_(is_constant_divisor)(b))
         return rest >> (BITS - 1);
 #endif
     return P_(select)(P_(eq)(rest, zero), zero, (P)((rest ^ b) >> (BITS - 1)));
-}
+#else
+    return (void)rest, (void)b, zero;
 #endif
+}
 
 PACKET_INLINE P P_(floor_divide)(P a, P b)
 {
-#if IS_SIGNED
-    return P_(add)(P_(quotient)(a, b), P_(floor_step)(a, b));
-#else
-    return P_(quotient)(a, b);
-#endif
+    P quotient = P_(quotient)(a, b);
+    return P_(add)(quotient, P_(floor_step)(P_(rest)(a, b, quotient), b));
 }
 
 PACKET_INLINE P P_(remainder)(P a, P b)
 {
-#if IS_SIGNED
-    return P_(add)(P_(fmod)(a, b), P_(and)(P_(floor_step)(a, b), b));
-#else
-    return P_(fmod)(a, b);
-#endif
+    P rest = P_(fmod)(a, b);
+    return P_(add)(rest, P_(and)(P_(floor_step)(rest, b), b));
 }

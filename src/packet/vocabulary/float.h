@@ -84,6 +84,13 @@ PACKET_INLINE P P_(min)(P a, P b)
 {
 #if PACKET_NEON
     return PACKET_BINARY(P, BITS, "fmin", a, b);
+#elif PACKET_X86
+    return PACKET_BY_REGISTER(P, a, b, {
+        P_(register) other = y;
+        PACKET_ASM_2("min" PACKET_PS(BITS), other, x);
+        PACKET_ASM_2("min" PACKET_PS(BITS), x, y);
+        PACKET_ASM_2("orps", x, other);
+    });
 #else
     UINT one = BITCAST(UINT, P)(P_(lesser)(a, b)), other = BITCAST(UINT, P)(P_(lesser)(b, a));
     return BITCAST(P, UINT)(one | other);
@@ -95,16 +102,25 @@ PACKET_INLINE P P_(max)(P a, P b)
 {
 #if PACKET_NEON
     return PACKET_BINARY(P, BITS, "fmax", a, b);
+#elif PACKET_AVX512
+    return PACKET_BY_REGISTER(P, a, b, {
+        P_(register) other = y, sign = -(P_(register)){0};
+        PACKET_ASM_2("max" PACKET_PS(BITS), other, x);
+        PACKET_ASM_2("max" PACKET_PS(BITS), x, y);
+        __asm__("vpternlogd $0xd4, %2, %1, %0" : "+v"(x) : "v"(other), "v"(sign));
+    });
+#elif PACKET_X86
+    return PACKET_BY_REGISTER(P, a, b, {
+        P_(register) other = y, either_is_nan = x;
+        PACKET_ASM_2("cmpunord" PACKET_PS(BITS), either_is_nan, y);
+        PACKET_ASM_2("max" PACKET_PS(BITS), other, x);
+        PACKET_ASM_2("max" PACKET_PS(BITS), x, y);
+        PACKET_ASM_2("andps", x, other);
+        PACKET_ASM_2("orps", x, either_is_nan);
+    });
 #else
     UINT one = BITCAST(UINT, P)(P_(greater)(a, b)), other = BITCAST(UINT, P)(P_(greater)(b, a));
-#if LANES > 1 && PACKET_AVX512
-    return (P)PACKET_BY_REGISTER(UINT, one, other,
-                                 __asm__("vpternlogd $0xd4, %2, %1, %0"
-                                         : "+v"(x)
-                                         : "v"(y), "v"(UINT_(part)(P_(sign_bit)(), i))));
-#else
     return BITCAST(P, UINT)((one & other) | ((one | other) & ~P_(sign_bit)()));
-#endif
 #endif
 }
 

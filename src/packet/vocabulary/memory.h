@@ -2,7 +2,12 @@
 
 PACKET_INLINE P P_(load)(const void *address)
 {
-#if LANES > 1 || PACKET_CPU
+#if BYTES > 16 && BYTES > PACKET_REGISTER_BYTES
+    /* gcc would copy a wide packet through the stack, in pieces too small to be forwarded. */
+    typedef P_(register) part PACKET_ANYWHERE;
+    P a = {0};
+    return PACKET_BY_REGISTER(P, a, a, x = ((const part *)address)[i]);
+#elif LANES > 1 || PACKET_CPU
     return *(const P_(unaligned) *)address;
 #else
     return *(const P *)address;
@@ -11,7 +16,11 @@ PACKET_INLINE P P_(load)(const void *address)
 
 PACKET_INLINE void P_(store)(void *address, P a)
 {
-#if LANES > 1 || PACKET_CPU
+#if BYTES > 16 && BYTES > PACKET_REGISTER_BYTES
+    typedef P_(register) part PACKET_ANYWHERE;
+    PACKET_EACH(i, P_(parts))
+        ((part *)address)[i] = P_(part)(a, i);
+#elif LANES > 1 || PACKET_CPU
     *(P_(unaligned) *)address = a;
 #else
     *(P *)address = a;
@@ -35,6 +44,7 @@ PACKET_INLINE void P_(copy_first)(char *to, const char *from, int count)
 }
 #endif
 
+/* The masks here have 64 bits, since a register can have lanes past those of a narrower mask. */
 PACKET_INLINE P P_(load_first)(const void *address, int count)
 {
 #if LANES == 1
@@ -42,12 +52,12 @@ PACKET_INLINE P P_(load_first)(const void *address, int count)
 #else
     P a = {0};
 #if PACKET_AVX512
-    MASK mask = MASK_(first)(count);
+    u64 mask = MASK_(first)(count);
     return PACKET_BY_REGISTER(P, a, a,
                               __asm__("vmovdqu" PACKET_STRING(BITS) " %1, %0%{%2%}%{z%}"
                                       : "=v"(x)
                                       : "m"(((const P_(span) *)address)[i]),
-                                        "Yk"((MASK)(mask >> i * P_(part_lanes)))));
+                                        "Yk"(mask >> i * P_(part_lanes))));
 #elif PACKET_AVX2 && BITS >= 32
     P mask = (P)(INT_(iota)() < count);
     return PACKET_BY_REGISTER(P, a, mask,
@@ -67,11 +77,11 @@ PACKET_INLINE void P_(store_first)(void *address, P a, int count)
     if (count)
         P_(store)(address, a);
 #elif PACKET_AVX512
-    MASK mask = MASK_(first)(count);
+    u64 mask = MASK_(first)(count);
     PACKET_EACH(i, P_(parts))
         __asm__("vmovdqu" PACKET_STRING(BITS) " %1, %0%{%2%}"
                 : "+m"(((P_(span) *)address)[i])
-                : "v"(P_(part)(a, i)), "Yk"((MASK)(mask >> i * P_(part_lanes))));
+                : "v"(P_(part)(a, i)), "Yk"(mask >> i * P_(part_lanes)));
 #elif PACKET_AVX2 && BITS >= 32
     P mask = (P)(INT_(iota)() < count);
     PACKET_EACH(i, P_(parts))

@@ -48,11 +48,8 @@ PACKET_INLINE P_(register) P_(part)(P a, __attribute__((unused)) int i)
 #elif BYTES == 16 || BYTES <= PACKET_REGISTER_BYTES
     return a;
 #else
-    union {
-        P whole;
-        P_(register) parts[P_(parts)];
-    } split = {a};
-    return split.parts[i];
+    typedef P_(register) view __attribute__((may_alias));
+    return ((view *)&a)[i];
 #endif
 }
 
@@ -66,12 +63,9 @@ PACKET_INLINE P P_(set_part)(__attribute__((unused)) P a, __attribute__((unused)
 #elif BYTES == 16 || BYTES <= PACKET_REGISTER_BYTES
     return part;
 #else
-    union {
-        P whole;
-        P_(register) parts[P_(parts)];
-    } split = {a};
-    split.parts[i] = part;
-    return split.whole;
+    typedef P_(register) view __attribute__((may_alias));
+    ((view *)&a)[i] = part;
+    return a;
 #endif
 }
 #endif

@@ -1,0 +1,9 @@
+/* Declares what packet/pair.h will define. */
+
+PACKET_INLINE P CAST(P, FROM)(FROM a);
+#if BITS == FROM_BITS && !IS_BOOL && !FROM_IS_BOOL
+PACKET_INLINE P BITCAST(P, FROM)(FROM a);
+#endif
+#if (IS_INTEGER || IS_FLOAT) && (FROM_IS_INTEGER || FROM_IS_FLOAT)
+PACKET_INLINE P CONVERT(P, FROM)(FROM a);
+#endif
