@@ -29,11 +29,11 @@ PACKET_INLINE P CONVERT(P, FROM)(FROM a)
     P_(register) wide;
     PACKET_ASM_1("pmov" PACKET_EXTEND(FROM_IS_SIGNED) PACKET_LETTER(FROM_BITS) PACKET_LETTER(BITS),
                  wide, FROM_(part)(a, 0));
-    return P_(set_part)((P){0}, 0, wide);
+    return P_(join)(&wide);
 #elif BITS < FROM_BITS && PACKET_AVX512 && FROM_BYTES <= 64
     P_(register) narrow;
     PACKET_ASM_1("pmov" PACKET_LETTER(FROM_BITS) PACKET_LETTER(BITS), narrow, FROM_(part)(a, 0));
-    return P_(set_part)((P){0}, 0, narrow);
+    return P_(join)(&narrow);
 #elif BITS < FROM_BITS && PACKET_AVX2 && FROM_BYTES <= 32
     /* Each half of the register moves its bytes to their places and clears the rest. */
     typedef u8 bytes PACKET_VECTOR(sizeof(FROM_(register)));
@@ -49,9 +49,10 @@ PACKET_INLINE P CONVERT(P, FROM)(FROM a)
     P_(register) upper;
     __asm__("vextracti128 $1, %1, %0" : "=x"(upper) : "x"(moved));
     upper |= (P_(register))__builtin_shufflevector(moved, moved, PACKET_STEPS(16, 1));
-    return P_(set_part)((P){0}, 0, upper);
+    return P_(join)(&upper);
 #else
-    return P_(set_part)((P){0}, 0, (P_(register))moved);
+    P_(register) narrow = (P_(register))moved;
+    return P_(join)(&narrow);
 #endif
 #elif BITS == 64 && FROM_BITS < 32 && !FROM_IS_SIGNED
     return CONVERT(P, U32)(CONVERT(U32, FROM)(a));
@@ -74,7 +75,8 @@ PACKET_INLINE P CONVERT(P, FROM)(FROM a)
 #else
     low = __builtin_shufflevector(low, high, 0, 4, 1, 5);
 #endif
-    return P_(set_part)((P){0}, 0, (P_(register))low);
+    P_(register) wide = (P_(register))low;
+    return P_(join)(&wide);
 #else
     return __builtin_convertvector(a, P);
 #endif
@@ -102,12 +104,12 @@ PACKET_INLINE P CONVERT(P, FROM)(FROM a)
     P wide;
     __asm__("fcvtl %0.2d, %1.2s" : "=w"(wide) : "w"(a));
     return wide;
-#elif BITS == 64 && FROM_BITS == 32 && FROM_IS_INTEGER && (PACKET_NEON || !FROM_IS_SIGNED)
-    /* Each number becomes the low digits of a large double. */
-    U64 bits = CONVERT(U64, U32)((U32)a ^ (u32)FROM_IS_SIGNED << 31);
-    return (P)(bits | 0x4330000000000000) - (0x1p52 + FROM_IS_SIGNED * 0x1p31);
-#elif BITS == 32 && IS_INTEGER && FROM_BITS == 64 && PACKET_NEON
+#elif BITS != FROM_BITS && PACKET_NEON &&                                                          \
+    ((IS_INTEGER && BITS == 32) || (FROM_IS_INTEGER && FROM_BITS == 32))
     return CONVERT(P, I64)(CONVERT(I64, FROM)(a));
+#elif BITS == 64 && FROM_BITS == 32 && FROM_IS_INTEGER && !FROM_IS_SIGNED
+    /* Each number becomes the low digits of a large double. */
+    return (P)(CONVERT(U64, FROM)(a) | 0x4330000000000000) - 0x1p52;
 #elif BITS == 64 && FROM_BITS == 64 && FROM_IS_INTEGER && PACKET_X86 && !PACKET_AVX512
     /* Each half becomes the low digits of a large double, and only their sum rounds. */
     U64 bits = (U64)a ^ (u64)FROM_IS_SIGNED << 63;

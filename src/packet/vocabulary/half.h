@@ -26,7 +26,7 @@ PACKET_INLINE P CAST(P, FROM)(FROM a)
 #else
     PACKET_ASM_1("cvtph2ps", wide, FROM_(part)(a, 0));
 #endif
-    return P_(set_part)((P){0}, 0, wide);
+    return P_(join)(&wide);
 #elif LANES == 1 && PACKET_CUDA
     P wide;
     asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(a));
@@ -50,7 +50,7 @@ PACKET_INLINE P CAST(P, FROM)(FROM a)
 #else
     PACKET_ASM_1("cvtps2ph $8,", narrow, FROM_(part)(a, 0));
 #endif
-    return P_(set_part)((P){0}, 0, narrow);
+    return P_(join)(&narrow);
 #elif LANES == 1 && PACKET_CUDA
     P narrow;
     asm("cvt.rn.f16.f32 %0, %1;" : "=h"(narrow) : "f"(a));

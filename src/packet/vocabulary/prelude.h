@@ -90,15 +90,15 @@ typedef double f64;
  * of what it leaves in x. */
 #define PACKET_BY_REGISTER(type, a, b, ...)                                                        \
     ({                                                                                             \
-        type packet = a;                                                                           \
-        PACKET_EACH(i, PACKET_JOIN(parts_, type)) {                                                \
-            __attribute__((unused)) PACKET_JOIN(register_, type)                                   \
-                x = PACKET_JOIN(part_, type)(packet, i),                                           \
-                y = PACKET_JOIN(part_, type)(b, i);                                                \
-            __VA_ARGS__;                                                                           \
-            packet = PACKET_JOIN(set_part_, type)(packet, i, x);                                   \
-        }                                                                                          \
-        packet;                                                                                    \
+        PACKET_JOIN(register_, type) parts[PACKET_JOIN(parts_, type)]; \
+        PACKET_EACH(i, PACKET_JOIN(parts_, type)) { \
+            __attribute__((unused)) PACKET_JOIN(register_, type) x, y; \
+            x = PACKET_JOIN(part_, type)(a, i); \
+            y = PACKET_JOIN(part_, type)(b, i); \
+            __VA_ARGS__; \
+            parts[i] = x; \
+        } \
+        PACKET_JOIN(join_, type)(parts); \
     })
 #endif
 

@@ -53,18 +53,19 @@ PACKET_INLINE P_(register) P_(part)(P a, __attribute__((unused)) int i)
 #endif
 }
 
-PACKET_INLINE P P_(set_part)(__attribute__((unused)) P a, __attribute__((unused)) int i,
-                             P_(register) part)
+PACKET_INLINE P P_(join)(const P_(register) *parts)
 {
 #if LANES == 1
-    return part[0];
+    return parts[0][0];
 #elif BYTES < 16
-    return __builtin_shufflevector(part, part, PACKET_STEPS(LANES, 1));
+    return __builtin_shufflevector(parts[0], parts[0], PACKET_STEPS(LANES, 1));
 #elif BYTES == 16 || BYTES <= PACKET_REGISTER_BYTES
-    return part;
+    return parts[0];
 #else
     typedef P_(register) view __attribute__((may_alias));
-    ((view *)&a)[i] = part;
+    P a;
+    PACKET_EACH(i, P_(parts))
+        ((view *)&a)[i] = parts[i];
     return a;
 #endif
 }
