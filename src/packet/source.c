@@ -63,7 +63,7 @@ static bool read_instance(const char *at, const char *end, weft_instance *instan
 static const char *declare_type(assembly *a, weft_type type, int lanes)
 {
     weft_instance instance = {type, lanes, no_type};
-    WEFT_EACH(known, a->types)
+    WEFT_EACH (known, a->types)
         if (same_instance(known->instance, instance))
             return known->text;
     weft_text text = {.arena = a->text->arena};
@@ -75,7 +75,7 @@ static const char *declare_type(assembly *a, weft_type type, int lanes)
 
 static const char *text_of(assembly *a, weft_instance instance)
 {
-    WEFT_EACH(known, a->expansions)
+    WEFT_EACH (known, a->expansions)
         if (same_instance(known->instance, instance))
             return known->text;
     weft_text text = {.arena = a->text->arena};
@@ -106,7 +106,7 @@ static void define(assembly *a, const char *name, size_t length, weft_instance i
     const char *start = find_definition(text_of(a, instance), name, length);
     if (!start)
         return;
-    WEFT_EACH(known, a->pasted)
+    WEFT_EACH (known, a->pasted)
         if (*known == start)
             return;
     WEFT_PUSH(a->text->arena, a->pasted, start);
@@ -140,11 +140,10 @@ void weft_packet_source_for(weft_text *text, const char *code)
 /* The names that a need stands for. Those that its type lacks will find no definition. */
 static const char *names_of(weft_arena *arena, weft_packet_need need)
 {
-    static const char *const basics[] = {"broadcast",  "iota",       "lane",       "set_lane",
-                                         "shuffle",    "first",      "any",        "all",
-                                         "reduce_add", "reduce_min", "reduce_max", "load",
-                                         "store",      "load_first", "store_first", "stream",
-                                         "stream16"};
+    static const char *const basics[] = {
+        "broadcast", "iota",       "lane",        "set_lane",   "shuffle",    "first",
+        "any",       "all",        "reduce_add",  "reduce_min", "reduce_max", "load",
+        "store",     "load_first", "store_first", "stream",     "stream16"};
     const char *tag = weft_types[need.type].tag;
     if (need.op == WEFT_OP_CAST || need.op == WEFT_OP_BITCAST)
         return weft_format(arena, "%s_%sx%d_from_%s ", weft_ops[need.op].name,

@@ -136,7 +136,7 @@ static const char *add_function(weft_text *text, word w, weft_instance self)
         weft_text_append(text, first.start, first.length);
         weft_text_add(text, "_");
         add_type(text, owner);
-        return first.start + first.length + 1;
+        return strchr(first.start, ')') + 1;
     }
     for (size_t i = 0; i < sizeof pair_forms / sizeof *pair_forms; i++) {
         if (!is(w, pair_forms[i][0]))
@@ -146,7 +146,7 @@ static const char *add_function(weft_text *text, word w, weft_instance self)
         add_type(text, type_named(first, self));
         weft_text_add(text, pair_forms[i][2]);
         weft_text_add(text, weft_types[type_named(second, self).type].tag);
-        return second.start + second.length + 1;
+        return strchr(second.start, ')') + 1;
     }
     return NULL;
 }
@@ -155,7 +155,8 @@ static const char *add_function(weft_text *text, word w, weft_instance self)
 static const char *add_word(weft_text *text, const char *at, weft_instance self)
 {
     word w = word_at(at);
-    const char *end = at[w.length] == '(' ? add_function(text, w, self) : NULL;
+    bool is_call = at[w.length + strspn(at + w.length, " ")] == '(';
+    const char *end = is_call ? add_function(text, w, self) : NULL;
     if (end)
         return end;
     weft_instance packet = type_named(w, self);

@@ -8,8 +8,8 @@ typedef void packet_function(void *out, const void *a, const void *b, const void
 
 typedef struct packet_case {
     const char *name;
-    int op;                /* a weft_op, or WEFT_OP_COUNT for a lane or memory function */
-    int types[3], result;  /* each a weft_type */
+    int op;               /* a weft_op, or WEFT_OP_COUNT for a lane or memory function */
+    int types[3], result; /* each a weft_type */
     int lanes;
     int divisor; /* if not 0, the second operand is this constant */
     packet_function *function;

@@ -172,8 +172,8 @@ static bool verify(const trial *t)
     for (int lane = 0; lane < t->expected_count; lane++, at += weft_type_size(type)) {
         /* A bool must be stored as exactly 0 or 1. */
         weft_number got = reference_read(at, type == WEFT_BOOL ? WEFT_U8 : type);
-        bool both_nan = weft_type_is(type, WEFT_KIND_FLOAT) && isnan(got.real) &&
-                        isnan(t->expected[lane].real);
+        bool both_nan =
+            weft_type_is(type, WEFT_KIND_FLOAT) && isnan(got.real) && isnan(t->expected[lane].real);
         if (got.integer != t->expected[lane].integer && !both_nan)
             return complain(t, lane, "wrong value", got);
     }

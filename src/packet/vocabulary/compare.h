@@ -46,11 +46,11 @@ PACKET_INLINE P P_(select)(MASK condition, P a, P b)
 #if LANES == 1
     return condition ? a : b;
 #elif PACKET_AVX512
-    return PACKET_BY_REGISTER(P, a, b,
-                              __asm__("vpblendm" PACKET_LETTER(BITS) " %1, %2, %0%{%3%}"
-                                      : "=v"(x)
-                                      : "v"(x), "v"(y),
-                                        "Yk"((MASK)(condition >> i * P_(part_lanes)))));
+    return PACKET_BY_REGISTER(
+        P, a, b,
+        __asm__("vpblendm" PACKET_LETTER(BITS) " %1, %2, %0%{%3%}"
+                : "=v"(x)
+                : "v"(x), "v"(y), "Yk"((MASK)(condition >> i * P_(part_lanes)))));
 #elif PACKET_AVX2
     P lanes = (P)INT_(from_mask)(condition);
     return PACKET_BY_REGISTER(P, a, b,

@@ -69,7 +69,8 @@ PACKET_INLINE P CONVERT(P, FROM)(FROM a)
     high = (FROM_(register))(low < 0);
 #endif
 #if FROM_BITS == 8
-    low = __builtin_shufflevector(low, high, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    low =
+        __builtin_shufflevector(low, high, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
 #elif FROM_BITS == 16
     low = __builtin_shufflevector(low, high, 0, 8, 1, 9, 2, 10, 3, 11);
 #else
@@ -113,7 +114,8 @@ PACKET_INLINE P CONVERT(P, FROM)(FROM a)
 #elif BITS == 64 && FROM_BITS == 64 && FROM_IS_INTEGER && PACKET_X86 && !PACKET_AVX512
     /* Each half becomes the low digits of a large double, and only their sum rounds. */
     U64 bits = (U64)a ^ (u64)FROM_IS_SIGNED << 63;
-    P high = (P)(bits >> 32 | 0x4530000000000000), low = (P)((bits & 0xffffffff) | 0x4330000000000000);
+    P high = (P)(bits >> 32 | 0x4530000000000000),
+      low = (P)((bits & 0xffffffff) | 0x4330000000000000);
     return high - (0x1p84 + 0x1p52 + FROM_IS_SIGNED * 0x1p63) + low;
 #else
     return __builtin_convertvector(a, P);

@@ -19,7 +19,7 @@ PACKET_INLINE packet_bool P_(is_constant_divisor)(P b)
     if (!__builtin_constant_p(divisor))
         return 0;
     packet_bool is_uniform = divisor > 0;
-    PACKET_EACH(i, LANES)
+    PACKET_EACH (i, LANES)
         is_uniform &= b[i] == divisor;
     return __builtin_constant_p(is_uniform) && is_uniform;
 }

@@ -55,7 +55,7 @@ PACKET_INLINE P P_(sqrt)(P a)
     return PACKET_BY_WIDTH(BITS, __fsqrt_rn, __dsqrt_rn)(a);
 #else
     return PACKET_BY_REGISTER(P, a, a,
-                              PACKET_EACH(lane, P_(part_lanes)) x[lane] =
+                              PACKET_EACH (lane, P_(part_lanes)) x[lane] =
                                   PACKET_BY_WIDTH(BITS, __builtin_sqrtf, __builtin_sqrt)(x[lane]));
 #endif
 }

@@ -22,8 +22,8 @@ PACKET_INLINE F64 P_(add_to_odd)(F64 a, F64 b)
 #if LANES == 1
     U64 is_inexact = error_size > 0;
 #else
-    U64 is_inexact = (U64)PACKET_BY_REGISTER(F64, error_size, error_size,
-                                             x = (F64_(register))(x > 0)) >> 63;
+    U64 is_inexact =
+        (U64)PACKET_BY_REGISTER(F64, error_size, error_size, x = (F64_(register))(x > 0)) >> 63;
 #endif
     return BITCAST(F64, U64)((bits - ((bits ^ error_bits) >> 63 & is_inexact)) | is_inexact);
 }
@@ -95,7 +95,8 @@ PACKET_INLINE P P_(upper_half)(P a)
 
 PACKET_OUTLINE P P_(emulate_fma)(P a, P b, P c)
 {
-    P a_high = P_(upper_half)(a), a_low = a - a_high, b_high = P_(upper_half)(b), b_low = b - b_high;
+    P a_high = P_(upper_half)(a), a_low = a - a_high, b_high = P_(upper_half)(b),
+      b_low = b - b_high;
     P product = a * b, sum = product + c, zero = P_(broadcast)(0);
     P product_error = a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low;
     P rest = P_(add_to_odd)(P_(sum_error)(product, c, sum), product_error);
@@ -136,9 +137,10 @@ PACKET_INLINE P P_(fma)(P a, P b, P c)
         x = PACKET_BY_WIDTH(BITS, __builtin_ia32_vfmaddps512_mask,
                             __builtin_ia32_vfmaddpd512_mask)(x, y, P_(part)(c, i), -1, 4));
 #elif PACKET_AVX2 && BYTES >= 32
-    return PACKET_BY_REGISTER(P, a, b,
-                              x = PACKET_BY_WIDTH(BITS, __builtin_ia32_vfmaddps256,
-                                                  __builtin_ia32_vfmaddpd256)(x, y, P_(part)(c, i)));
+    return PACKET_BY_REGISTER(
+        P, a, b,
+        x = PACKET_BY_WIDTH(BITS, __builtin_ia32_vfmaddps256,
+                            __builtin_ia32_vfmaddpd256)(x, y, P_(part)(c, i)));
 #elif PACKET_AVX2
     return PACKET_BY_REGISTER(P, a, b,
                               x = PACKET_BY_WIDTH(BITS, __builtin_ia32_vfmaddps,
@@ -148,7 +150,7 @@ PACKET_INLINE P P_(fma)(P a, P b, P c)
                               x = PACKET_BY_WIDTH(BITS, __builtin_aarch64_fmav4sf,
                                                   __builtin_aarch64_fmav2df)(x, y, P_(part)(c, i)));
 #else
-    PACKET_EACH(i, LANES)
+    PACKET_EACH (i, LANES)
         a[i] = ONE_(fma)(a[i], b[i], c[i]);
     return a;
 #endif

@@ -25,7 +25,7 @@ PACKET_INLINE P GATHER(P, FROM)(const void *base, FROM offsets)
     return a;
 #else
     P a = {0};
-    PACKET_EACH(i, LANES)
+    PACKET_EACH (i, LANES)
         a[i] = ONE_(load)((const char *)base + (i64)offsets[i] * (BITS / 8));
     return a;
 #endif

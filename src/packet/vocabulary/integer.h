@@ -1,11 +1,11 @@
 /* Integer arithmetic and logic. Whatever can overflow is done unsigned, so that it wraps. */
 
-PACKET_INLINE P P_(not)(P a)
+PACKET_INLINE P P_(not )(P a)
 {
     return (P)~a;
 }
 
-PACKET_INLINE P P_(and)(P a, P b)
+PACKET_INLINE P P_ (and)(P a, P b)
 {
     return (P)(a & b);
 }
@@ -15,7 +15,7 @@ PACKET_INLINE P P_(or)(P a, P b)
     return (P)(a | b);
 }
 
-PACKET_INLINE P P_(xor)(P a, P b)
+PACKET_INLINE P P_ (xor)(P a, P b)
 {
     return (P)(a ^ b);
 }

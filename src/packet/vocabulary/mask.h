@@ -1,6 +1,6 @@
 /* Logic on masks, which every other type builds on. */
 
-PACKET_INLINE P P_(not)(P a)
+PACKET_INLINE P P_(not )(P a)
 {
 #if LANES == 1
     return !a;
@@ -9,7 +9,7 @@ PACKET_INLINE P P_(not)(P a)
 #endif
 }
 
-PACKET_INLINE P P_(and)(P a, P b)
+PACKET_INLINE P P_ (and)(P a, P b)
 {
     return a & b;
 }
@@ -19,14 +19,14 @@ PACKET_INLINE P P_(or)(P a, P b)
     return a | b;
 }
 
-PACKET_INLINE P P_(xor)(P a, P b)
+PACKET_INLINE P P_ (xor)(P a, P b)
 {
     return a ^ b;
 }
 
 PACKET_INLINE P P_(eq)(P a, P b)
 {
-    return P_(not)(a ^ b);
+    return P_(not )(a ^ b);
 }
 
 PACKET_INLINE P P_(ne)(P a, P b)
@@ -36,7 +36,7 @@ PACKET_INLINE P P_(ne)(P a, P b)
 
 PACKET_INLINE P P_(select)(P condition, P a, P b)
 {
-    return (condition & a) | (P_(not)(condition) & b);
+    return (condition & a) | (P_(not )(condition) & b);
 }
 
 PACKET_INLINE P P_(first)(int count)
@@ -59,7 +59,7 @@ PACKET_INLINE P P_(broadcast)(T value)
     return value;
 #else
     P none = {0};
-    return value ? P_(not)(none) : none;
+    return value ? P_(not )(none) : none;
 #endif
 }
 
@@ -92,7 +92,7 @@ PACKET_INLINE T P_(any)(P a)
         part parts[sizeof(P) / sizeof(part)];
     } split = {a};
     part merged = {0};
-    PACKET_EACH(i, sizeof(P) / sizeof(part))
+    PACKET_EACH (i, sizeof(P) / sizeof(part))
         merged |= split.parts[i];
 #if PACKET_X86
     u32 signs;
@@ -106,5 +106,5 @@ PACKET_INLINE T P_(any)(P a)
 
 PACKET_INLINE T P_(all)(P a)
 {
-    return !P_(any)(P_(not)(a));
+    return !P_(any)(P_(not )(a));
 }

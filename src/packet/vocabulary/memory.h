@@ -18,7 +18,7 @@ PACKET_INLINE void P_(store)(void *address, P a)
 {
 #if BYTES > 16 && BYTES > PACKET_REGISTER_BYTES
     typedef P_(register) part PACKET_ANYWHERE;
-    PACKET_EACH(i, P_(parts))
+    PACKET_EACH (i, P_(parts))
         ((part *)address)[i] = P_(part)(a, i);
 #elif LANES > 1 || PACKET_CPU
     *(P_(unaligned) *)address = a;
@@ -36,7 +36,7 @@ typedef struct {
 /* Copies a piece for each bit of `count`, since a plain loop would become a call of memcpy. */
 PACKET_INLINE void P_(copy_first)(char *to, const char *from, int count)
 {
-    PACKET_EACH(bit, __builtin_ctz(LANES) + 1) {
+    PACKET_EACH (bit, __builtin_ctz(LANES) + 1) {
         int lanes = LANES >> bit, done = (count & -2 * lanes) * (BITS / 8);
         if (count & lanes)
             __builtin_memcpy(to + done, from + done, lanes * sizeof(T));
@@ -53,11 +53,11 @@ PACKET_INLINE P P_(load_first)(const void *address, int count)
     P a = {0};
 #if PACKET_AVX512
     u64 mask = MASK_(first)(count);
-    return PACKET_BY_REGISTER(P, a, a,
-                              __asm__("vmovdqu" PACKET_STRING(BITS) " %1, %0%{%2%}%{z%}"
-                                      : "=v"(x)
-                                      : "m"(((const P_(span) *)address)[i]),
-                                        "Yk"(mask >> i * P_(part_lanes))));
+    return PACKET_BY_REGISTER(
+        P, a, a,
+        __asm__("vmovdqu" PACKET_STRING(BITS) " %1, %0%{%2%}%{z%}"
+                : "=v"(x)
+                : "m"(((const P_(span) *)address)[i]), "Yk"(mask >> i * P_(part_lanes))));
 #elif PACKET_AVX2 && BITS >= 32
     P mask = (P)(INT_(iota)() < count);
     return PACKET_BY_REGISTER(P, a, mask,
@@ -78,13 +78,13 @@ PACKET_INLINE void P_(store_first)(void *address, P a, int count)
         P_(store)(address, a);
 #elif PACKET_AVX512
     u64 mask = MASK_(first)(count);
-    PACKET_EACH(i, P_(parts))
+    PACKET_EACH (i, P_(parts))
         __asm__("vmovdqu" PACKET_STRING(BITS) " %1, %0%{%2%}"
                 : "+m"(((P_(span) *)address)[i])
                 : "v"(P_(part)(a, i)), "Yk"(mask >> i * P_(part_lanes)));
 #elif PACKET_AVX2 && BITS >= 32
     P mask = (P)(INT_(iota)() < count);
-    PACKET_EACH(i, P_(parts))
+    PACKET_EACH (i, P_(parts))
         __asm__("vpmaskmovd %1, %2, %0"
                 : "+m"(((P_(span) *)address)[i])
                 : "x"(P_(part)(a, i)), "x"(P_(part)(mask, i)));
@@ -96,7 +96,7 @@ PACKET_INLINE void P_(store_first)(void *address, P a, int count)
 PACKET_INLINE void P_(stream)(void *address, P a)
 {
 #if PACKET_X86 && BYTES >= 16
-    PACKET_EACH(i, P_(parts))
+    PACKET_EACH (i, P_(parts))
         __asm__(PACKET_VEX "movntps %1, %0" : "=m"(((P_(span) *)address)[i]) : "v"(P_(part)(a, i)));
 #elif PACKET_X86 && LANES > 1 && BYTES >= 4
     __asm__("movnti %1, %0" : "=m"(*(P_(span) *)address) : "r"((PACKET_WORD(BYTES))a));
@@ -109,7 +109,7 @@ PACKET_INLINE void P_(stream16)(void *address, P a)
 {
 #if PACKET_X86 && BYTES > 16
     typedef u32 piece PACKET_VECTOR(16) __attribute__((may_alias));
-    PACKET_EACH(i, BYTES / 16)
+    PACKET_EACH (i, BYTES / 16)
         __asm__(PACKET_VEX "movntps %1, %0" : "=m"(((piece *)address)[i]) : "v"(((piece *)&a)[i]));
 #else
     P_(stream)(address, a);

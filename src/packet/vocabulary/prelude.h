@@ -90,15 +90,15 @@ typedef double f64;
  * of what it leaves in x. */
 #define PACKET_BY_REGISTER(type, a, b, ...)                                                        \
     ({                                                                                             \
-        PACKET_JOIN(register_, type) parts[PACKET_JOIN(parts_, type)]; \
-        PACKET_EACH(i, PACKET_JOIN(parts_, type)) { \
-            __attribute__((unused)) PACKET_JOIN(register_, type) x, y; \
-            x = PACKET_JOIN(part_, type)(a, i); \
-            y = PACKET_JOIN(part_, type)(b, i); \
-            __VA_ARGS__; \
-            parts[i] = x; \
-        } \
-        PACKET_JOIN(join_, type)(parts); \
+        PACKET_JOIN(register_, type) parts[PACKET_JOIN(parts_, type)];                             \
+        PACKET_EACH (i, PACKET_JOIN(parts_, type)) {                                               \
+            __attribute__((unused)) PACKET_JOIN(register_, type) x, y;                             \
+            x = PACKET_JOIN(part_, type)(a, i);                                                    \
+            y = PACKET_JOIN(part_, type)(b, i);                                                    \
+            __VA_ARGS__;                                                                           \
+            parts[i] = x;                                                                          \
+        }                                                                                          \
+        PACKET_JOIN(join_, type)(parts);                                                           \
     })
 #endif
 
@@ -144,7 +144,7 @@ typedef double f64;
 #define PACKET_COMPARE(type, mask_type, name, a, b)                                                \
     ({                                                                                             \
         mask_type mask = 0, bits;                                                                  \
-        PACKET_EACH(i, PACKET_JOIN(parts_, type)) {                                                \
+        PACKET_EACH (i, PACKET_JOIN(parts_, type)) {                                               \
             __asm__(name " %2, %1, %0"                                                             \
                     : "=k"(bits)                                                                   \
                     : "v"(PACKET_JOIN(part_, type)(a, i)), "v"(PACKET_JOIN(part_, type)(b, i)));   \
@@ -160,7 +160,9 @@ typedef double f64;
 #define PACKET_V(operand, bits) " %" #operand PACKET_JOIN(PACKET_SHAPE_, bits)
 #define PACKET_UNARY(type, bits, name, a)                                                          \
     PACKET_BY_REGISTER(type, a, a,                                                                 \
-                       __asm__(name PACKET_V(0, bits) "," PACKET_V(1, bits) : "=w"(x) : "w"(x)))
+                       __asm__(name PACKET_V(0, bits) "," PACKET_V(1, bits)                        \
+                               : "=w"(x)                                                           \
+                               : "w"(x)))
 #define PACKET_BINARY(type, bits, name, a, b)                                                      \
     PACKET_BY_REGISTER(type, a, b,                                                                 \
                        __asm__(name PACKET_V(0, bits) "," PACKET_V(1, bits) "," PACKET_V(2, bits)  \

@@ -19,7 +19,7 @@ PACKET_INLINE P P_(exchange)(P a, int distance)
 PACKET_INLINE T P_(reduce_add)(P a)
 {
 #if LANES > 1
-    PACKET_EACH(step, __builtin_ctz(LANES))
+    PACKET_EACH (step, __builtin_ctz(LANES))
         a = P_(add)(a, P_(exchange)(a, LANES / 2 >> step));
 #endif
     return P_(lane)(a, 0);
@@ -28,7 +28,7 @@ PACKET_INLINE T P_(reduce_add)(P a)
 PACKET_INLINE T P_(reduce_min)(P a)
 {
 #if LANES > 1
-    PACKET_EACH(step, __builtin_ctz(LANES))
+    PACKET_EACH (step, __builtin_ctz(LANES))
         a = P_(min)(a, P_(exchange)(a, LANES / 2 >> step));
 #endif
     return P_(lane)(a, 0);
@@ -37,7 +37,7 @@ PACKET_INLINE T P_(reduce_min)(P a)
 PACKET_INLINE T P_(reduce_max)(P a)
 {
 #if LANES > 1
-    PACKET_EACH(step, __builtin_ctz(LANES))
+    PACKET_EACH (step, __builtin_ctz(LANES))
         a = P_(max)(a, P_(exchange)(a, LANES / 2 >> step));
 #endif
     return P_(lane)(a, 0);

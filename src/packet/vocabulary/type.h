@@ -34,10 +34,7 @@ typedef T P_(register) PACKET_VECTOR(16);
 #else
 typedef T P_(register) PACKET_VECTOR(BYTES < PACKET_REGISTER_BYTES ? BYTES : PACKET_REGISTER_BYTES);
 #endif
-enum {
-    P_(parts) = (BYTES - 1) / sizeof(P_(register)) + 1,
-    P_(part_lanes) = LANES / P_(parts)
-};
+enum { P_(parts) = (BYTES - 1) / sizeof(P_(register)) + 1, P_(part_lanes) = LANES / P_(parts) };
 
 PACKET_INLINE P_(register) P_(part)(P a, __attribute__((unused)) int i)
 {
@@ -53,7 +50,7 @@ PACKET_INLINE P_(register) P_(part)(P a, __attribute__((unused)) int i)
 #endif
 }
 
-PACKET_INLINE P P_(join)(const P_(register) *parts)
+PACKET_INLINE P P_(join)(const P_(register) * parts)
 {
 #if LANES == 1
     return parts[0][0];
@@ -64,7 +61,7 @@ PACKET_INLINE P P_(join)(const P_(register) *parts)
 #else
     typedef P_(register) view __attribute__((may_alias));
     P a;
-    PACKET_EACH(i, P_(parts))
+    PACKET_EACH (i, P_(parts))
         ((view *)&a)[i] = parts[i];
     return a;
 #endif
