@@ -159,8 +159,8 @@ static const weft_value *fold(weft_scope *scope, weft_op op, int count,
     return result;
 }
 
-const weft_value *weft_python_call(weft_scope *scope, const char *name,
-                                   const weft_arguments *arguments)
+const weft_value *weft_python_shortcut(weft_scope *scope, const char *name,
+                                       const weft_arguments *arguments)
 {
     int count = arguments->count;
     const weft_value *const *values = arguments->values;

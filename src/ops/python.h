@@ -23,8 +23,8 @@ const weft_value *weft_python_cast(weft_scope *scope, const weft_value *value, w
 /* The one element of an array, as a weak value. */
 const weft_value *weft_python_item(weft_scope *scope, const weft_value *array);
 /* abs, pow, round, min, max or sum of Python's numbers alone; NULL for any other call. */
-const weft_value *weft_python_call(weft_scope *scope, const char *name,
-                                   const weft_arguments *arguments);
+const weft_value *weft_python_shortcut(weft_scope *scope, const char *name,
+                                       const weft_arguments *arguments);
 
 /* ---- Sequences, strings and the rest (sequence.c) */
 

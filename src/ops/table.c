@@ -129,6 +129,6 @@ const weft_value *weft_ops_call(weft_scope *scope, const weft_value *callee,
         return call_type(scope, callee, arguments);
     if (callee->kind != WEFT_VALUE_BUILTIN)
         WEFT_REFUSE(scope->arena, "%s cannot be called", weft_value_describe(scope, callee));
-    const weft_value *number = weft_python_call(scope, callee->builtin->name, arguments);
+    const weft_value *number = weft_python_shortcut(scope, callee->builtin->name, arguments);
     return number ? number : weft_builtin_call(scope, callee->builtin, arguments);
 }
