@@ -43,6 +43,10 @@ PACKET_INLINE MASK P_(to_mask)(P a)
 
 PACKET_INLINE P P_(select)(MASK condition, P a, P b)
 {
+#if IS_FLOAT && PACKET_NEON && defined(__clang__)
+    /* clang would turn a < b ? a : b into fminnm, which differs for a signalling NaN. */
+    a = PACKET_BY_REGISTER(P, a, a, __asm__("" : "+w"(x)));
+#endif
 #if LANES == 1
     return condition ? a : b;
 #elif PACKET_AVX512
