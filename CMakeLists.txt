@@ -36,7 +36,7 @@ target_link_libraries(weft_objects PUBLIC OpenMP::OpenMP_C Threads::Threads m ${
 
 include(cmake/embed.cmake)
 file(GLOB templates CONFIGURE_DEPENDS src/packet/instance.h src/packet/pair.h
-     src/packet/vocabulary/*.h src/packet/math/*.h)
+     src/packet/vocabulary/*.h src/packet/math/*.h src/packet/math/generated/*.h)
 weft_embed(weft_objects weft_packet_templates ${PROJECT_SOURCE_DIR}/src ${templates})
 
 add_library(weft SHARED)

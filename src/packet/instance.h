@@ -64,4 +64,5 @@
 
 /* The math functions, for f32 and f64: packet/math/all.h lists their files in order. */
 #if IS_FLOAT
+#include "packet/math/all.h"
 #endif
