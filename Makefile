@@ -6,6 +6,7 @@ JOBS ?= $(shell nproc)
 DEVICE ?= cpu
 MAKEFLAGS += --no-print-directory
 
+export VIRTUAL_ENV = $(abspath $(VENV))
 PYTHON = $(VENV)/bin/python
 SETUP = scripts/setup.sh "$(VENV)"
 

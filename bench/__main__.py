@@ -32,8 +32,6 @@ ENVIRONMENT = {
     "OPENBLAS_L2_SIZE": None,
     # JAX leaves room on the GPU for the others.
     "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
-    # NVIDIA's own cache would make Weft's empty one look warm.
-    "CUDA_CACHE_DISABLE": "1",
 }
 
 

@@ -4,12 +4,14 @@
 
 #include <weft/weft.h>
 
-weft_status bench_run(weft_plan *plan, const weft_argument *arguments, size_t count, int times)
+/* Queues the runs on the default stream, as PyTorch does, and then waits once. */
+weft_status bench_run(weft_context *context, weft_plan *plan, const weft_argument *arguments,
+                      size_t count, int times)
 {
     weft_status status = WEFT_OK;
     for (int i = 0; i < times && status == WEFT_OK; i++)
-        status = weft_plan_run(plan, arguments, count);
-    return status;
+        status = weft_plan_enqueue(plan, NULL, arguments, count);
+    return status == WEFT_OK ? weft_context_wait(context, NULL) : status;
 }
 
 void bench_copy(char *to, const char *from, size_t bytes)

@@ -46,7 +46,7 @@ SIGNATURES: dict[str, list[Any]] = {
     "weft_plan_release": [None, c_void_p],
     "weft_plan_explain": [c_void_p, c_void_p, *ARGUMENTS, c_uint],
     "weft_text_release": [None, c_void_p],
-    "bench_run": [c_int, c_void_p, *ARGUMENTS, c_int],
+    "bench_run": [c_int, c_void_p, c_void_p, *ARGUMENTS, c_int],
 }
 
 
@@ -95,7 +95,8 @@ class Plan:
         self.first_ms = (time.perf_counter() - start) * 1e3
 
     def run(self, times: int) -> Array:
-        self.context.require(self.library.bench_run(self.handle, *self.arguments, times) == 0)
+        status = self.library.bench_run(self.context.handle, self.handle, *self.arguments, times)
+        self.context.require(status == 0)
         return self.output
 
     def explain(self) -> dict[str, Any]:
