@@ -177,7 +177,8 @@ def parts(value: Real, *widths: int) -> list[Real]:
 
 def constants(form: Format) -> dict[str, Real]:
     """Each name_low is what rounding takes from the constant before it."""
-    bits, values = form.bits, {}
+    bits = form.bits
+    values: dict[str, Real] = {}
     for name, value in [
         ("ln2", mp.ln2),
         ("log10_e", 1 / mp.ln10),
@@ -201,7 +202,8 @@ def two_over_pi_table(form: Format) -> str:
     rows = "".join(f"    {' '.join(words[i : i + 4])}\n" for i in range(0, count, 4))
     return (
         "#if LANES == 1\n/* The binary digits of 2/pi. The point follows the first word. */\n"
-        f"/* clang-format off */\nPACKET_TABLE u64 P_(two_over_pi_digits)[{count}] = {{\n{rows}}};\n"
+        f"/* clang-format off */\n"
+        f"PACKET_TABLE u64 P_(two_over_pi_digits)[{count}] = {{\n{rows}}};\n"
         "/* clang-format on */\n#endif\n"
     )
 

@@ -25,20 +25,20 @@ static const char main_function[] =
 const char *math_source(weft_arena *arena, int bytes, const char *qualifier)
 {
     weft_text loops = {.arena = arena}, source = {.arena = arena};
-    EACH_FUNCTION(f)
-    for (weft_type type = WEFT_F32; type <= WEFT_F64; type++) {
-        const char *name = weft_ops[f->op].name, *tag = weft_types[type].tag;
-        int lanes = bytes ? bytes / weft_types[type].size : 1;
-        const char *packet = weft_format(arena, "%sx%d", tag, lanes);
-        const char *second =
-            weft_ops[f->op].arity == 2 ? weft_format(arena, ", load_%s(y + i)", packet) : "";
-        weft_text_print(&loops,
-                        "%s void apply_%s_%s(%s *x, const %s *y, int count)\n{\n"
-                        "    for (int i = 0; i < count; i += %d)\n"
-                        "        store_%s(x + i, %s_%s(load_%s(x + i)%s));\n}\n",
-                        qualifier, name, tag, tag, tag, lanes, packet, name, packet, packet,
-                        second);
-    }
+    EACH_FUNCTION (f)
+        for (weft_type type = WEFT_F32; type <= WEFT_F64; type++) {
+            const char *name = weft_ops[f->op].name, *tag = weft_types[type].tag;
+            int lanes = bytes ? bytes / weft_types[type].size : 1;
+            const char *packet = weft_format(arena, "%sx%d", tag, lanes);
+            const char *second =
+                weft_ops[f->op].arity == 2 ? weft_format(arena, ", load_%s(y + i)", packet) : "";
+            weft_text_print(&loops,
+                            "%s void apply_%s_%s(%s *x, const %s *y, int count)\n{\n"
+                            "    for (int i = 0; i < count; i += %d)\n"
+                            "        store_%s(x + i, %s_%s(load_%s(x + i)%s));\n}\n",
+                            qualifier, name, tag, tag, tag, lanes, packet, name, packet, packet,
+                            second);
+        }
     weft_packet_source_for(&source, loops.bytes);
     weft_text_add(&source, loops.bytes);
     return source.bytes;
@@ -49,10 +49,11 @@ static void write_program(weft_arena *arena, const char *path, int bytes)
     weft_text text = {.arena = arena};
     weft_text_add(&text, math_source(arena, bytes, "__attribute__((noinline))"));
     weft_text_add(&text, "static void apply(int op, int size, void *x, void *y, int count)\n{\n");
-    EACH_FUNCTION(f)
-    for (weft_type type = WEFT_F32; type <= WEFT_F64; type++)
-        weft_text_print(&text, "    if (op == %d && size == %d) apply_%s_%s(x, y, count);\n", f->op,
-                        weft_types[type].size, weft_ops[f->op].name, weft_types[type].tag);
+    EACH_FUNCTION (f)
+        for (weft_type type = WEFT_F32; type <= WEFT_F64; type++)
+            weft_text_print(&text, "    if (op == %d && size == %d) apply_%s_%s(x, y, count);\n",
+                            f->op, weft_types[type].size, weft_ops[f->op].name,
+                            weft_types[type].tag);
     FILE *file = fopen(path, "w");
     assert_non_null(file);
     assert_true(fprintf(file, "%s}\n%s", text.bytes, main_function) > 0);

@@ -136,14 +136,14 @@ int main(int count, char **words)
         cmocka_unit_test_teardown(round_results_are_exact, release_arena)};
     weft_arena names = {0};
     size_t used = 1;
-    EACH_FUNCTION(f)
-    for (weft_type type = WEFT_F32; type <= WEFT_F64; type++, used++) {
-        subjects[used] = (subject){f, type};
-        tests[used] = (struct CMUnitTest){
-            .name = weft_format(&names, "%s %s", weft_ops[f->op].name, weft_types[type].tag),
-            .test_func = is_within_its_bound,
-            .initial_state = &subjects[used]};
-    }
+    EACH_FUNCTION (f)
+        for (weft_type type = WEFT_F32; type <= WEFT_F64; type++, used++) {
+            subjects[used] = (subject){f, type};
+            tests[used] = (struct CMUnitTest){
+                .name = weft_format(&names, "%s %s", weft_ops[f->op].name, weft_types[type].tag),
+                .test_func = is_within_its_bound,
+                .initial_state = &subjects[used]};
+        }
     if (count > 1)
         cmocka_set_test_filter(words[1]);
     int failures = cmocka_run_group_tests(tests, build, NULL);

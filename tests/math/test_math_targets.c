@@ -47,11 +47,11 @@ static void agrees_with_one_lane(void **state)
         print_message("skipped: needs %s\n", lack);
         skip();
     }
-    EACH_FUNCTION(f)
-    for (weft_type type = WEFT_F32; type <= WEFT_F64; type++) {
-        compare(target, f->op, edge_arguments(&arena, f, type));
-        compare(target, f->op, sampled_arguments(&arena, f, type, SAMPLES, 0));
-    }
+    EACH_FUNCTION (f)
+        for (weft_type type = WEFT_F32; type <= WEFT_F64; type++) {
+            compare(target, f->op, edge_arguments(&arena, f, type));
+            compare(target, f->op, sampled_arguments(&arena, f, type, SAMPLES, 0));
+        }
 }
 
 int main(int count, char **words)
