@@ -6,7 +6,8 @@
  *   #include "packet/ahead.h"
  *
  * One lane comes first, since the others use it. The templates' words (P, T, INT and so on) stay
- * defined as macros, so include other headers before this one. */
+ * defined as macros, so include other headers before this one. Compile with the flags in the
+ * instruction set's traits. */
 
 #ifndef WEFT_PACKET_AHEAD_H
 #define WEFT_PACKET_AHEAD_H

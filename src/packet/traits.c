@@ -4,7 +4,8 @@
 #include <string.h>
 
 #define FLAGS(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define CPU_FLAGS "-ffp-contract=off", "-fno-math-errno", "-Wno-psabi"
+/* Packets need no vectoriser, and gcc 12.2's fuses products into sums even with contraction off. */
+#define CPU_FLAGS "-ffp-contract=off", "-fno-tree-vectorize", "-fno-math-errno", "-Wno-psabi"
 #define AVX2_FLAGS CPU_FLAGS, "-mavx2", "-mfma", "-mf16c", "-mbmi2"
 
 static const weft_packet_traits all_traits[] = {

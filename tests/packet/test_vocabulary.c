@@ -17,25 +17,21 @@ typedef struct toolchain {
     int lane_counts; /* their sum */
 } toolchain;
 
-#define NEHALEM "qemu-x86_64 -cpu Nehalem"
-#define CROSS_CLANG "clang --target=aarch64-linux-gnu"
-
 static const toolchain toolchains[] = {
 #if defined(__x86_64__)
-    {"gcc sse2", "sse2", "gcc", NEHALEM, 1 | 4},
+    {"gcc sse2", "sse2", "gcc", "qemu-x86_64 -cpu Nehalem", 4},
     {"gcc avx2", "avx2", "gcc", "", 8},
     {"gcc avx512", "avx512", "gcc", "", 1 | 16},
     {"gcc neon", "neon", "aarch64-linux-gnu-gcc -static", "qemu-aarch64", 4},
     {"clang sse2", "sse2", "clang", "", 2},
     {"clang avx2", "avx2", "clang", "", 4},
     {"clang avx512", "avx512", "clang", "", 8},
-    {"clang neon", "neon", CROSS_CLANG " -static", "qemu-aarch64", 2},
+    {"clang neon", "neon", "clang --target=aarch64-linux-gnu -static", "qemu-aarch64", 2},
 #elif defined(__aarch64__)
     {"gcc neon", "neon", "gcc", "", 1 | 2 | 4 | 16},
     {"clang neon", "neon", "clang", "", 1 | 2 | 4 | 16},
-#else
-    {"cc scalar", "scalar", "cc", "", 1 | 4},
 #endif
+    {"gcc scalar", "scalar", "gcc", "", 1},
 };
 enum { TOOLCHAIN_COUNT = sizeof toolchains / sizeof *toolchains };
 
@@ -43,7 +39,7 @@ static weft_arena arena;
 
 static bool succeeds(const char *command)
 {
-    return system(command) == 0; // NOLINT(cert-env33-c): the commands are this file's own
+    return system(command) == 0;
 }
 
 static void skip_unless(bool condition, const char *lack)
@@ -63,24 +59,29 @@ static bool is_installed(const toolchain *t)
                                 t->compiler, t->emulator));
 }
 
+static bool builds_and_passes(const toolchain *t, const char *inputs, int argument)
+{
+    weft_text command = {.arena = &arena};
+    weft_text_print(&command, "%s -O2 -Wall -Wextra -Werror -Wno-unused-parameter", t->compiler);
+    const weft_packet_traits *traits = weft_packet_traits_named(t->instruction_set);
+    for (const char *const *flag = traits->flags; *flag; flag++)
+        weft_text_print(&command, " %s", *flag);
+    weft_text_print(&command, " -I'" ROOT "/tests' %s -lm -o check && %s ./check %d", inputs,
+                    t->emulator, argument);
+    return succeeds(command.bytes);
+}
+
 static void check_lanes(const toolchain *t, int lanes, int elements)
 {
     FILE *file = fopen("cases.c", "w");
     assert_non_null(file);
+    /* A processor that the templates do not know takes their portable branches. */
+    if (!strcmp(t->instruction_set, "scalar"))
+        assert_true(fputs("#undef __x86_64__\n#undef __aarch64__\n", file) >= 0);
     assert_true(fputs(generate_cases(&arena, lanes, false), file) >= 0);
     assert_int_equal(fclose(file), 0);
-
-    weft_text command = {.arena = &arena};
-    weft_text_print(&command,
-                    "%s -O2 -Wall -Wextra -Werror -Wno-unused-parameter -I'" ROOT "/tests'",
-                    t->compiler);
-    for (const char *const *flag = weft_packet_traits_named(t->instruction_set)->flags; *flag;
-         flag++)
-        weft_text_print(&command, " %s", *flag);
-    weft_text_print(&command, " cases.c checker.o -lm -o check && %s ./check %d", t->emulator,
-                    elements);
     print_message("%d lanes: ", lanes);
-    assert_true(succeeds(command.bytes));
+    assert_true(builds_and_passes(t, "cases.c checker.o", elements));
 }
 
 static void agrees_with_the_reference(void **state)
@@ -98,6 +99,7 @@ static void agrees_with_the_reference(void **state)
                                      "\"$R/tests/packet/reference.c\" \"$R/src/base/type.c\" "
                                      "-o checker.o",
                                      t->compiler)));
+    assert_true(builds_and_passes(t, "'" ROOT "/tests/packet/unfused.c'", 0));
     for (int lanes = 1; lanes <= 64; lanes *= 2)
         if (is_full || t->lane_counts & lanes)
             check_lanes(t, lanes, (is_full ? 4096 : 512) / (*t->emulator ? 4 : 1));

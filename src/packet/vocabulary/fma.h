@@ -149,6 +149,12 @@ PACKET_INLINE P P_(fma)(P a, P b, P c)
     return PACKET_BY_REGISTER(P, a, b,
                               x = PACKET_BY_WIDTH(BITS, __builtin_aarch64_fmav4sf,
                                                   __builtin_aarch64_fmav2df)(x, y, P_(part)(c, i)));
+#elif PACKET_NEON
+    return PACKET_BY_REGISTER(
+        P, c, a,
+        __asm__("fmla" PACKET_V(0, BITS) "," PACKET_V(1, BITS) "," PACKET_V(2, BITS)
+                : "+w"(x)
+                : "w"(y), "w"(P_(part)(b, i))));
 #else
     PACKET_EACH (i, LANES)
         a[i] = ONE_(fma)(a[i], b[i], c[i]);
