@@ -19,3 +19,5 @@ foreach(program ${programs})
     weft_add_test(${name} ${program})
 endforeach()
 add_subdirectory(math)
+
+add_subdirectory(packet)

@@ -22,7 +22,10 @@ static uint64_t patterned_bits(int width)
     uint64_t bits = 0;
     switch (below(5)) {
     case 0: break;
-    case 1: bits = 1ULL << below(width) | 1ULL << below(width); break;
+    case 1:
+        bits = 1ULL << below(width);
+        bits |= 1ULL << below(width);
+        break;
     case 2: bits = random_bits() << below(width); break;
     case 3: bits = 1ULL << (width - 1); break;
     default: bits = random_bits();

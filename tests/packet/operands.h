@@ -4,7 +4,7 @@
 
 #include "base/type.h"
 
-/* The sequence is the same in every run. */
+/* The sequence is the same in every run of one build. */
 uint64_t random_bits(void);
 void random_element(void *memory, weft_type type);
 

@@ -67,7 +67,7 @@ static wide apply_to_integers(weft_op op, weft_type type, wide a, wide b)
     case WEFT_OP_ABS: return a < 0 ? -a : a;
     case WEFT_OP_ADD: return a + b;
     case WEFT_OP_SUB: return a - b;
-    case WEFT_OP_MUL: return (wide)((uint64_t)a * (uint64_t)b);
+    case WEFT_OP_MUL: return (int64_t)((uint64_t)a * (uint64_t)b);
     case WEFT_OP_MUL_HIGH: return a * b >> 32;
     case WEFT_OP_MIN: return a < b ? a : b;
     case WEFT_OP_MAX: return a > b ? a : b;

@@ -105,7 +105,7 @@ PACKET_OUTLINE P P_(emulate_fma)(P a, P b, P c)
     /* An overflow anywhere leaves no finite result, and a tiny product has an inexact error. */
     MASK is_exact = MASK_(or)(P_(lt)(P_(broadcast)(0x1p-900), P_(abs)(product)),
                               MASK_(or)(P_(eq)(a, zero), P_(eq)(b, zero)));
-    if (MASK_(all)(MASK_(and)(is_exact, P_(eq)(result - result, zero))))
+    if (MASK_(all)(MASK_(and)(is_exact, P_(eq)(result * 0.0, zero))))
         return result;
     for (int i = 0; i < LANES; i++)
         result = P_(set_lane)(

@@ -129,7 +129,7 @@ PACKET_INLINE P P_(pow)(P base, P exponent)
     P zero = P_(broadcast)(0), one = P_(broadcast)(1), power = one;
 #if IS_SIGNED
     MASK is_negative = P_(lt)(exponent, zero);
-    power = P_(select)(MASK_(and)(is_negative, P_(ne)(P_(abs)(base), one)), zero, one);
+    power = P_(select)(MASK_(and)(is_negative, P_(ne)(P_(abs)(base), one)), zero, power);
     exponent = P_(select)(is_negative, P_(and)(exponent, one), exponent);
 #endif
     for (; MASK_(any)(P_(ne)(exponent, zero)); exponent = (P)(exponent >> 1)) {
