@@ -29,7 +29,8 @@ struct weft_builtin {
 /* The op table's groups. Each ends with an empty row. */
 extern const weft_builtin weft_ufunc_builtins[], weft_elementwise_builtins[],
     weft_making_builtins[], weft_view_builtins[], weft_joining_builtins[], weft_pad_builtins[],
-    weft_reduction_builtins[], weft_type_builtins[];
+    weft_reduction_builtins[], weft_product_builtins[], weft_einsum_builtins[],
+    weft_window_builtins[], weft_random_builtins[], weft_type_builtins[];
 
 /* NULL if there is none. */
 const weft_builtin *weft_builtin_find(const char *name);
