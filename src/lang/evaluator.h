@@ -60,11 +60,6 @@ static inline const weft_value *weft_object_value(weft_arena *arena, const weft_
     return WEFT_DUPLICATE(arena, weft_value, &value, 1);
 }
 
-static inline bool weft_is_tuple_or_list(const weft_value *value)
-{
-    return value->kind == WEFT_VALUE_TUPLE || value->kind == WEFT_VALUE_LIST;
-}
-
 /* Makes the next error point at `node`, and returns the scope for the call that may raise it. */
 static inline weft_scope *weft_point_at(weft_evaluator *evaluator, const weft_syntax *node)
 {

@@ -28,7 +28,7 @@ weft_iterator *weft_iterate(weft_evaluator *evaluator, const weft_value *iterabl
         return (weft_iterator *)iterable->opaque;
     weft_iterator *iterator = new_iterator(evaluator->arena);
     iterator->sequence = iterable;
-    if (weft_is_tuple_or_list(iterable))
+    if (weft_value_is_sequence(iterable))
         iterator->count = iterable->count;
     else if (iterable->kind == WEFT_VALUE_ARRAY && iterable->node->shape->rank)
         iterator->count = iterable->node->shape->extents[0];

@@ -51,7 +51,7 @@ static const weft_value *python_len(weft_evaluator *evaluator, int count,
 {
     (void)count;
     const weft_value *value = values[0];
-    if (weft_is_tuple_or_list(value))
+    if (weft_value_is_sequence(value))
         return weft_value_int(evaluator->scope, value->count);
     if (value->kind != WEFT_VALUE_ARRAY || !value->node->shape->rank)
         WEFT_REFUSE(evaluator->arena,
