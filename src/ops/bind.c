@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/spelling.h"
 #include "ops/builtin.h"
 
 typedef struct signature {
@@ -60,15 +61,24 @@ static _Noreturn void refuse_out(const weft_call *call)
     weft_call_refuse(call, "values are immutable, so there is no `out`; assign the result instead");
 }
 
+static _Noreturn void refuse_keyword(const weft_call *call, const weft_builtin *builtin,
+                                     const char *keyword)
+{
+    if (!strcmp(keyword, "out"))
+        refuse_out(call);
+    weft_spelling spelling = {.word = keyword};
+    for (int i = 0; i < call->count; i++)
+        weft_spelling_consider(&spelling, call->parameters[i]);
+    weft_call_refuse(call, "there is no keyword '%s' in %s(%s)%s", keyword, call->name,
+                     builtin->signature, weft_spelling_hint(call->scope->arena, &spelling));
+}
+
 static void bind_keyword(weft_call *call, const weft_builtin *builtin, const char *keyword,
                          const weft_value *value)
 {
     int position = position_of(call, keyword);
-    if (position < 0 && !strcmp(keyword, "out"))
-        refuse_out(call);
     if (position < 0)
-        weft_call_refuse(call, "there is no keyword '%s'; the form is %s(%s)", keyword, call->name,
-                         builtin->signature);
+        refuse_keyword(call, builtin, keyword);
     if (call->values[position])
         weft_call_refuse(call, "'%s' is given twice", keyword);
     call->values[position] = value;

@@ -2,52 +2,52 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/spelling.h"
 #include "ops/builtin.h"
-#include "ops/known.h"
 #include "ops/promote.h"
 #include "ops/python.h"
 
-/* Each method is a function of the op table, with the array as its first argument. */
-static const struct method {
-    const char *name, *function;
-    bool gathers; /* x.reshape(2, 3) is x.reshape((2, 3)) */
-} methods[] = {
-    {.name = "all"},     {.name = "any"},
-    {.name = "argmax"},  {.name = "argmin"},
-    {.name = "astype"},  {.name = "clip"},
-    {.name = "conj"},    {.name = "conjugate"},
-    {.name = "copy"},    {.name = "diagonal"},
-    {.name = "dot"},     {"flatten", .function = "ravel"},
-    {.name = "max"},     {.name = "mean"},
-    {.name = "min"},     {.name = "prod"},
-    {.name = "ravel"},   {.name = "repeat"},
-    {.name = "round"},   {"reshape", .gathers = true},
-    {.name = "squeeze"}, {.name = "std"},
-    {.name = "sum"},     {.name = "swapaxes"},
-    {.name = "trace"},   {"transpose", .gathers = true},
-    {.name = "var"},
-};
+/* Each method is the function of that name, with the array as its first argument. */
+static const char *const methods[] = {
+    "all",      "any",   "argmax",  "argmin", "astype", "clip",     "conj",  "conjugate", "copy",
+    "diagonal", "dot",   "flatten", "max",    "mean",   "min",      "prod",  "ravel",     "repeat",
+    "reshape",  "round", "squeeze", "std",    "sum",    "swapaxes", "trace", "transpose", "var"};
 
-static const struct method *find_method(const char *name)
+/* Most of an array's attributes are a function of it, too. */
+static const struct {
+    const char *name, *function;
+} attributes[] = {{"T", "transpose"}, {"mT", "matrix_transpose"}, {"real", "real"},
+                  {"imag", "imag"},   {"shape", "shape"},         {"ndim", "ndim"},
+                  {"size", "size"},   {"flat", "ravel"},          {"dtype", "result_type"}};
+
+static bool is_method(const char *name)
 {
     for (int i = 0; i < WEFT_LENGTH(methods); i++)
-        if (!strcmp(name, methods[i].name))
-            return &methods[i];
-    return NULL;
+        if (!strcmp(name, methods[i]))
+            return true;
+    return false;
+}
+
+static const char *array_hint(weft_arena *arena, const char *name)
+{
+    if (is_method(name))
+        return weft_format(arena, "; call it, as x.%s()", name);
+    if (weft_builtin_find(name))
+        return weft_format(arena, "; write %s(x)", name);
+    weft_spelling spelling = {.word = name};
+    for (int i = 0; i < WEFT_LENGTH(attributes); i++)
+        weft_spelling_consider(&spelling, attributes[i].name);
+    for (int i = 0; i < WEFT_LENGTH(methods); i++)
+        weft_spelling_consider(&spelling, methods[i]);
+    return weft_spelling_hint(arena, &spelling);
 }
 
 static _Noreturn void refuse_member(weft_scope *scope, const weft_value *self, const char *name,
                                     const char *sort)
 {
-    const char *hint = "";
-    if (weft_value_is_sequence(self))
-        hint = "; make it an array with array()";
-    else if (self->kind == WEFT_VALUE_ARRAY && find_method(name))
-        hint = weft_format(scope->arena, "; call it, as x.%s()", name);
-    else if (self->kind == WEFT_VALUE_ARRAY && weft_builtin_find(name))
-        hint = weft_format(scope->arena, "; write %s(x)", name);
+    const char *hint = weft_value_is_sequence(self) ? "; make it an array with array()" : "";
     WEFT_REFUSE(scope->arena, "%s has no %s '%s'%s", weft_value_describe(scope, self), sort, name,
-                hint);
+                self->kind == WEFT_VALUE_ARRAY ? array_hint(scope->arena, name) : hint);
 }
 
 const weft_value *weft_ops_call_method(weft_scope *scope, const weft_value *self, const char *name,
@@ -57,15 +57,16 @@ const weft_value *weft_ops_call_method(weft_scope *scope, const weft_value *self
         return weft_python_item(scope, self);
     if (!strcmp(name, "conjugate") && weft_value_is_number(self) && !arguments->count)
         return weft_python_conjugate(scope, self);
-    const struct method *method = find_method(name);
-    if (!method || self->kind != WEFT_VALUE_ARRAY)
+    if (!is_method(name) || self->kind != WEFT_VALUE_ARRAY)
         refuse_member(scope, self, name, "method");
 
     int positional = 0, count = 0;
     while (positional < arguments->count &&
            !(arguments->keywords && arguments->keywords[positional]))
         positional++;
-    int gathered = method->gathers && positional > 1 ? positional : 0;
+    /* x.reshape(2, 3) is x.reshape((2, 3)). */
+    bool gathers = !strcmp(name, "reshape") || !strcmp(name, "transpose");
+    int gathered = gathers && positional > 1 ? positional : 0;
     const weft_value **values =
         WEFT_ALLOCATE(scope->arena, const weft_value *, arguments->count + 1);
     const char **keywords = WEFT_ALLOCATE(scope->arena, const char *, arguments->count + 1);
@@ -76,7 +77,7 @@ const weft_value *weft_ops_call_method(weft_scope *scope, const weft_value *self
         keywords[count] = arguments->keywords ? arguments->keywords[i] : NULL;
         values[count++] = arguments->values[i];
     }
-    const weft_builtin *builtin = weft_builtin_find(method->function ? method->function : name);
+    const weft_builtin *builtin = weft_builtin_find(strcmp(name, "flatten") ? name : "ravel");
     WEFT_CHECK(scope->arena, builtin);
     return weft_builtin_call(scope, builtin, &(weft_arguments){count, values, keywords});
 }
@@ -84,15 +85,10 @@ const weft_value *weft_ops_call_method(weft_scope *scope, const weft_value *self
 static const weft_value *array_attribute(weft_scope *scope, const weft_value *self,
                                          const char *name)
 {
-    static const char *const functions[][2] = {
-        {"T", "transpose"}, {"mT", "matrix_transpose"}, {"real", "real"}, {"imag", "imag"},
-        {"shape", "shape"}, {"ndim", "ndim"},           {"size", "size"}, {"flat", "ravel"}};
-    for (int i = 0; i < WEFT_LENGTH(functions); i++)
-        if (!strcmp(name, functions[i][0]))
-            return weft_builtin_run(scope, functions[i][1], 1, &self);
+    for (int i = 0; i < WEFT_LENGTH(attributes); i++)
+        if (!strcmp(name, attributes[i].name))
+            return weft_builtin_run(scope, attributes[i].function, 1, &self);
     int size = weft_types[self->node->type].size;
-    if (!strcmp(name, "dtype"))
-        return weft_value_type(scope, self->node->type);
     if (!strcmp(name, "itemsize"))
         return weft_value_int(scope, size);
     if (!strcmp(name, "nbytes"))
