@@ -1,0 +1,1 @@
+"""Weft against NumPy, on any device. Nothing here shares code with the compiler."""

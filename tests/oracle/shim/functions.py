@@ -1,0 +1,375 @@
+"""The language's functions: NumPy's own, each with the rule that bounds its error."""
+
+import builtins
+import functools
+import inspect
+from collections.abc import Callable
+from fractions import Fraction
+
+import numpy as np
+
+from ..dtypes import is_half, is_inexact, magnitude
+from .bounds import (
+    ANY_ZERO,
+    MATH_ULPS,
+    Bounded,
+    Operand,
+    derived,
+    elementwise,
+    exact,
+    multilinear,
+    product,
+    radius_of,
+    value_of,
+    with_any_zero,
+)
+
+# Complex results are held to this many ULP of their modulus.
+COMPLEX_ULPS = 8
+
+
+def mapped(function: Callable[[object], object], tree: object) -> object:
+    """Applies a function to the leaves of nested lists and tuples."""
+    if isinstance(tree, list | tuple):
+        return type(tree)(mapped(function, item) for item in tree)
+    return function(tree)
+
+
+def leaves(tree: object) -> list[object]:
+    found: list[object] = []
+    mapped(found.append, tree)
+    return found
+
+
+def plain(tree: object) -> object:
+    return mapped(value_of, tree)
+
+
+def radii(tree: object) -> object:
+    return mapped(radius_of, tree)
+
+
+def as_array(tree: object) -> Bounded:
+    if isinstance(tree, Bounded):
+        return tree
+    return derived(np.array(plain(tree)), np.array(radii(tree)), *leaves(tree))
+
+
+def as_operand(tree: object) -> Operand:
+    """Python's numbers stay weak."""
+    return tree if isinstance(tree, bool | int | float | complex) else as_array(tree)
+
+
+# ---- Element-wise
+
+
+def pointwise(
+    function: Callable, ulps: float = 0, complex_ulps: float = 0, is_rough: bool = False
+) -> Callable[..., Bounded]:
+    def apply(*arguments: object) -> Bounded:
+        operands = [as_operand(each) for each in arguments]
+        is_complex = builtins.any(np.iscomplexobj(value_of(each)) for each in operands)
+        return elementwise(function, operands, complex_ulps if is_complex else ulps, is_rough)
+
+    return apply
+
+
+def as_float(x: object) -> np.ndarray:
+    """`x` in the type that NumPy's math functions would compute in."""
+    x = np.asarray(x)
+    return x if is_inexact(x.dtype) else x.astype(np.result_type(x, np.float16))
+
+
+def round_away(x: object) -> np.ndarray:
+    x = as_float(x)
+    whole = np.trunc(x)
+    return np.where(np.abs(x - whole) >= 0.5, whole + np.sign(x), whole)
+
+
+def sigmoid(x: object) -> np.ndarray:
+    x = as_float(x)
+    small = np.exp(-np.abs(x))
+    return np.where(x < 0, small, np.ones_like(x)) / (1 + small)
+
+
+def fused_element(a: float, b: float, c: float, dtype: np.dtype) -> float:
+    """a * b + c as a double that rounds to `dtype` as the exact number does."""
+    if not np.isfinite([a, b, c]).all() or a == 0 or b == 0:
+        return np.longdouble(a) * b + c
+    precise = Fraction(a) * Fraction(b) + Fraction(c)
+    if abs(precise) >= 2**1024 - 2**970:
+        return np.inf if precise > 0 else -np.inf
+    nearest = np.float64(precise)
+    if dtype == np.float64 or Fraction(nearest) == precise or nearest.view(np.int64) & 1:
+        return nearest
+    # Rounding to odd first makes the second rounding harmless.
+    return np.nextafter(nearest, np.inf if precise > nearest else -np.inf)
+
+
+def fma(*operands: object) -> np.ndarray:
+    dtype = np.result_type(*operands)
+    doubles = [np.asarray(each).astype(dtype).astype(np.float64) for each in operands]
+    element = functools.partial(fused_element, dtype=dtype)
+    return np.vectorize(element, otypes=[np.float64])(*doubles).astype(dtype)
+
+
+def cast(x: np.ndarray, dtype: np.dtype) -> np.ndarray:
+    """As NumPy casts, with the language's rule where NumPy has none: floats saturate."""
+    if x.dtype.kind == "c" and dtype.kind not in "cb":
+        x = x.real
+    if not is_inexact(x.dtype) or dtype.kind not in "iu":
+        return x.astype(dtype)
+    x, info = np.nan_to_num(x.astype(np.float64)), np.iinfo(dtype)
+    is_high, is_low = x >= float(info.max), x <= float(info.min)
+    inside = np.where(is_high | is_low, 0, x).astype(dtype)
+    return np.where(is_high, dtype.type(info.max), np.where(is_low, dtype.type(info.min), inside))
+
+
+def astype(x: object, dtype: object) -> Bounded:
+    x, dtype = as_array(x), np.dtype(dtype)
+    if not x.radius.any():
+        return derived(cast(x.value, dtype), 0.0, x)
+    return elementwise(lambda value: cast(value, dtype), [x])
+
+
+def where(*arguments: object) -> Bounded:
+    condition, a, b = map(as_operand, arguments)
+    condition = astype(condition, bool)
+    value = np.where(condition.value, value_of(a), value_of(b))
+    radius = np.where(condition.value, radius_of(a), radius_of(b))
+    return derived(value, radius + condition.radius, condition, a, b)
+
+
+def periodic(function: Callable) -> Callable[[object], Bounded]:
+    """sin() or cos(), whose slope is at most 1 but which are not monotonic."""
+
+    def apply(x: object) -> Bounded:
+        x = as_array(x)
+        if x.value.dtype.kind == "c":
+            return elementwise(function, [x], COMPLEX_ULPS)
+        result = elementwise(function, [exact(x.value)], MATH_ULPS)
+        return derived(result.value, result.radius * (1 + (x.radius > 0)) + x.radius, x)
+
+    return apply
+
+
+def extremum(function: Callable) -> Callable[..., Bounded]:
+    """NumPy leaves open which of two zeros is the greater."""
+    return lambda *arguments: with_any_zero(pointwise(function)(*arguments))
+
+
+def clip(x: object, min: object = None, max: object = None) -> Bounded:
+    dtype = np.clip(plain(x), plain(min), plain(max)).dtype
+    x = astype(x, dtype)
+    x = x if min is None else extremum(lambda a, b: np.clip(a, b, None))(x, min)
+    return x if max is None else extremum(lambda a, b: np.clip(a, None, b))(x, max)
+
+
+def copysign(x: object, sign: object) -> Bounded:
+    """The sign of a NaN is not promised."""
+    result = pointwise(np.copysign)(x, sign)
+    return derived(result.value, np.where(np.isnan(plain(sign)), np.inf, result.radius), result)
+
+
+def power(x: object, y: object) -> Bounded:
+    """A complex power is exp(y log x), which magnifies the error of its exponent."""
+    if isinstance(y, int) and y == 2 and is_inexact(as_array(x).value.dtype):
+        return ELEMENTWISE["square"](x)
+    if not np.iscomplexobj(plain(x)) and not np.iscomplexobj(plain(y)):
+        return pointwise(np.power, MATH_ULPS)(x, y)
+    exponent = magnitude(np.asarray(np.log(np.asarray(plain(x)) + 0j) * plain(y)))
+    result = pointwise(np.power, complex_ulps=COMPLEX_ULPS)(x, y)
+    return derived(result.value, result.radius * (1 + exponent), result)
+
+
+def rounded(x: object, decimals: int = 0) -> Bounded:
+    return pointwise(lambda value: np.round(value, decimals))(x)
+
+
+def part(function: Callable) -> Callable[[object], Bounded]:
+    """real(), imag() or conj(), which move a number no further than its disc allows."""
+
+    def apply(x: object) -> Bounded:
+        x = as_array(x)
+        return derived(function(x.value), x.radius, x)
+
+    return apply
+
+
+EXACT = """add subtract negative positive floor ceil trunc rint isnan isinf isfinite
+    less less_equal greater greater_equal invert bitwise_and bitwise_or bitwise_xor left_shift
+    right_shift logical_and logical_or logical_xor logical_not"""
+EXACT_IF_REAL = "multiply divide reciprocal square sqrt abs sign"
+ROUGH = "equal not_equal floor_divide remainder fmod"
+MATH = """cbrt exp exp2 expm1 log log2 log10 log1p arcsin arccos arctan arctan2 sinh cosh tanh
+    arcsinh arccosh arctanh hypot"""
+
+ELEMENTWISE: dict[str, Callable] = {
+    **{name: pointwise(getattr(np, name)) for name in EXACT.split()},
+    **{name: pointwise(getattr(np, name), 0, COMPLEX_ULPS) for name in EXACT_IF_REAL.split()},
+    **{name: pointwise(getattr(np, name), is_rough=True) for name in ROUGH.split()},
+    **{name: pointwise(getattr(np, name), MATH_ULPS, COMPLEX_ULPS) for name in MATH.split()},
+    **{name: part(getattr(np, name)) for name in ("real", "imag", "conj")},
+    "sin": periodic(np.sin),
+    "cos": periodic(np.cos),
+    "tan": pointwise(np.tan, MATH_ULPS, COMPLEX_ULPS, is_rough=True),
+    "angle": pointwise(np.angle, MATH_ULPS, MATH_ULPS),
+    "maximum": extremum(np.maximum),
+    "minimum": extremum(np.minimum),
+    "rsqrt": pointwise(lambda x: 1 / np.sqrt(x), MATH_ULPS, COMPLEX_ULPS),
+    "sigmoid": pointwise(sigmoid, MATH_ULPS),
+    "round_away": pointwise(round_away),
+    "fma": pointwise(fma),
+    "round": rounded,
+    **{function.__name__: function for function in (astype, where, clip, copysign, power)},
+}
+for inverse in ("sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh"):
+    ELEMENTWISE[f"a{inverse}"] = ELEMENTWISE[f"arc{inverse}"]
+
+
+# ---- Making and moving
+
+
+def plain_call(function: Callable, first: object, rest: tuple, keywords: dict) -> object:
+    return function(first, *plain(rest), **{key: plain(each) for key, each in keywords.items()})
+
+
+def making(function: Callable) -> Callable[..., Bounded]:
+    return lambda first, *rest, **keys: exact(plain_call(function, plain(first), rest, keys))
+
+
+def array(x: object, dtype: object = None) -> Bounded:
+    if dtype is not None and not builtins.any(isinstance(each, Bounded) for each in leaves(x)):
+        return exact(np.array(x, dtype))
+    return as_array(x) if dtype is None else astype(x, dtype)
+
+
+def full(shape: object, fill_value: object, dtype: object = None) -> Bounded:
+    return moving(np.broadcast_to)(array(fill_value, dtype), shape)
+
+
+def full_like(x: object, fill_value: object, dtype: object = None) -> Bounded:
+    x = as_array(x).value
+    return full(x.shape, fill_value, dtype or x.dtype)
+
+
+def moving(function: Callable) -> Callable[..., Bounded]:
+    """A function that only moves elements, and so moves their radii in the same way."""
+
+    def apply(x: object, *rest: object, **keywords: object) -> Bounded:
+        value = plain_call(function, plain(x), rest, keywords)
+        for filler in ("constant_values", "fill"):
+            if filler in keywords:
+                keywords[filler] = radii(keywords[filler])
+        return derived(value, plain_call(function, radii(x), rest, keywords), *leaves(x))
+
+    return apply
+
+
+MAKING = "zeros ones zeros_like ones_like arange linspace eye"
+MOVING = """reshape ravel transpose swapaxes moveaxis squeeze expand_dims broadcast_to tile repeat
+    flip roll pad concatenate stack diagonal tril triu"""
+
+
+# ---- Reductions
+
+
+def folding(rule: Callable, function: Callable) -> Callable[..., Bounded]:
+    """A reduction of one array. `dtype` converts the terms first, as it does in NumPy."""
+
+    def apply(x: object, *rest: object, **keywords: object) -> Bounded:
+        dtype = keywords.pop("dtype", None)
+        x = as_array(x) if dtype is None else astype(x, dtype)
+        result = rule(lambda value: plain_call(function, value, rest, keywords), x)
+        return result if dtype is None else astype(result, dtype)
+
+    return apply
+
+
+def by_adding(function: Callable, x: Bounded) -> Bounded:
+    return multilinear(function, [x])
+
+
+def by_comparing(function: Callable, x: Bounded) -> Bounded:
+    """max() and min() are off by no more than their worst operand."""
+    value = function(x.value)
+    worst = np.maximum(function(x.radius), -function(-x.radius))
+    return with_any_zero(derived(value, worst, x))
+
+
+def choosing(function: Callable) -> Callable[..., Bounded]:
+    """A reduction to an index or a truth, which any error in its operands may change."""
+
+    def apply(x: object, axis: object = None, *, keepdims: bool = False) -> Bounded:
+        x = as_array(x)
+        value = function(x.value, axis=axis, keepdims=keepdims)
+        return derived(value, np.any(x.radius > ANY_ZERO, axis=axis, keepdims=keepdims), x)
+
+    return apply
+
+
+def total(x: object, *rest: object, **keywords: object) -> object:
+    if inspect.isgenerator(x):
+        terms = [*rest, *keywords.values()] or [0]
+        return functools.reduce(add_terms, x, terms[0])
+    return folding(by_adding, np.sum)(x, *rest, **keywords)
+
+
+def add_terms(a: object, b: object) -> object:
+    has_array = isinstance(a, Bounded) or isinstance(b, Bounded)
+    return ELEMENTWISE["add"](a, b) if has_array else a + b
+
+
+def averaged(x: Bounded, axis: object, keepdims: bool, ddof: int = 0) -> Bounded:
+    """The sum over the count, which may be applied as a product with its reciprocal."""
+    count = np.ones(x.value.shape).sum(axis=axis, keepdims=keepdims) - ddof
+    divisor = exact(np.maximum(count, 0).astype(x.value.real.dtype))
+    return elementwise(np.divide, [total(x, axis=axis, keepdims=keepdims), divisor], 1.5)
+
+
+def statistic(function: Callable) -> Callable[..., Bounded]:
+    """Integers are averaged as float64, and 16-bit floats as float32."""
+
+    def apply(x: object, axis: object = None, *, keepdims: bool = False, **keys: int) -> Bounded:
+        x = as_array(x)
+        dtype = x.value.dtype
+        if is_half(dtype):
+            result = function(astype(x, np.float32), axis, keepdims, **keys)
+            return elementwise(lambda value: value.astype(dtype), [result])
+        return function(x if is_inexact(dtype) else astype(x, float), axis, keepdims, **keys)
+
+    return apply
+
+
+def variance(x: Bounded, axis: object, keepdims: bool, ddof: int = 0) -> Bounded:
+    deviation = ELEMENTWISE["subtract"](x, averaged(x, axis, keepdims=True))
+    squares = ELEMENTWISE["square"](ELEMENTWISE["abs"](deviation))
+    result = averaged(squares, axis, keepdims, ddof)
+    # A one-pass method need not meet an infinity as NumPy's two passes do.
+    return derived(result.value, np.where(np.isinf(result.value), np.inf, result.radius), result)
+
+
+def spread(x: Bounded, axis: object, keepdims: bool, ddof: int = 0) -> Bounded:
+    """A variance is never negative, even where its interval reaches below zero."""
+    return elementwise(lambda value: np.sqrt(np.abs(value)), [variance(x, axis, keepdims, ddof)])
+
+
+REDUCTIONS: dict[str, Callable] = {
+    "sum": total,
+    "trace": folding(by_adding, np.trace),
+    "prod": folding(product, np.prod),
+    "max": folding(by_comparing, np.max),
+    "min": folding(by_comparing, np.min),
+    "mean": statistic(averaged),
+    "var": statistic(variance),
+    "std": statistic(spread),
+    **{name: choosing(getattr(np, name)) for name in ("all", "any", "argmax", "argmin")},
+}
+
+FUNCTIONS: dict[str, Callable] = {
+    **ELEMENTWISE,
+    **{name: making(getattr(np, name)) for name in MAKING.split()},
+    **{function.__name__: function for function in (array, full, full_like)},
+    **{name: moving(getattr(np, name)) for name in MOVING.split()},
+    **REDUCTIONS,
+}
