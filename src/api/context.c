@@ -33,8 +33,9 @@ static weft_context *open_with(weft_status (*open)(const char *, weft_device **,
     weft_context *context = malloc(sizeof *context);
     if (!context)
         return NULL;
-    *context = (weft_context){
-        .counted = {1, destroy}, .plans = {REMEMBERED_PLANS, weft_eval_fits}, .vectorize = true};
+    *context = (weft_context){.counted = {1, destroy},
+                              .plans = {.capacity = REMEMBERED_PLANS, .matches = weft_eval_fits},
+                              .vectorize = true};
     weft_failure failure;
     if (open(name, &context->device, &failure)) {
         context->opening = failure;

@@ -55,11 +55,12 @@ weft_plan *weft_plan_make(weft_context *context, void (*define)(weft_plan *plan,
         weft_context_fail(context, &failure);
         return NULL;
     }
-    *plan = (weft_plan){.entry.counted = {1, destroy},
-                        .context = context,
-                        .target = weft_plan_target(context),
-                        .threads = context->threads,
-                        .variants = {REMEMBERED_VARIANTS, weft_variant_fits}};
+    *plan =
+        (weft_plan){.entry.counted = {1, destroy},
+                    .context = context,
+                    .target = weft_plan_target(context),
+                    .threads = context->threads,
+                    .variants = {.capacity = REMEMBERED_VARIANTS, .matches = weft_variant_fits}};
     if (weft_try_in_standard_mode(&plan->arena, &failure, run_definition,
                                   &(definition){plan, define, data})) {
         weft_context_fail(context, &failure);

@@ -51,7 +51,7 @@ static weft_status take_layout(const order *o, weft_layout *layout, weft_failure
 {
     if (!weft_type_name(o->type))
         return weft_fail(failure, WEFT_ERROR_INPUT, "%d is not a weft_type", (int)o->type);
-    weft_shape shape;
+    weft_shape shape = {0};
     if (take_shape(o, &shape, failure))
         return failure->status;
     *layout = weft_layout_contiguous(o->type, &shape);

@@ -1,6 +1,7 @@
 /* Overlap tests and strided copies, against brute force over small random layouts. */
 #include "testing.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/overlap.h"
@@ -35,8 +36,9 @@ static int64_t offset_of(const weft_layout *layout, int64_t byte)
 {
     int64_t size = weft_types[layout->type].size, element = byte / size, offset = byte % size;
     for (int axis = layout->shape.rank - 1; axis >= 0; axis--) {
-        offset += element % layout->shape.extents[axis] * layout->strides[axis] * size;
-        element /= layout->shape.extents[axis];
+        lldiv_t split = lldiv(element, layout->shape.extents[axis]);
+        offset += split.rem * layout->strides[axis] * size;
+        element = split.quot;
     }
     return offset;
 }

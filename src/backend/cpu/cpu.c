@@ -145,8 +145,8 @@ static void describe(weft_text *text)
 {
     weft_device *device = NULL;
     weft_failure line;
-    const char *path =
-        open_cpu(NULL, &device, &line) ? NULL : weft_cc_path(device->compiler, &line);
+    bool is_open = !open_cpu(NULL, &device, &line) && device;
+    const char *path = is_open ? weft_cc_path(device->compiler, &line) : NULL;
     if (path)
         snprintf(line.message, sizeof line.message, "%s, %d threads, compiling with %s",
                  device->target.name, weft_threads_allowed(0), path);

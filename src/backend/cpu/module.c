@@ -54,11 +54,13 @@ static void *open_from_memory(const weft_blob *blob)
 
 /* For systems with no /proc, or that run no code from memory. The module's address makes the path
  * differ from that of every other loaded kernel. */
-static weft_status open_from_file(const weft_blob *blob, weft_module *module, weft_failure *failure)
+static void open_from_file(const weft_blob *blob, weft_module *module, weft_failure *failure)
 {
     char folder[PATH_MAX], path[PATH_MAX];
-    if (!weft_temporary_folder_make(folder))
-        return weft_fail(failure, WEFT_ERROR_SYSTEM, "cannot load a kernel: %s", strerror(errno));
+    if (!weft_temporary_folder_make(folder)) {
+        weft_fail(failure, WEFT_ERROR_SYSTEM, "cannot load a kernel: %s", strerror(errno));
+        return;
+    }
     int file = weft_path_format(path, "%s/%p.so", folder, (void *)module)
                    ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, S_IRWXU)
                    : -1;
@@ -70,7 +72,6 @@ static weft_status open_from_file(const weft_blob *blob, weft_module *module, we
     if (file >= 0)
         close(file);
     weft_temporary_folder_remove(folder);
-    return module->library ? WEFT_OK : WEFT_ERROR_SYSTEM;
 }
 
 weft_status weft_module_load(const weft_blob *blob, weft_module **module, weft_failure *failure)
@@ -79,7 +80,9 @@ weft_status weft_module_load(const weft_blob *blob, weft_module **module, weft_f
     if (!made)
         return weft_out_of_memory(failure);
     made->library = open_from_memory(blob);
-    if (!made->library && open_from_file(blob, made, failure)) {
+    if (!made->library)
+        open_from_file(blob, made, failure);
+    if (!made->library) {
         free(made);
         return failure->status;
     }
