@@ -57,7 +57,8 @@ int64_t weft_checked_multiply(weft_arena *arena, int64_t a, int64_t b);
     } while (0)
 /* Loops with `item` pointing at each member of a list, which must not grow meanwhile. */
 #define WEFT_EACH(item, list)                                                                      \
-    for (__auto_type item = (list).items; item && item < (list).items + (list).count; item++)
+    for (__typeof__(*(list).items) *item = (list).items;                                           \
+         (list).count && item < (list).items + (list).count; item++)
 
 void *weft_list_grow(weft_arena *arena, void *items, int count, int *capacity, size_t size);
 

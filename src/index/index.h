@@ -92,6 +92,8 @@ static inline bool weft_index_is_constant(const weft_index *a)
 const weft_atom *weft_index_as_variable(const weft_index *a);
 /* The coefficient of the variable at `position` among the top-level terms. */
 int64_t weft_index_coefficient(const weft_index *a, int position);
+/* Roughly how far `a` moves, either way, when the variable at `position` grows by one. */
+double weft_index_slope(const weft_index *a, int position);
 /* The variables that stand inside a division, modulus, clamp or loaded index. */
 uint64_t weft_index_nonlinear(const weft_index *a);
 /* The largest number that divides every value of `a`; 0 for the constant 0. */

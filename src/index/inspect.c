@@ -1,5 +1,6 @@
 /* Reading an index: queries, evaluation, printing and verification. */
 #include <inttypes.h>
+#include <math.h>
 
 #include "base/integer.h"
 #include "index/atom.h"
@@ -16,6 +17,21 @@ int64_t weft_index_coefficient(const weft_index *a, int position)
         if (term->atom->kind == WEFT_ATOM_VARIABLE && term->atom->position == position)
             return term->coefficient;
     return 0;
+}
+
+double weft_index_slope(const weft_index *a, int position)
+{
+    double slope = 0;
+    for (const weft_term *term = a->terms; term < a->terms + a->count; term++) {
+        const weft_atom *atom = term->atom;
+        if (!(atom->variables & weft_bit(position)))
+            continue;
+        double inner = atom->inner ? weft_index_slope(atom->inner, position) : 1;
+        if (atom->kind == WEFT_ATOM_DIVIDE)
+            inner /= (double)atom->divisor;
+        slope = fmax(slope, inner * fabs((double)term->coefficient));
+    }
+    return slope;
 }
 
 uint64_t weft_index_nonlinear(const weft_index *a)

@@ -1,0 +1,173 @@
+/* Kernel IR: pure values, and the two forms of kernel that are made of them.
+ *
+ * Lowering gives a nest: parallel loops around stores, with each reduction as a FOLD value. It
+ * knows no target. Scheduling turns a nest into a kernel, whose statements say where each value is
+ * computed, in how many lanes, and by which task or work-item.
+ *
+ * Every load is within its buffer for the whole range of its variables, so none needs a guard. */
+#ifndef WEFT_KERNEL_IR_H
+#define WEFT_KERNEL_IR_H
+
+#include "base/op.h"
+#include "index/index.h"
+#include "kernel/launch.h"
+
+typedef struct weft_ir weft_ir;
+typedef struct weft_block weft_block;
+
+enum { WEFT_MAX_LANES = 64, WEFT_MAX_MEMBERS = 8, WEFT_MAX_LOOPS = 32 };
+
+typedef enum weft_space {
+    WEFT_SPACE_BUFFER,  /* an argument, indexed by element */
+    WEFT_SPACE_SCALAR,  /* an argument of one element */
+    WEFT_SPACE_PRIVATE, /* a task's or a work-item's own, indexed by packet */
+    WEFT_SPACE_SHARED   /* a work-group's, indexed by packet */
+} weft_space;
+
+typedef struct weft_memory {
+    weft_space space;
+    weft_type type;
+    const char *name;
+    int64_t begin, end; /* the indices that it spans */
+
+    int slot;                 /* arguments: in the step program */
+    int alignment;            /* buffers: bytes that divide the address of element 0 */
+    bool is_dense;            /* buffers: the whole span may be read */
+    bool may_alias;           /* buffers: another argument may be the same memory */
+    const weft_number *table; /* buffers: the contents, if they are constant */
+    int lanes;                /* private and shared memory: in each packet */
+} weft_memory;
+
+/* A variable over 0..extent-1, of which the loop runs [begin, end). */
+typedef struct weft_loop {
+    int64_t position, extent;
+    const weft_index *begin, *end;
+} weft_loop;
+
+/* The outermost first. Those past the count are zero. */
+typedef struct weft_loops {
+    int64_t count;
+    weft_loop items[WEFT_MAX_LOOPS];
+} weft_loops;
+
+/* A reducer, over PARAMETER values: the state, and then the operands or another state. */
+typedef struct weft_combiner {
+    const char *name;
+    int count;
+    bool is_exact;
+    const weft_ir *identity[WEFT_MAX_MEMBERS], *step[WEFT_MAX_MEMBERS], *merge[WEFT_MAX_MEMBERS];
+} weft_combiner;
+
+/* Once its order is fixed a fold has one loop. Position p then goes to accumulator p % ways, in
+ * turn, and the accumulators meet in a tree: by halves on a CPU, and by neighbours on a GPU. */
+typedef struct weft_fold {
+    const weft_combiner *combiner;
+    int64_t merges; /* nonzero if the operands are states */
+    int64_t ways;   /* 0 until the order is fixed */
+    weft_loops loops;
+} weft_fold;
+
+typedef enum weft_ir_kind {
+    WEFT_IR_CONSTANT,
+    WEFT_IR_INDEX, /* an index as an integer, or as the truth of "is not zero" */
+    WEFT_IR_OP,
+    WEFT_IR_LOAD, /* `number` consecutive elements, or one packet of private or shared memory */
+    /* Only in nests: */
+    WEFT_IR_FOLD,
+    WEFT_IR_MEMBER, /* member `number` of a fold's state */
+    WEFT_IR_PARAMETER,
+    /* Only in kernels: */
+    WEFT_IR_GATHER, /* at the index plus each lane of the operand */
+    WEFT_IR_IOTA,
+    WEFT_IR_BROADCAST,
+    WEFT_IR_PACK,    /* an operand for each lane */
+    WEFT_IR_LANE,    /* lane `number` of the operand */
+    WEFT_IR_SHUFFLE, /* lanes of two operands, picked by the pattern */
+    WEFT_IR_EXCHANGE /* the operand in the work-item whose index differs by the bit `number` */
+} weft_ir_kind;
+
+struct weft_ir {
+    weft_ir_kind kind;
+    weft_type type;
+    int lanes, count;
+    const weft_ir *const *operands;
+
+    weft_op op;
+    int number;
+    weft_number constant;
+    const weft_index *index;
+    const weft_memory *memory;
+    const weft_fold *fold;
+    const uint8_t *pattern;
+
+    uint64_t variables;      /* that it depends on, without those that a fold binds */
+    bool has_folds;          /* itself or among its operands, at any depth */
+    const weft_block *block; /* kernels: where it is computed */
+};
+
+typedef WEFT_LIST(const weft_ir *) weft_values;
+
+/* ---- Nests. A store has loops of its own inside the nest's, as a softmax's row does. */
+
+typedef struct weft_store {
+    const weft_memory *memory;
+    const weft_index *index;
+    const weft_ir *value;
+    const weft_loops *loops; /* interned */
+} weft_store;
+
+typedef WEFT_LIST(weft_store) weft_stores;
+
+typedef struct weft_nest {
+    weft_loops loops;
+    weft_stores stores;
+} weft_nest;
+
+/* ---- Kernels. A variable's position is its depth, and the first two are given: on a CPU the
+ * call's first task and the one past its last, and on a GPU the group and the work-item. */
+
+typedef enum weft_statement_kind {
+    WEFT_STATEMENT_DEFINE,  /* computes the value */
+    WEFT_STATEMENT_DECLARE, /* makes private or shared memory */
+    WEFT_STATEMENT_STORE,   /* `count` lanes of the value, at the index */
+    WEFT_STATEMENT_LOOP,    /* the body, with the variable from the index up to `end` */
+    WEFT_STATEMENT_GUARD,   /* the body, with the variable as the index, if that is in its range */
+    WEFT_STATEMENT_PREFETCH,
+    WEFT_STATEMENT_BARRIER,
+    WEFT_STATEMENT_FENCE /* orders streaming stores before what follows */
+} weft_statement_kind;
+
+typedef struct weft_statement {
+    weft_statement_kind kind;
+    const weft_ir *value;
+    const weft_memory *memory;
+    const weft_index *index, *end;
+    int count;
+    int stream; /* STORE: the known alignment in bytes if it goes past the cache, and otherwise 0 */
+    int unroll; /* LOOP: a request to the compiler, or 0 */
+    const weft_block *body;
+} weft_statement;
+
+struct weft_block {
+    WEFT_LIST(weft_statement) statements;
+    weft_block *parent;
+    int position;      /* of its variable */
+    int64_t low, high; /* of its variable */
+    bool is_closed;
+};
+
+typedef struct weft_parameter {
+    const weft_memory *memory;
+    weft_access access;
+} weft_parameter;
+
+typedef WEFT_LIST(weft_parameter) weft_parameters;
+
+struct weft_kernel {
+    weft_parameters parameters;
+    const weft_nest *nest; /* that it was scheduled from */
+    const weft_block *body;
+    weft_launch launch;
+};
+
+#endif

@@ -1,0 +1,152 @@
+/* Printing a kernel: the nest that lowering made, and then its schedule. */
+#include <inttypes.h>
+
+#include "kernel/survey.h"
+
+typedef struct printer {
+    weft_text *text;
+    weft_map names;
+} printer;
+
+static void print_element(printer *p, const weft_memory *memory, const weft_index *index)
+{
+    weft_text_print(p->text, "%s[", memory->name);
+    weft_index_print(p->text, index);
+    weft_text_add(p->text, "]");
+}
+
+static void print_range(printer *p, int64_t position, const weft_index *begin,
+                        const weft_index *end)
+{
+    weft_text_print(p->text, "i%" PRId64 " in ", position);
+    weft_index_print(p->text, begin);
+    weft_text_add(p->text, " .. ");
+    weft_index_print(p->text, end);
+}
+
+static void print_loops(printer *p, const char *word, const weft_loops *loops)
+{
+    WEFT_EACH (loop, *loops) {
+        weft_text_add(p->text, loop == loops->items ? word : ", ");
+        print_range(p, loop->position, loop->begin, loop->end);
+    }
+}
+
+static void print_head(printer *p, const weft_ir *value)
+{
+    static const char *const words[] = {
+        [WEFT_IR_MEMBER] = "member",   [WEFT_IR_PARAMETER] = "parameter",
+        [WEFT_IR_IOTA] = "iota",       [WEFT_IR_BROADCAST] = "broadcast",
+        [WEFT_IR_PACK] = "pack",       [WEFT_IR_LANE] = "lane",
+        [WEFT_IR_SHUFFLE] = "shuffle", [WEFT_IR_EXCHANGE] = "exchange"};
+    switch (value->kind) {
+    case WEFT_IR_CONSTANT: weft_text_add_number(p->text, value->constant, value->type); break;
+    case WEFT_IR_INDEX: weft_index_print(p->text, value->index); break;
+    case WEFT_IR_OP: weft_text_add(p->text, weft_ops[value->op].name); break;
+    case WEFT_IR_LOAD:
+    case WEFT_IR_GATHER: print_element(p, value->memory, value->index); break;
+    case WEFT_IR_FOLD:
+        weft_text_print(p->text, "%s%s in %" PRId64 " ways", value->fold->merges ? "merge " : "",
+                        value->fold->combiner->name, value->fold->ways);
+        print_loops(p, " over ", &value->fold->loops);
+        weft_text_add(p->text, " of");
+        break;
+    case WEFT_IR_MEMBER:
+    case WEFT_IR_LANE:
+    case WEFT_IR_EXCHANGE:
+        weft_text_print(p->text, "%s %d of", words[value->kind], value->number);
+        break;
+    default: weft_text_add(p->text, words[value->kind]);
+    }
+}
+
+static const char *name_of(const printer *p, const weft_ir *value)
+{
+    return weft_map_find(&p->names, value);
+}
+
+static void print_value(printer *p, const weft_ir *value)
+{
+    const char *name = weft_format(p->text->arena, "v%zu", p->names.count);
+    weft_map_put(p->text->arena, &p->names, value, name);
+    weft_text_print(p->text, "%s: %s", name, weft_types[value->type].tag);
+    if (value->lanes > 1)
+        weft_text_print(p->text, "x%d", value->lanes);
+    weft_text_add(p->text, " = ");
+    print_head(p, value);
+    for (int k = 0; k < value->count; k++)
+        weft_text_print(p->text, " %s", name_of(p, value->operands[k]));
+    for (int k = 0; value->pattern && k < value->lanes; k++)
+        weft_text_print(p->text, " %d", value->pattern[k]);
+}
+
+static void print_nest(printer *p, const weft_nest *nest)
+{
+    weft_text_add(p->text, "nest");
+    print_loops(p, " over ", &nest->loops);
+    weft_values values = weft_stores_values(p->text->arena, nest->stores);
+    WEFT_EACH (value, values) {
+        weft_text_add(p->text, "\n    ");
+        print_value(p, *value);
+    }
+    WEFT_EACH (store, nest->stores) {
+        weft_text_add(p->text, "\n    ");
+        print_element(p, store->memory, store->index);
+        weft_text_print(p->text, " = %s", name_of(p, store->value));
+        print_loops(p, " for ", store->loops);
+    }
+}
+
+static void print_statement(printer *p, const weft_statement *statement)
+{
+    const weft_memory *memory = statement->memory;
+    const weft_block *body = statement->body;
+    switch (statement->kind) {
+    case WEFT_STATEMENT_DEFINE: print_value(p, statement->value); break;
+    case WEFT_STATEMENT_DECLARE:
+        weft_text_print(p->text, "%s %s: %sx%d[%" PRId64 "]",
+                        memory->space == WEFT_SPACE_SHARED ? "shared" : "private", memory->name,
+                        weft_types[memory->type].tag, memory->lanes, memory->end);
+        break;
+    case WEFT_STATEMENT_STORE:
+        print_element(p, memory, statement->index);
+        weft_text_print(p->text, " = %s%s", name_of(p, statement->value),
+                        statement->stream ? ", streaming" : "");
+        if (statement->count < statement->value->lanes)
+            weft_text_print(p->text, ", first %d", statement->count);
+        break;
+    case WEFT_STATEMENT_LOOP:
+        weft_text_add(p->text, "for ");
+        print_range(p, body->position, statement->index, statement->end);
+        break;
+    case WEFT_STATEMENT_GUARD:
+        weft_text_print(p->text, "if %" PRId64 " <= (i%d = ", body->low, body->position);
+        weft_index_print(p->text, statement->index);
+        weft_text_print(p->text, ") <= %" PRId64, body->high);
+        break;
+    case WEFT_STATEMENT_PREFETCH:
+        weft_text_add(p->text, "prefetch ");
+        print_element(p, memory, statement->index);
+        break;
+    case WEFT_STATEMENT_BARRIER: weft_text_add(p->text, "barrier"); break;
+    case WEFT_STATEMENT_FENCE: weft_text_add(p->text, "fence"); break;
+    }
+}
+
+static void print_block(printer *p, const weft_block *block)
+{
+    WEFT_EACH (statement, block->statements) {
+        weft_text_print(p->text, "\n%*s", 4 * block->position, "");
+        print_statement(p, statement);
+        if (statement->body)
+            print_block(p, statement->body);
+    }
+}
+
+void weft_kernel_print(weft_text *text, const weft_kernel *kernel)
+{
+    print_nest(&(printer){.text = text}, kernel->nest);
+    weft_text_add(text, "\nschedule");
+    print_block(&(printer){.text = text}, kernel->body);
+    weft_text_add(text, "\n");
+}

@@ -1,0 +1,416 @@
+/* One pass from the outputs to the inputs. Each node knows by then every place where it is wanted,
+ * and is stored if computing it at all of them would cost more, or would overfill a kernel. */
+#include "lower/fuse.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/integer.h"
+#include "kernel/survey.h"
+
+enum {
+    MAX_DEPTH = 200,       /* of nodes in a kernel, which later passes walk recursively */
+    MAX_INDEX_WEIGHT = 96, /* of the place where a view is read */
+    MAX_NESTING = 24,      /* of loops around a fold */
+    KERNEL_COST = 1 << 14, /* of one more launch, in plain ops on one element */
+};
+
+/* The loops around a place, from the innermost out. */
+typedef struct enclosure {
+    const struct enclosure *outer;
+    int position, depth;
+    int64_t extent;
+    bool is_fold;
+} enclosure;
+
+/* A root wants a node's element at `at`. */
+typedef struct weft_demand {
+    weft_root *root;
+    const enclosure *loops;
+    int depth;
+    uint64_t variables;
+    const weft_index *at[];
+} demand;
+
+static weft_placement *placement_of(const weft_fusion *fusion, const weft_node *node)
+{
+    return weft_map_find(&fusion->placements, node);
+}
+
+static weft_arena *arena_of(const weft_fusion *fusion)
+{
+    return fusion->buffers->builder->arena;
+}
+
+static weft_loops name_axes(weft_pool *pool, const weft_shape *shape, const double *strides,
+                            uint32_t axes, uint64_t taken, const weft_index **at)
+{
+    weft_loops loops = {0};
+    int order[WEFT_MAX_AXES], count = weft_order_axes(shape, strides, axes, order);
+    for (int axis = 0; axis < shape->rank; axis++)
+        if (axes & weft_bit(axis))
+            at[axis] = weft_index_constant(pool, 0);
+    for (int k = 0; k < count; k++) {
+        int position = __builtin_ctzll(~taken);
+        taken |= weft_bit(position);
+        at[order[k]] = weft_index_axis(pool, position, shape->extents[order[k]]);
+        weft_loops_add(pool->arena, &loops,
+                       weft_loop_whole(pool, position, shape->extents[order[k]]));
+    }
+    return loops;
+}
+
+weft_loops weft_loops_over(weft_pool *pool, const weft_shape *shape, const double *strides,
+                           const weft_index **at)
+{
+    return name_axes(pool, shape, strides, UINT32_MAX, 0, at);
+}
+
+void weft_view_source(weft_pool *pool, const weft_node *view, const weft_index *const *at,
+                      const weft_index **source)
+{
+    for (int axis = 0; axis < view->operands[0]->shape->rank; axis++)
+        source[axis] = weft_index_substitute(pool, view->map[axis], at);
+}
+
+int64_t weft_fold_size(const weft_node *fold)
+{
+    return weft_shape_size(fold->operands[0]->shape) / weft_shape_size(fold->shape);
+}
+
+weft_loops weft_fold_source(const weft_fusion *fusion, const weft_node *fold,
+                            const weft_index *const *at, int64_t turn, const weft_index **source)
+{
+    weft_pool *pool = fusion->buffers->builder->pool;
+    const weft_shape *whole = fold->operands[0]->shape;
+    uint64_t taken = 0;
+    double strides[WEFT_MAX_AXES] = {0};
+    for (int axis = whole->rank - 1, kept = fold->shape->rank; axis >= 0; axis--) {
+        bool is_folded = fold->axes & weft_bit(axis);
+        source[axis] =
+            is_folded ? weft_index_constant(pool, turn % whole->extents[axis]) : at[--kept];
+        turn /= is_folded ? whole->extents[axis] : 1;
+        taken |= source[axis]->variables;
+        for (int k = 0; k < fold->count; k++)
+            strides[axis] = fmax(strides[axis],
+                                 placement_of(fusion, fold->operands[k])->estimate.strides[axis]);
+    }
+    if (placement_of(fusion, fold)->estimate.is_unrolled)
+        return (weft_loops){0};
+    return name_axes(pool, whole, strides, fold->axes, taken, source);
+}
+
+static const enclosure *enclose(weft_arena *arena, const enclosure *outer, const weft_loops *loops,
+                                bool is_fold)
+{
+    WEFT_EACH (loop, *loops) {
+        enclosure inner = {outer, (int)loop->position, outer ? outer->depth + 1 : 1, loop->extent,
+                           is_fold};
+        outer = WEFT_DUPLICATE(arena, enclosure, &inner, 1);
+    }
+    return outer;
+}
+
+static void want(weft_fusion *fusion, const weft_node *node, weft_root *root,
+                 const weft_index *const *at, const enclosure *loops, int depth)
+{
+    if (node->kind == WEFT_NODE_CONSTANT)
+        return;
+    weft_arena *arena = arena_of(fusion);
+    int rank = node->shape->rank;
+    const void *key[2 + WEFT_MAX_AXES] = {node, root};
+    for (int axis = 0; axis < rank; axis++)
+        key[2 + axis] = at[axis];
+    void **place = weft_map_at(arena, &fusion->demands, key, (size_t)(2 + rank) * sizeof *key);
+    demand *d = *place;
+    if (!d) {
+        *place = d = weft_allocate(arena, 1, sizeof *d + (size_t)rank * sizeof(void *));
+        *d = (demand){.root = root, .loops = loops};
+        for (int axis = 0; axis < rank; axis++) {
+            d->at[axis] = at[axis];
+            d->variables |= at[axis]->variables;
+        }
+        WEFT_PUSH(arena, placement_of(fusion, node)->demands, d);
+        const void *any_place[] = {root, node};
+        void **counted = weft_map_at(arena, &fusion->demands, any_place, sizeof any_place);
+        root->parameters += !*counted;
+        *counted = root;
+    }
+    d->depth = (int)weft_greatest(d->depth, depth);
+    if (loops && (!d->loops || loops->depth > d->loops->depth))
+        d->loops = loops;
+}
+
+/* The loops that are left around a demand once it is hoisted out of those that it ignores. */
+static const enclosure *hoisted(const demand *d)
+{
+    const enclosure *loops = d->loops;
+    while (loops && !(d->variables & weft_bit(loops->position)))
+        loops = loops->outer;
+    return loops;
+}
+
+static double evaluations(const demand *d)
+{
+    double count = 1;
+    for (const enclosure *loop = hoisted(d); loop; loop = loop->outer)
+        if (loop->extent > WEFT_SMALL_EXTENT || d->variables & weft_bit(loop->position))
+            count *= (double)loop->extent;
+    return count;
+}
+
+/* How many of the root's own loops enclose a demand, or -1 if it stays inside a fold's. */
+static int root_level(const demand *d)
+{
+    const enclosure *loops = hoisted(d);
+    if (!loops)
+        return 0;
+    return loops->is_fold ? -1 : loops->depth;
+}
+
+static bool has_loops(const weft_fusion *fusion, const weft_node *node)
+{
+    return node->kind == WEFT_NODE_REDUCE && !placement_of(fusion, node)->estimate.is_unrolled;
+}
+
+/* A fold that encloses other work makes each row one task, so there must be rows enough. */
+static bool fold_fits(const weft_fusion *fusion, const weft_node *node, const demand *d)
+{
+    const enclosure *loops = hoisted(d);
+    int level = root_level(d);
+    if (loops && loops->depth + node->operands[0]->shape->rank > MAX_NESTING)
+        return false;
+    bool is_wide = placement_of(fusion, node)->estimate.is_wide;
+    if (level >= 0 && d->root->shared_loops >= 0 &&
+        (level != d->root->shared_loops || is_wide != d->root->is_wide))
+        return false;
+    if (loops == d->loops && level >= 0)
+        return true;
+    double rows = 1, length = 1;
+    for (const enclosure *loop = d->loops; loop; loop = loop->outer)
+        *(loops && loop->depth <= loops->depth ? &rows : &length) *= (double)loop->extent;
+    length = fmax(length, (double)weft_fold_size(node));
+    return weft_fold_pieces(fusion->buffers->request->target->is_gpu, is_wide, rows, length) == 1;
+}
+
+static int64_t weight_of(const weft_fusion *fusion, const weft_node *node)
+{
+    if (node->kind != WEFT_NODE_REDUCE)
+        return node->kind == WEFT_NODE_MAP ? weft_op_weight(node->op) : 0;
+    return has_loops(fusion, node) ? 40 : weft_fold_size(node) * node->reducer->count;
+}
+
+static bool is_own(const demand *d)
+{
+    return d->depth == 0;
+}
+
+/* Whether the node can be computed at every demand, within the limits of a kernel. */
+static bool fits(const weft_fusion *fusion, const weft_node *node)
+{
+    const weft_placement *placement = placement_of(fusion, node);
+    weft_map added = {0};
+    WEFT_EACH (each, placement->demands) {
+        const demand *d = *each;
+        if (is_own(d))
+            continue;
+        int64_t *weight = weft_map_find(&added, d->root);
+        if (!weight) {
+            weight = WEFT_DUPLICATE(arena_of(fusion), int64_t, &d->root->weight, 1);
+            weft_map_put(arena_of(fusion), &added, d->root, weight);
+        }
+        *weight += weight_of(fusion, node);
+        bool grows = node->kind != WEFT_NODE_VIEW;
+        if (d->depth > MAX_DEPTH || (grows && *weight > WEFT_MAX_WEIGHT) ||
+            d->root->parameters + node->count - 1 >= WEFT_MAX_PARAMETERS)
+            return false;
+        for (int axis = 0; !grows && axis < node->shape->rank; axis++)
+            if (d->at[axis]->weight > MAX_INDEX_WEIGHT)
+                return false;
+        if (has_loops(fusion, node) && !fold_fits(fusion, node, d))
+            return false;
+    }
+    return true;
+}
+
+static bool repays_storing(const weft_fusion *fusion, const weft_node *node)
+{
+    const weft_placement *placement = placement_of(fusion, node);
+    double size = (double)weft_shape_size(node->shape), count = 0;
+    weft_map seen = {0};
+    WEFT_EACH (each, placement->demands) {
+        const demand *d = *each;
+        uintptr_t key[1 + WEFT_MAX_AXES] = {(uintptr_t)d->root->stage};
+        memcpy(key + 1, (const void *)d->at, (size_t)node->shape->rank * sizeof *key);
+        void **place = weft_map_at(arena_of(fusion), &seen, key,
+                                   (size_t)(1 + node->shape->rank) * sizeof *key);
+        count += *place ? 0 : evaluations(d);
+        *place = *each;
+    }
+    return (count - size) * placement->estimate.cost > size * WEFT_TEMPORARY_COST + KERNEL_COST;
+}
+
+static weft_root *add_root(weft_fusion *fusion, const weft_node *node, const weft_shape *shape,
+                           const double *strides)
+{
+    weft_builder *builder = fusion->buffers->builder;
+    const weft_index **at = WEFT_ALLOCATE(builder->arena, const weft_index *, shape->rank);
+    weft_loops loops = weft_loops_over(builder->pool, shape, strides, at);
+    weft_root *root = WEFT_ALLOCATE(builder->arena, weft_root, 1);
+    *root = (weft_root){node, shape, .at = at, .loops = weft_loops_intern(builder, &loops),
+                        .shared_loops = -1};
+    WEFT_PUSH(builder->arena, fusion->roots, root);
+    if (node)
+        want(fusion, node, root, at, enclose(builder->arena, NULL, &loops, false), 0);
+    return root;
+}
+
+/* A temporary whose axes lie in the order of the root's loops. */
+static weft_home add_temporary(weft_fusion *fusion, const weft_root *root, weft_type type)
+{
+    weft_layout layout = {.type = weft_types[type].computed, .shape = *root->shape};
+    for (int axis = 0; axis < root->shape->rank; axis++) {
+        const weft_atom *variable = weft_index_as_variable(root->at[axis]);
+        layout.strides[axis] = variable ? WEFT_MAX_VARIABLES - variable->position : 0;
+    }
+    layout = weft_layout_packed(&layout);
+    return weft_buffers_temporary(fusion->buffers, &layout);
+}
+
+static weft_root *add_temporary_root(weft_fusion *fusion, const weft_node *node)
+{
+    const weft_placement *placement = placement_of(fusion, node);
+    weft_root *root = add_root(fusion, node, node->shape, placement->estimate.strides);
+    if (node->kind != WEFT_NODE_REDUCE)
+        root->homes[0] = add_temporary(fusion, root, node->type);
+    for (int k = 0; k < WEFT_MAX_STATE; k++)
+        if (placement->members & weft_bit(k))
+            root->homes[k] = add_temporary(fusion, root, node->reducer->identity[k]->type);
+    return root;
+}
+
+/* The root of an output that holds exactly the node's values, so that others can load it. */
+static weft_root *find_output_root(const weft_placement *placement, const weft_node *node)
+{
+    WEFT_EACH (d, placement->demands)
+        if (is_own(*d) && weft_types[(*d)->root->homes[0].layout->type].part == node->type &&
+            weft_types[node->type].computed == node->type)
+            return (*d)->root;
+    return NULL;
+}
+
+/* The highest stage that wants the node, and whether all of it wants just what `root` stores. */
+static int highest_stage(const weft_placement *placement, const weft_root *root, bool *is_aligned)
+{
+    int stage = -1;
+    WEFT_EACH (d, placement->demands)
+        if ((*d)->root != root)
+            stage = (int)weft_greatest(stage, (*d)->root->stage);
+    *is_aligned = stage > 0;
+    WEFT_EACH (d, placement->demands)
+        if ((*d)->root->stage == stage)
+            *is_aligned &= !memcmp((const void *)(*d)->at, (const void *)root->at,
+                                   (size_t)root->shape->rank * sizeof(void *));
+    return stage;
+}
+
+static void decide(weft_fusion *fusion, const weft_node *node)
+{
+    weft_placement *placement = placement_of(fusion, node);
+    bool is_barrier = node->kind == WEFT_NODE_MATERIALIZE || !fits(fusion, node);
+    bool is_stored = is_barrier || (node->kind != WEFT_NODE_VIEW && repays_storing(fusion, node));
+    weft_root *root = find_output_root(placement, node);
+    if (!root && !is_stored)
+        return;
+    root = root ? root : add_temporary_root(fusion, node);
+    /* Where the earliest stage computes each element anyway, it stores them as it goes. */
+    bool is_aligned;
+    int stage = highest_stage(placement, root, &is_aligned);
+    is_aligned &= !is_barrier;
+    if (is_aligned || is_stored) {
+        root->stage = stage + !is_aligned;
+        placement->root = root;
+    }
+}
+
+static void pass_to_operands(weft_fusion *fusion, const weft_node *node, const demand *d)
+{
+    weft_arena *arena = arena_of(fusion);
+    const weft_index *source[WEFT_MAX_AXES];
+    const weft_index *const *at = node->kind == WEFT_NODE_VIEW || node->reducer ? source : d->at;
+    const enclosure *loops = d->loops;
+    bool is_unrolled = placement_of(fusion, node)->estimate.is_unrolled;
+    if (node->kind == WEFT_NODE_VIEW)
+        weft_view_source(fusion->buffers->builder->pool, node, d->at, source);
+    if (node->kind == WEFT_NODE_RESULT)
+        placement_of(fusion, node->operands[0])->members |= 1U << node->number;
+    if (has_loops(fusion, node) && root_level(d) >= 0) {
+        if (d->root->shared_loops < 0 || root_level(d) < d->root->shared_loops)
+            d->root->shared_loops = root_level(d);
+        d->root->is_wide = placement_of(fusion, node)->estimate.is_wide;
+    }
+    for (int64_t turn = 0; turn < (is_unrolled ? weft_fold_size(node) : 1); turn++) {
+        if (node->reducer) {
+            weft_loops own = weft_fold_source(fusion, node, d->at, turn, source);
+            loops = own.count ? enclose(arena, hoisted(d), &own, true) : loops;
+        }
+        for (int k = 0; k < node->count; k++)
+            want(fusion, node->operands[k], d->root, at, loops, d->depth + 1);
+    }
+}
+
+static void place(weft_fusion *fusion, const weft_node *node)
+{
+    const weft_placement *placement = placement_of(fusion, node);
+    if (node->count && node->kind != WEFT_NODE_RESULT && placement->demands.count)
+        decide(fusion, node);
+    weft_map settled = {0};
+    WEFT_EACH (each, placement->demands) {
+        weft_root *root = (*each)->root;
+        if (!node->count || (placement->root && root->stage < placement->root->stage)) {
+            root->weight++;
+            continue;
+        }
+        root->weight += weight_of(fusion, node);
+        root->parameters -= !weft_map_find(&settled, root);
+        weft_map_put(arena_of(fusion), &settled, root, root);
+        pass_to_operands(fusion, node, *each);
+    }
+}
+
+static void add_output_roots(weft_fusion *fusion, const weft_node *value, weft_home home)
+{
+    double strides[WEFT_MAX_AXES];
+    for (int axis = 0; axis < value->shape->rank; axis++)
+        strides[axis] = fabs((double)home.layout->strides[axis]);
+    int parts = weft_type_is(home.layout->type, WEFT_KIND_COMPLEX) ? 2 : 1;
+    for (home.part = 0; home.part < parts; home.part++) {
+        const weft_node *real = home.part ? NULL : value;
+        const weft_node *node =
+            value->kind == WEFT_NODE_COMPLEX ? value->operands[home.part] : real;
+        weft_root *root = add_root(fusion, node, value->shape, strides);
+        root->homes[0] = home;
+        root->is_output = true;
+    }
+}
+
+void weft_fuse(weft_fusion *fusion, weft_buffers *buffers, const weft_home *homes)
+{
+    *fusion = (weft_fusion){.buffers = buffers};
+    weft_arena *arena = arena_of(fusion);
+    const weft_request *request = buffers->request;
+    weft_nodes nodes = weft_nodes_in_order(arena, request->output_count, request->values);
+    WEFT_EACH (node, nodes) {
+        const weft_estimate *operands[WEFT_MAX_STATE];
+        for (int k = 0; k < (*node)->count; k++)
+            operands[k] = &placement_of(fusion, (*node)->operands[k])->estimate;
+        weft_placement *placement = WEFT_ALLOCATE(arena, weft_placement, 1);
+        placement->estimate = weft_estimate_node(arena, request, *node, operands);
+        weft_map_put(arena, &fusion->placements, *node, placement);
+    }
+    for (int k = 0; k < request->output_count; k++)
+        if (homes[k].memory)
+            add_output_roots(fusion, request->values[k], homes[k]);
+    for (int k = nodes.count - 1; k >= 0; k--)
+        place(fusion, nodes.items[k]);
+}

@@ -1,0 +1,58 @@
+/* Fusion: which nodes are stored, and when. Everything else is computed where it is used.
+ *
+ * Each stored value is a root. Stages count down: a root loads what roots of higher stages stored,
+ * and roots of one stage are independent, so they may share a kernel.
+ *
+ * Loop variables are named by rule, not by creation. A root's axes take positions 0, 1, ... from
+ * the slowest to the fastest, and a fold takes the lowest positions that its own place leaves free.
+ * So a softmax's sum and its output name the row's elements alike, and share exp(x - m). */
+#ifndef WEFT_LOWER_FUSE_H
+#define WEFT_LOWER_FUSE_H
+
+#include "lower/buffers.h"
+#include "lower/estimate.h"
+
+typedef struct weft_root {
+    const weft_node *node; /* NULL for the zero imaginary part of a real value */
+    const weft_shape *shape;
+    weft_home homes[WEFT_MAX_STATE]; /* one, or one for each member of a fold that is used */
+    bool is_output;
+    int stage;
+    const weft_index *const *at; /* its variable for each axis */
+    const weft_loops *loops;
+    int shared_loops; /* how many of them enclose its folds; -1 if it has none */
+    bool is_wide;     /* whether those fold the fastest axis */
+    int64_t weight;
+    int parameters; /* with every node that it has yet to decide on */
+} weft_root;
+
+/* What fusion knows of a node. */
+typedef struct weft_placement {
+    weft_estimate estimate;
+    const weft_root *root; /* that stores it for lower stages to load, if any */
+    WEFT_LIST(struct weft_demand *) demands;
+    unsigned members; /* of a fold: a bit for each that is used */
+} weft_placement;
+
+typedef struct weft_fusion {
+    weft_buffers *buffers;
+    weft_map placements, demands;
+    WEFT_LIST(weft_root *) roots;
+} weft_fusion;
+
+/* `homes` says where each output goes. */
+void weft_fuse(weft_fusion *fusion, weft_buffers *buffers, const weft_home *homes);
+
+/* Gives each axis of `shape` its variable in `at`, with the slowest outermost. */
+weft_loops weft_loops_over(weft_pool *pool, const weft_shape *shape, const double *strides,
+                           const weft_index **at);
+/* Writes where the operand of a VIEW is read, for the element at `at`. */
+void weft_view_source(weft_pool *pool, const weft_node *view, const weft_index *const *at,
+                      const weft_index **source);
+/* Writes where a fold's operands are read, for the element at `at`, and returns its loops. An
+ * unrolled fold has none: it reads at each `turn` below weft_fold_size() instead. */
+weft_loops weft_fold_source(const weft_fusion *fusion, const weft_node *fold,
+                            const weft_index *const *at, int64_t turn, const weft_index **source);
+int64_t weft_fold_size(const weft_node *fold);
+
+#endif

@@ -1,0 +1,270 @@
+/* Reshaping a nest's loops so that its indices are plain: dividing, merging and unrolling them.
+ *
+ * A variable may be bound in several places, such as a fold and a store. Dividing and merging
+ * rename it in all of them, so that values stay shared. */
+#include "base/integer.h"
+#include "kernel/rewrite.h"
+#include "kernel/survey.h"
+#include "lower/passes.h"
+
+/* How much code unrolling may leave: with a long loop to run it in, and without one. */
+enum { UNROLLED_WEIGHT = 2 * WEFT_MAX_WEIGHT, UNROLLED_WEIGHT_ALONE = 200 };
+
+/* Replaces one loop, or two neighbours, by others. */
+typedef struct renaming {
+    weft_rewriter rewriter;
+    int old_count, new_count;
+    weft_loop old[2], new[2];
+    const weft_index *meaning[2]; /* of each old variable */
+} renaming;
+
+typedef struct inventory {
+    WEFT_LIST(const weft_index *) indices;
+    WEFT_LIST(const weft_loops *) binders;
+} inventory;
+
+static inventory take_inventory(weft_arena *arena, const weft_nest *nest)
+{
+    inventory found = {0};
+    WEFT_PUSH(arena, found.binders, &nest->loops);
+    WEFT_EACH (store, nest->stores) {
+        WEFT_PUSH(arena, found.indices, store->index);
+        WEFT_PUSH(arena, found.binders, store->loops);
+    }
+    weft_values values = weft_stores_values(arena, nest->stores);
+    WEFT_EACH (value, values) {
+        if ((*value)->index)
+            WEFT_PUSH(arena, found.indices, (*value)->index);
+        if ((*value)->fold)
+            WEFT_PUSH(arena, found.binders, &(*value)->fold->loops);
+    }
+    return found;
+}
+
+static int find_loop(const weft_loops *loops, const weft_loop *wanted)
+{
+    for (int k = 0; k < loops->count; k++)
+        if (loops->items[k].position == wanted->position &&
+            loops->items[k].extent == wanted->extent)
+            return k;
+    return -1;
+}
+
+static const weft_index *rename_leaf(void *data, const weft_atom *leaf)
+{
+    const renaming *r = data;
+    for (int k = 0; leaf->kind == WEFT_ATOM_VARIABLE && k < r->old_count; k++)
+        if (leaf->position == r->old[k].position && leaf->high + 1 == r->old[k].extent)
+            return r->meaning[k];
+    return weft_index_of_atom(r->rewriter.builder->pool, leaf);
+}
+
+static const weft_index *rename_index(weft_rewriter *rewriter, const weft_index *index)
+{
+    return weft_index_rewrite(rewriter->builder->pool, index, rename_leaf, rewriter);
+}
+
+static weft_loops rename_loops(const renaming *r, const weft_loops *loops)
+{
+    weft_arena *arena = r->rewriter.builder->arena;
+    weft_loops renamed = {0};
+    int at = find_loop(loops, &r->old[0]);
+    for (int k = 0; k < loops->count; k++) {
+        for (int j = 0; k == at && j < r->new_count; j++)
+            weft_loops_add(arena, &renamed, r->new[j]);
+        if (at < 0 || k < at || k >= at + r->old_count)
+            weft_loops_add(arena, &renamed, loops->items[k]);
+    }
+    return renamed;
+}
+
+static const weft_ir *rename_fold(weft_rewriter *rewriter, const weft_ir *value,
+                                  const weft_ir *const *operands)
+{
+    weft_fold fold = *value->fold;
+    fold.loops = rename_loops((renaming *)rewriter, &fold.loops);
+    return weft_ir_fold(rewriter->builder, &fold, value->count, operands);
+}
+
+static weft_store rename_store(renaming *r, weft_store store)
+{
+    weft_loops loops = rename_loops(r, store.loops);
+    store.loops = weft_loops_intern(r->rewriter.builder, &loops);
+    return weft_rewrite_store(&r->rewriter, store);
+}
+
+static void rename_everywhere(renaming *r, weft_nest *nest)
+{
+    r->rewriter.fold = rename_fold;
+    nest->loops = rename_loops(r, &nest->loops);
+    WEFT_EACH (store, nest->stores)
+        *store = rename_store(r, *store);
+}
+
+static const weft_index *variable_of(weft_pool *pool, const weft_loop *loop)
+{
+    return weft_index_axis(pool, (int)loop->position, loop->extent);
+}
+
+/* A quotient or remainder of a lone variable whose extent the divisor divides, or NULL. */
+static const weft_atom *find_division(const weft_index *index)
+{
+    for (const weft_term *term = index->terms; term < index->terms + index->count; term++) {
+        const weft_atom *atom = term->atom;
+        const weft_atom *variable = atom->divisor ? weft_index_as_variable(atom->inner) : NULL;
+        if (variable && (variable->high + 1) % atom->divisor == 0)
+            return atom;
+        const weft_atom *deeper = atom->inner ? find_division(atom->inner) : NULL;
+        if (deeper)
+            return deeper;
+    }
+    return NULL;
+}
+
+static bool divide_a_loop(weft_builder *builder, weft_nest *nest, int position)
+{
+    weft_pool *pool = builder->pool;
+    inventory found = take_inventory(builder->arena, nest);
+    WEFT_EACH (loops, found.binders)
+        if ((*loops)->count >= WEFT_MAX_AXES)
+            return false;
+    WEFT_EACH (index, found.indices) {
+        const weft_atom *division = find_division(*index);
+        if (!division)
+            continue;
+        const weft_atom *variable = weft_index_as_variable(division->inner);
+        int64_t extent = variable->high + 1, divisor = division->divisor;
+        renaming r = {{builder, .index = rename_index},
+                      1,
+                      2,
+                      {weft_loop_whole(pool, variable->position, extent)},
+                      .new = {weft_loop_whole(pool, position, extent / divisor),
+                              weft_loop_whole(pool, variable->position, divisor)}};
+        r.meaning[0] = weft_index_add_scaled(pool, variable_of(pool, &r.new[1]), divisor,
+                                             variable_of(pool, &r.new[0]));
+        rename_everywhere(&r, nest);
+        return true;
+    }
+    return false;
+}
+
+/* Two loops merge if they are neighbours wherever either is bound, and every index that holds
+ * either becomes simpler. */
+static bool can_merge(renaming *r, const inventory *found)
+{
+    WEFT_EACH (loops, found->binders) {
+        int outer = find_loop(*loops, &r->old[0]), inner = find_loop(*loops, &r->old[1]);
+        if ((outer >= 0 || inner >= 0) && (outer < 0 || inner != outer + 1))
+            return false;
+    }
+    WEFT_EACH (index, found->indices) {
+        const weft_index *merged = rename_index(&r->rewriter, *index);
+        if (merged != *index && merged->weight >= (*index)->weight)
+            return false;
+    }
+    return true;
+}
+
+static bool merge_two_loops(weft_builder *builder, weft_nest *nest)
+{
+    weft_pool *pool = builder->pool;
+    inventory found = take_inventory(builder->arena, nest);
+    WEFT_EACH (loops, found.binders) {
+        for (const weft_loop *outer = (*loops)->items;
+             outer + 1 < (*loops)->items + (*loops)->count; outer++) {
+            int64_t width = outer[1].extent;
+            weft_loop both = weft_loop_whole(pool, (int)outer->position, outer->extent * width);
+            const weft_index *flat = variable_of(pool, &both);
+            renaming r = {
+                {builder, .index = rename_index},
+                2,
+                1,
+                {outer[0], outer[1]},
+                {both},
+                {weft_index_divide(pool, flat, width), weft_index_modulo(pool, flat, width)}};
+            if (can_merge(&r, &found)) {
+                rename_everywhere(&r, nest);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static weft_nest unrolled(weft_builder *builder, const weft_nest *nest, const weft_loop *loop)
+{
+    bool is_shared = find_loop(&nest->loops, loop) >= 0;
+    weft_nest made = {0};
+    for (int64_t turn = 0; turn < loop->extent; turn++) {
+        renaming r = {{builder, weft_bit((int)loop->position), .index = rename_index},
+                      1,
+                      0,
+                      {*loop},
+                      .meaning = {weft_index_constant(builder->pool, turn)}};
+        made.loops = rename_loops(&r, &nest->loops);
+        WEFT_EACH (store, nest->stores) {
+            if (is_shared || find_loop(store->loops, loop) >= 0)
+                WEFT_PUSH(builder->arena, made.stores, rename_store(&r, *store));
+            else if (turn == 0)
+                WEFT_PUSH(builder->arena, made.stores, *store);
+        }
+    }
+    return made;
+}
+
+/* Whether the turns of a loop share work, or make choices and tables constant. */
+static bool gains_by_unrolling(weft_arena *arena, const weft_nest *nest, const weft_loop *loop)
+{
+    weft_values values = weft_stores_values(arena, nest->stores);
+    WEFT_EACH (each, values) {
+        const weft_ir *value = *each;
+        bool is_choice = value->kind == WEFT_IR_INDEX || (value->memory && value->memory->table);
+        if (value->variables & weft_bit((int)loop->position) ? is_choice : value->variables != 0)
+            return true;
+    }
+    return false;
+}
+
+static bool unroll_one_of(weft_builder *builder, weft_nest *nest, const weft_loops *loops)
+{
+    weft_arena *arena = builder->arena;
+    weft_launch size = {0};
+    weft_nest_measure(arena, nest, &size);
+    int64_t limit = size.bytes > 4096 ? UNROLLED_WEIGHT : UNROLLED_WEIGHT_ALONE;
+    bool is_innermost = true;
+    for (int64_t k = loops->count - 1; k >= 0; k--) {
+        const weft_loop *loop = &loops->items[k];
+        is_innermost &= loop->extent <= WEFT_SMALL_EXTENT;
+        if (loop->extent > WEFT_SMALL_EXTENT ||
+            !(is_innermost || gains_by_unrolling(arena, nest, loop)))
+            continue;
+        weft_nest trial = unrolled(builder, nest, loop);
+        if (weft_values_weight(weft_stores_values(arena, trial.stores)) <= limit &&
+            trial.stores.count <= 4 * WEFT_MAX_PARAMETERS) {
+            *nest = trial;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool unroll_a_loop(weft_builder *builder, weft_nest *nest)
+{
+    const weft_loops *tried = NULL;
+    WEFT_EACH (store, nest->stores) {
+        if (store->loops != tried && store->loops->count &&
+            unroll_one_of(builder, nest, store->loops))
+            return true;
+        tried = store->loops;
+    }
+    return unroll_one_of(builder, nest, &nest->loops);
+}
+
+void weft_simplify_loops(weft_builder *builder, weft_nest *nest)
+{
+    for (int position = WEFT_FIRST_DIVIDED; position < WEFT_FIRST_PIECE; position++)
+        if (!divide_a_loop(builder, nest, position))
+            break;
+    while (merge_two_loops(builder, nest) || unroll_a_loop(builder, nest))
+        continue;
+}

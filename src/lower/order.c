@@ -1,0 +1,130 @@
+/* Fixing the order of each fold, from its extents, its strides and the class of device.
+ *
+ * A fold becomes nested folds of one loop each. The loop that runs along memory gets several ways,
+ * which a schedule may map to lanes or work-items. No accumulator takes more than a few dozen
+ * operands before it is merged into another, so that a sum's error grows as log n. */
+#include <math.h>
+
+#include "base/integer.h"
+#include "kernel/rewrite.h"
+#include "kernel/survey.h"
+#include "lower/passes.h"
+
+enum {
+    CPU_WAYS = 32,
+    CPU_RUN = 32,
+    GPU_WARP_WAYS = 128,
+    GPU_GROUP_WAYS = 1024,
+    GPU_ROW_WAYS = 4096, /* where the row is wanted again, and so is best kept in registers */
+    GPU_RUN = 64,
+    GPU_FEW_ROWS = 1 << 14,
+    GPU_CACHED_ELEMENTS = 1 << 22,
+};
+
+typedef struct orderer {
+    weft_rewriter rewriter;
+    bool is_gpu, keeps_rows;
+    int64_t rows;
+} orderer;
+
+/* The innermost loop that is not small, or else the innermost. */
+static const weft_loop *lane_loop(const weft_loops *loops)
+{
+    for (int64_t k = loops->count - 1; k >= 0; k--)
+        if (loops->items[k].extent > WEFT_SMALL_EXTENT)
+            return &loops->items[k];
+    return &loops->items[loops->count - 1];
+}
+
+bool weft_fold_is_wide(weft_arena *arena, const weft_ir *fold)
+{
+    int own = (int)lane_loop(&fold->fold->loops)->position;
+    double stride = weft_values_stride(arena, fold->count, fold->operands, own);
+    for (uint64_t rest = fold->variables; rest; rest &= rest - 1) {
+        double other =
+            weft_values_stride(arena, fold->count, fold->operands, __builtin_ctzll(rest));
+        if (other > 0 && other <= stride)
+            return false;
+    }
+    return true;
+}
+
+static int64_t choose_ways(const orderer *o, const weft_ir *value, const weft_ir *const *operands)
+{
+    weft_arena *arena = o->rewriter.builder->arena;
+    const weft_loops *loops = &value->fold->loops;
+    int64_t length = weft_loop_length(lane_loop(loops));
+    /* A few columns cannot fill a GPU, and small ones are in its cache whichever way they lie. */
+    bool is_small = o->is_gpu && o->rows < GPU_FEW_ROWS && length >= GPU_WARP_WAYS / 2 &&
+                    (double)o->rows * (double)weft_loops_size(loops) <= GPU_CACHED_ELEMENTS;
+    if (length <= WEFT_SMALL_EXTENT || !(is_small || weft_fold_is_wide(arena, value)) ||
+        weft_values_hold_wide_fold(arena, value->count, operands, weft_loops_variables(loops)))
+        return 1;
+    if (!o->is_gpu)
+        return weft_least(weft_power_of_two_above(length), CPU_WAYS);
+    int64_t fewest = weft_least(weft_power_of_two_below(length), GPU_WARP_WAYS);
+    return weft_clamp(weft_power_of_two_above(length) / 8, fewest,
+                      o->keeps_rows ? GPU_ROW_WAYS : GPU_GROUP_WAYS);
+}
+
+/* Folds over one loop, and leaves the resulting state in `operands`. */
+static const weft_ir *fold_loop(weft_builder *builder, weft_fold *fold, weft_loop loop, int *count,
+                                const weft_ir **operands)
+{
+    fold->loops = (weft_loops){1, {loop}};
+    const weft_ir *made = weft_ir_fold(builder, fold, *count, operands);
+    *count = fold->combiner->count;
+    for (int k = 0; k < *count; k++)
+        operands[k] = weft_ir_member(builder, made, k);
+    fold->merges = 1;
+    fold->ways = 1;
+    return made;
+}
+
+static const weft_ir *fold_cascade(const orderer *o, weft_fold *fold, weft_loop loop, int *count,
+                                   const weft_ir **operands)
+{
+    weft_builder *builder = o->rewriter.builder;
+    weft_pool *pool = builder->pool;
+    for (int position = WEFT_FIRST_CASCADE;; position++) {
+        int64_t run = fold->ways * (o->is_gpu ? GPU_RUN : CPU_RUN);
+        if (fold->combiner->is_exact || weft_loop_length(&loop) <= run + run / 2)
+            return fold_loop(builder, fold, loop, count, operands);
+        weft_loop runs = {
+            position, weft_ceil_divide(loop.extent, run), weft_index_divide(pool, loop.begin, run),
+            weft_index_divide(pool, weft_index_affine(pool, loop.end, 1, run - 1), run)};
+        loop.begin = weft_index_affine(pool, weft_index_axis(pool, position, runs.extent), run, 0);
+        loop.end =
+            weft_index_clamp(pool, weft_index_affine(pool, loop.begin, 1, run), 0, loop.extent);
+        fold_loop(builder, fold, loop, count, operands);
+        loop = runs;
+    }
+}
+
+static const weft_ir *order_fold(weft_rewriter *rewriter, const weft_ir *value,
+                                 const weft_ir *const *new_operands)
+{
+    const orderer *o = (const orderer *)rewriter;
+    const weft_loops *loops = &value->fold->loops;
+    int64_t ways = choose_ways(o, value, new_operands);
+    const weft_ir *operands[WEFT_MAX_MEMBERS], *made = NULL;
+    int count = value->count;
+    for (int k = 0; k < count; k++)
+        operands[k] = new_operands[k];
+    weft_fold fold = *value->fold;
+    for (int64_t k = loops->count - 1; k >= 0; k--) {
+        fold.ways = &loops->items[k] == lane_loop(loops) ? ways : 1;
+        made = fold_cascade(o, &fold, loops->items[k], &count, operands);
+    }
+    return made;
+}
+
+void weft_order_folds(weft_builder *builder, bool is_gpu, weft_nest *nest)
+{
+    orderer o = {{builder, .fold = order_fold}, is_gpu, .rows = weft_loops_size(&nest->loops)};
+    WEFT_EACH (store, nest->stores)
+        o.keeps_rows |= store->loops->count && store->value->has_folds;
+    WEFT_EACH (store, nest->stores)
+        if (store->value->has_folds)
+            *store = weft_rewrite_store(&o.rewriter, *store);
+}

@@ -1,0 +1,139 @@
+/* From a root's nodes to the scalar values of one element. */
+#include "lower/passes.h"
+
+_Static_assert((int)WEFT_MAX_STATE == (int)WEFT_MAX_MEMBERS, "a reducer becomes a combiner");
+
+typedef struct scalarizer {
+    weft_fusion *fusion;
+    weft_builder *builder;
+    const weft_root *root;
+    weft_map done; /* from a node and a place to its value, or to the members of a fold */
+} scalarizer;
+
+static const weft_ir *const *members_at(scalarizer *s, const weft_node *node,
+                                        const weft_index *const *at);
+
+static const weft_ir *value_at(scalarizer *s, const weft_node *node, const weft_index *const *at)
+{
+    return members_at(s, node, at)[0];
+}
+
+static const weft_ir *map_at(scalarizer *s, const weft_node *node, const weft_index *const *at)
+{
+    weft_builder *builder = s->builder;
+    const weft_ir *operands[3] = {value_at(s, node->operands[0], at)};
+    if (node->op == WEFT_OP_SELECT && operands[0]->kind == WEFT_IR_CONSTANT)
+        return value_at(s, node->operands[operands[0]->constant.integer ? 1 : 2], at);
+    for (int k = 1; k < node->count; k++)
+        operands[k] = value_at(s, node->operands[k], at);
+    weft_type from = node->operands[0]->type;
+    if (node->op == WEFT_OP_CAST)
+        return weft_convert(builder, weft_convert(builder, operands[0], from), node->type);
+    if (node->op == WEFT_OP_BITCAST)
+        operands[0] = weft_ir_cast(builder, operands[0], from);
+    const weft_ir *value = weft_ir_op(builder, node->op, node->type, operands);
+    return weft_ir_cast(builder, value, weft_types[node->type].computed);
+}
+
+static const weft_combiner *combiner_of(scalarizer *s, const weft_reducer *reducer)
+{
+    weft_map *known = &s->fusion->buffers->leaves;
+    weft_combiner *combiner = weft_map_find(known, reducer);
+    if (combiner)
+        return combiner;
+    combiner = WEFT_ALLOCATE(s->builder->arena, weft_combiner, 1);
+    *combiner = (weft_combiner){reducer->name, (int)reducer->count, .is_exact = reducer->exact};
+    scalarizer plain = {s->fusion, .builder = s->builder};
+    for (int k = 0; k < combiner->count; k++) {
+        combiner->identity[k] = value_at(&plain, reducer->identity[k], NULL);
+        combiner->step[k] = value_at(&plain, reducer->step[k], NULL);
+        combiner->merge[k] = value_at(&plain, reducer->merge[k], NULL);
+    }
+    weft_map_put(s->builder->arena, known, reducer, combiner);
+    return combiner;
+}
+
+static void fold_at(scalarizer *s, const weft_node *node, const weft_index *const *at,
+                    const weft_ir **state)
+{
+    weft_fold *fold = WEFT_ALLOCATE(s->builder->arena, weft_fold, 1);
+    const weft_index *source[WEFT_MAX_AXES];
+    const weft_ir *operands[WEFT_MAX_STATE];
+    fold->combiner = combiner_of(s, node->reducer);
+    weft_ir_identity(s->builder, fold->combiner, state);
+    for (int64_t turn = 0; turn < weft_fold_size(node) && !fold->loops.count; turn++) {
+        fold->loops = weft_fold_source(s->fusion, node, at, turn, source);
+        for (int k = 0; k < node->count; k++)
+            operands[k] = value_at(s, node->operands[k], source);
+        if (!fold->loops.count)
+            weft_ir_combine(s->builder, fold->combiner, false, state, node->count, operands);
+    }
+    for (int k = 0; fold->loops.count && k < fold->combiner->count; k++)
+        state[k] =
+            weft_ir_member(s->builder, weft_ir_fold(s->builder, fold, node->count, operands), k);
+}
+
+static const weft_ir *compute_at(scalarizer *s, const weft_node *node, const weft_index *const *at)
+{
+    weft_builder *builder = s->builder;
+    weft_type type = weft_types[node->type].computed;
+    const weft_index *source[WEFT_MAX_AXES];
+    switch (node->kind) {
+    case WEFT_NODE_CONSTANT: return weft_ir_constant(builder, type, node->constant);
+    case WEFT_NODE_PARAMETER: return weft_ir_parameter(builder, node->number, type);
+    case WEFT_NODE_INDEX:
+        return weft_ir_index(builder, type, weft_index_substitute(builder->pool, node->map[0], at));
+    case WEFT_NODE_MAP: return map_at(s, node, at);
+    case WEFT_NODE_VIEW:
+        weft_view_source(builder->pool, node, at, source);
+        return value_at(s, node->operands[0], source);
+    case WEFT_NODE_RESULT: return members_at(s, node->operands[0], at)[node->number];
+    case WEFT_NODE_MATERIALIZE: return value_at(s, node->operands[0], at);
+    default: return weft_home_load(builder, weft_buffers_leaf(s->fusion->buffers, node), at);
+    }
+}
+
+static const weft_ir *const *members_at(scalarizer *s, const weft_node *node,
+                                        const weft_index *const *at)
+{
+    weft_arena *arena = s->builder->arena;
+    const void *key[1 + WEFT_MAX_AXES] = {node};
+    for (int axis = 0; at && axis < node->shape->rank; axis++)
+        key[1 + axis] = at[axis];
+    void **place = weft_map_at(arena, &s->done, key, (size_t)(1 + node->shape->rank) * sizeof *key);
+    if (*place)
+        return (const weft_ir *const *)*place;
+    int count = node->reducer ? (int)node->reducer->count : 1;
+    const weft_ir **members = WEFT_ALLOCATE(arena, const weft_ir *, count);
+    const weft_placement *placement = s->root ? weft_map_find(&s->fusion->placements, node) : NULL;
+    if (placement && placement->root && s->root->stage < placement->root->stage) {
+        for (int k = 0; k < count; k++)
+            if (placement->root->homes[k].memory)
+                members[k] = weft_home_load(s->builder, placement->root->homes[k], at);
+    } else if (node->reducer) {
+        fold_at(s, node, at, members);
+    } else {
+        members[0] = compute_at(s, node, at);
+    }
+    *place = (void *)members;
+    return members;
+}
+
+weft_stores weft_scalarize(weft_fusion *fusion, const weft_root *root)
+{
+    weft_builder *builder = fusion->buffers->builder;
+    scalarizer s = {fusion, builder, .root = root};
+    weft_stores stores = {0};
+    for (int k = 0; k < WEFT_MAX_STATE; k++) {
+        weft_home home = root->homes[k];
+        if (!home.memory)
+            continue;
+        const weft_ir *value = root->node ? members_at(&s, root->node, root->at)[k]
+                                          : weft_ir_integer(builder, home.memory->type, 0);
+        /* An output is rounded to the value's own type before it is widened to the buffer's. */
+        if (root->is_output && root->node)
+            value = weft_convert(builder, value, root->node->type);
+        WEFT_PUSH(builder->arena, stores, weft_home_store(builder, home, root->at, value));
+    }
+    return stores;
+}

@@ -1,0 +1,257 @@
+/* The CPU schedule. A task is a tile of the nest's loops. The lanes go to the innermost loop that
+ * no fold of several ways lies inside. */
+#include "schedule/cpu.h"
+
+#include <math.h>
+
+#include "schedule/transpose.h"
+
+enum {
+    TASK_WORK = 1 << 15,        /* in plain ops on one element */
+    COLUMN_TILE = 2048,         /* columns whose accumulators stay in the first cache */
+    TRANSPOSED_BYTES = 1 << 16, /* of a task's stack, for one turned tile */
+    STREAMED_RUN = 512,         /* elements in a row, for its ends not to matter */
+    IRREGULAR_LANES = 16,       /* at most, where lanes must be shuffled or gathered */
+};
+
+/* Loops to open in order around some stores. */
+typedef struct walk {
+    weft_loops loops; /* with bounds over the kernel's variables */
+    weft_stores stores;
+    weft_values roots;
+    int opened;
+    bool has_lanes; /* the last loop has */
+    int64_t column_tile;
+    weft_transposition turned;
+    int64_t turned_rows, turned_columns;
+} walk;
+
+static void open_loops(weft_scheduler *s, walk *w);
+
+static void open_block(weft_scheduler *s, void *data, const weft_index *base, int count)
+{
+    walk *w = data;
+    int position = (int)w->loops.items[w->opened++].position;
+    weft_bind_variable(s, position, base, w->has_lanes && w->opened == w->loops.count ? count : 0);
+    open_loops(s, w);
+    weft_unbind_variable(s, position);
+    w->opened--;
+}
+
+static bool can_have_lanes(weft_scheduler *s, weft_values roots, const weft_loop *loop)
+{
+    return !weft_values_hold_wide_fold(s->arena, roots.count, roots.items,
+                                       weft_bit((int)loop->position));
+}
+
+/* One turn of the nest's own loops: its folds, and then each group of stores. */
+static void run_row(weft_scheduler *s, const walk *outer)
+{
+    weft_store_groups groups = weft_group_stores(s);
+    int stashes = s->stashes.count;
+    WEFT_EACH (stores, groups)
+        weft_cpu_stash_row(s, *stores);
+    weft_hoist(s, outer->roots);
+    WEFT_EACH (stores, groups) {
+        walk w = {.stores = *stores, .roots = weft_stores_roots(s->arena, *stores)};
+        WEFT_EACH (loop, *stores->items[0].loops)
+            weft_loops_add(s->arena, &w.loops, weft_bound_loop(s, loop));
+        w.has_lanes =
+            w.loops.count && can_have_lanes(s, w.roots, &w.loops.items[w.loops.count - 1]);
+        open_loops(s, &w);
+    }
+    s->stashes.count = stashes;
+}
+
+typedef struct square {
+    const walk *w;
+    const weft_index *corner[2];
+    int counts[2];
+} square;
+
+static void turn_square(weft_scheduler *s, void *data, const weft_index *base, int count)
+{
+    square *q = data;
+    q->corner[0] = base;
+    q->counts[0] = count;
+    weft_transpose_square(s, &q->w->turned, &q->w->loops.items[q->w->loops.count - 1], q->corner,
+                          q->counts);
+}
+
+static void turn_strip(weft_scheduler *s, void *data, const weft_index *base, int count)
+{
+    square *q = data;
+    q->corner[1] = base;
+    q->counts[1] = count;
+    weft_blocks across = {q->w->loops.items[q->w->loops.count - 2], .step = s->lanes};
+    weft_for_blocks(s, &across, turn_square, q);
+}
+
+static void open_loops(weft_scheduler *s, walk *w)
+{
+    int64_t left = w->loops.count - w->opened;
+    if (!left) {
+        if (w->stores.count)
+            weft_store_in_lanes(s, w->stores);
+        else
+            run_row(s, w);
+        return;
+    }
+    const weft_loop *loop = &w->loops.items[w->opened];
+    int stashes = s->stashes.count;
+    weft_hoist(s, w->roots);
+    if (left == 1 && w->column_tile)
+        weft_cpu_run_tile_folds(s, w->roots, loop, w->column_tile);
+    if (left == 2 && w->turned.loads.count) {
+        weft_stash_transposed(s, &w->turned, loop + 1, w->turned_rows,
+                              w->turned_columns / s->lanes);
+        weft_for_blocks(s, &(weft_blocks){loop[1], .step = s->lanes}, turn_strip,
+                        &(square){.w = w});
+    }
+    weft_blocks blocks = {*loop, w->has_lanes && left == 1 ? s->lanes : 1, .values = w->roots};
+    weft_for_blocks(s, &blocks, open_block, w);
+    s->stashes.count = stashes;
+}
+
+static void move_loop(weft_loops *loops, const weft_loop *loop, int64_t to)
+{
+    weft_loop moved = *loop;
+    for (int64_t k = loop - loops->items; k < to; k++)
+        loops->items[k] = loops->items[k + 1];
+    loops->items[to] = moved;
+}
+
+/* As many lanes as the widest arithmetic fills a register with. A wider type that is only moved may
+ * take two registers. */
+static int choose_lanes(weft_scheduler *s, const walk *w)
+{
+    weft_loops in_lanes = {0};
+    int64_t lanes = WEFT_MAX_LANES, longest = 1, widest = 1, widest_moved = 1;
+    weft_values values = weft_stores_values(s->arena, s->nest->stores);
+    uint64_t variables =
+        weft_lane_variables(s, w->has_lanes ? &w->loops : &in_lanes, &longest, &lanes);
+    WEFT_EACH (each, values) {
+        const weft_ir *value = *each;
+        int size = weft_types[value->type].size;
+        if (value->fold && (value->fold->ways > 1 || value->variables & variables))
+            for (int k = 0; k < value->fold->combiner->count; k++)
+                widest = weft_greatest(widest,
+                                       weft_types[value->fold->combiner->identity[k]->type].size);
+        if (!(value->variables & variables))
+            continue;
+        bool is_arithmetic = value->kind == WEFT_IR_OP && value->op != WEFT_OP_CAST;
+        if (is_arithmetic)
+            widest =
+                weft_greatest(widest, weft_types[value->operands[value->count - 1]->type].size);
+        widest_moved = weft_greatest(widest_moved,
+                                     value->kind == WEFT_IR_INDEX ? weft_greatest(size, 4) : size);
+        for (uint64_t rest = value->memory ? value->variables & variables : 0; rest;
+             rest &= rest - 1)
+            if (weft_index_coefficient(value->index, __builtin_ctzll(rest)) != 1)
+                lanes = weft_least(lanes, IRREGULAR_LANES);
+    }
+    widest = widest == 1 ? widest_moved : weft_greatest(widest, widest_moved / 2);
+    lanes = weft_least(lanes, weft_power_of_two_above(longest));
+    return (int)weft_clamp(s->target->vector_bytes / widest, 1, lanes);
+}
+
+/* Sets how many turns of each loop a task takes. */
+static void choose_tiles(weft_scheduler *s, walk *w, int64_t *tiles)
+{
+    int64_t last = w->loops.count - 1;
+    double work = s->launch->work / (double)weft_loops_size(&w->loops);
+    for (int64_t k = last; k >= 0; k--) {
+        int64_t wanted = weft_power_of_two_above((int64_t)ceil(TASK_WORK / work));
+        if (k == last && w->has_lanes)
+            wanted = w->column_tile ? w->column_tile : weft_greatest(wanted, s->lanes);
+        if (k >= last - 1 && w->turned.loads.count)
+            wanted = k == last ? w->turned_columns : w->turned_rows;
+        tiles[k] = weft_least(wanted, w->loops.items[k].extent);
+        work *= (double)tiles[k];
+    }
+}
+
+static void plan_transposition(weft_scheduler *s, walk *w)
+{
+    const weft_loop *along = &w->loops.items[w->loops.count - 1];
+    w->turned = weft_find_transposition(s, along);
+    if (!w->turned.loads.count)
+        return;
+    int64_t bytes = 0;
+    WEFT_EACH (load, w->turned.loads)
+        bytes += weft_types[(*load)->type].size;
+    int64_t elements = weft_power_of_two_below(TRANSPOSED_BYTES / bytes);
+    w->turned_columns = weft_clamp(weft_power_of_two_above(along->extent), s->lanes, 128);
+    w->turned_rows = weft_clamp(weft_power_of_two_above(w->turned.across->extent), s->lanes,
+                                weft_greatest(elements / w->turned_columns, s->lanes));
+    WEFT_EACH (loop, w->loops) {
+        if (loop->position == w->turned.across->position) {
+            move_loop(&w->loops, loop, w->loops.count - 2);
+            break;
+        }
+    }
+}
+
+static walk plan_walk(weft_scheduler *s)
+{
+    walk w = {s->nest->loops, .roots = weft_stores_roots(s->arena, s->nest->stores)};
+    const weft_loop *lane_loop = weft_choose_lane_loop(s, &w.loops);
+    if (lane_loop) {
+        move_loop(&w.loops, lane_loop, w.loops.count - 1);
+        w.has_lanes = true;
+        w.stores = s->nest->stores;
+    }
+    s->lanes = choose_lanes(s, &w);
+    if (!w.has_lanes)
+        return w;
+    const weft_loop *last = &w.loops.items[w.loops.count - 1];
+    if (weft_cpu_folds_want_tiles(s, (int)last->position))
+        w.column_tile = weft_least(COLUMN_TILE, weft_round_up(last->extent, s->lanes));
+    plan_transposition(s, &w);
+    return w;
+}
+
+/* Stores that miss the cache anyway should not read each line first. A row that starts or ends
+ * within a line must be long, since such a line is written twice. */
+static void choose_streaming(weft_scheduler *s, const walk *w)
+{
+    if (!s->target->has_streaming_stores || s->lanes == 1 ||
+        s->launch->bytes < (double)s->target->cache_bytes)
+        return;
+    int64_t run = w->has_lanes ? w->loops.items[w->loops.count - 1].extent : 0;
+    if (w->turned.loads.count)
+        run = w->turned_columns;
+    WEFT_EACH (store, s->nest->stores)
+        if (store->loops->count)
+            run = store->loops->items[store->loops->count - 1].extent;
+    s->stream_bytes = run >= STREAMED_RUN ? 16 : s->target->vector_bytes;
+}
+
+void weft_schedule_cpu(weft_scheduler *s)
+{
+    weft_pool *pool = s->pool;
+    s->run_folds = weft_cpu_run_folds;
+    walk w = plan_walk(s);
+    choose_streaming(s, &w);
+    int64_t tiles[WEFT_MAX_LOOPS] = {0}, tasks = 1;
+    choose_tiles(s, &w, tiles);
+    for (int64_t k = 0; k < w.loops.count; k++)
+        tasks *= weft_ceil_divide(w.loops.items[k].extent, tiles[k]);
+    s->launch->tasks = tasks;
+
+    weft_hoist(s, (weft_values){w.roots.items, tasks > 1 ? w.roots.count : 0, 0});
+    const weft_index *task =
+        weft_build_loop(&s->builder, weft_index_variable(pool, 0, 0, tasks - 1),
+                        weft_index_variable(pool, 1, 1, tasks), 0, tasks - 1);
+    for (int64_t k = w.loops.count - 1; k >= 0; k--) {
+        weft_loop *loop = &w.loops.items[k];
+        int64_t count = weft_ceil_divide(loop->extent, tiles[k]);
+        const weft_index *tile = weft_index_modulo(pool, task, count);
+        *loop = weft_window(s, loop, weft_index_affine(pool, tile, tiles[k], 0), tiles[k]);
+        task = weft_index_divide(pool, task, count);
+    }
+    open_loops(s, &w);
+    weft_build_end(&s->builder);
+    if (s->has_streamed)
+        weft_build_statement(&s->builder, (weft_statement){.kind = WEFT_STATEMENT_FENCE});
+}

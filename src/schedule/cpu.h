@@ -1,0 +1,19 @@
+/* The CPU schedule's state, shared by its files. */
+#ifndef WEFT_SCHEDULE_CPU_H
+#define WEFT_SCHEDULE_CPU_H
+
+#include "schedule/scheduler.h"
+
+/* A weft_fold_runner. A fold of several ways takes the lanes for itself. */
+void weft_cpu_run_folds(weft_scheduler *s, weft_values folds);
+/* Whether the folds read memory in rows along the variable at `position`, so that each should run
+ * over a whole tile of it at once. */
+bool weft_cpu_folds_want_tiles(weft_scheduler *s, int position);
+/* Runs and stashes the folds within `roots` that depend on the tile's variable. The tile starts at
+ * a multiple of `length`. */
+void weft_cpu_run_tile_folds(weft_scheduler *s, weft_values roots, const weft_loop *tile,
+                             int64_t length);
+/* Stashes what both the folds and these stores compute along a row, if that is costly. */
+void weft_cpu_stash_row(weft_scheduler *s, weft_stores stores);
+
+#endif
