@@ -8,6 +8,8 @@ import math
 import random
 from collections.abc import Callable
 
+import numpy as np
+
 from .dtypes import TYPES
 from .shim.array import Array
 
@@ -177,6 +179,46 @@ def reduction(choose: Chooser, name: str, x: Array) -> str:
     return f"{function}({name}, {axis}, keepdims={choose.chance(0.3)})"
 
 
+def contraction(choose: Chooser, name: str, x: Array) -> str:
+    """With another array, or with a constant that is mostly zeros and ones."""
+    other = choose.choice(list(choose.arrays))
+    y, a = choose.arrays[other], choose.axis(x)
+    extent = x.shape[a] if x.ndim else 0
+    if 0 < extent <= 5 and np.isfinite(x.value).all() and choose.chance(0.4):
+        matrix = [
+            choose.choices((0, 0, 0, 1, -1, 2), k=extent) for _ in range(choose.randint(1, 4))
+        ]
+        return f"tensordot({name}, array({matrix}, int8), ({a}, 1))"
+    if extent in y.shape and x.size * y.size <= 10 * MOST_ELEMENTS * min(extent, 8):
+        return f"tensordot({name}, {other}, ({a}, {y.shape.index(extent)}))"
+    if x.ndim > 1 and x.size * x.shape[-2] <= 10 * MOST_ELEMENTS and choose.chance(0.6):
+        return f"{name} @ swapaxes({name}, -1, -2)"
+    return f"einsum('...i,...i->...', {name}, flip({name}))"
+
+
+def windows(choose: Chooser, name: str, x: Array) -> str:
+    axes = choose.axes(x)[: 2 if x.size < 5000 else 1]
+    sizes = tuple(choose.randint(1, 3) for _ in axes)
+    if choose.chance(0.3):
+        weights = f"arange(1, {math.prod(sizes) + 1}, dtype=int8).reshape({sizes})"
+        return f"correlate({name}, {weights}, {axes})"
+    steps = {key: choose.choice((1, 1, 1, 2)) for key in ("stride", "dilation", "inflation")}
+    padding = choose.choice(("valid", "same", [(choose.randint(0, 2), 1) for _ in axes]))
+    options = ", ".join(f"{key}={step}" for key, step in steps.items())
+    return f"patches({name}, {sizes}, {axes}, {options}, padding={padding!r})"
+
+
+def assignment(choose: Chooser, name: str, x: Array) -> str:
+    """The statement after the semicolon assigns into the new value, which it calls `$`."""
+    key = choose.key(x)
+    item = choose.choice(("1", "k", f"flip({name})[{key}]", f"flip({name})[{key}]"))
+    return f"{name}.copy(); $[{key}] {choose.word('= = += *=')} {item}"
+
+
+def barrier(choose: Chooser, name: str, x: Array) -> str:
+    return f"materialize({name})"
+
+
 # Each form, and how often it is drawn.
 FORMS: dict[Callable[[Chooser, str, Array], str], int] = {
     unary: 10,
@@ -192,4 +234,8 @@ FORMS: dict[Callable[[Chooser, str, Array], str], int] = {
     joining: 4,
     copying: 4,
     reduction: 14,
+    contraction: 5,
+    windows: 4,
+    assignment: 5,
+    barrier: 1,
 }

@@ -87,7 +87,7 @@ class Writer:
         choose, name = self.choose, f"_{len(self.statements)}"
         (form,) = choose.choices(list(FORMS), list(FORMS.values()))
         operand = choose.array()
-        expression = form(choose, operand, choose.arrays[operand])
+        expression = form(choose, operand, choose.arrays[operand]).replace("$", name)
         try:
             self.interpreter.run(f"{name} = {expression}")
         except (TypeError, ValueError, IndexError, OverflowError):
@@ -99,7 +99,7 @@ class Writer:
 
 def draw_outputs(choose: Chooser, statements: dict[str, str], inputs: dict[str, Data]) -> dict:
     """Each unused value and one more, in fresh memory or over an input of its type and shape."""
-    used = re.findall(r"\w+", " ".join(statements.values()))
+    used = {w for name, text in statements.items() for w in re.findall(r"\w+", text) if w != name}
     names = [name for name in statements if name not in used] + [choose.choice(list(statements))]
     free = [name for name, data in inputs.items() if 0 not in data.layout.steps]
     into = {}

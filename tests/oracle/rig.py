@@ -11,7 +11,7 @@ from .data import place_inputs
 from .memory import Memory
 from .shim import Interpreter
 from .shim.bounds import Bounded, exact
-from .shim.functions import astype
+from .shim.elementwise import astype
 
 # A case whose bounds are mostly infinite would pass whatever Weft did.
 LEAST_CHECKED = 0.25

@@ -14,6 +14,7 @@ from .memory import LAYOUTS, Memory
 from .rig import Trial
 from .shim import Interpreter
 from .shim.array import ONE_WAY_OPERATORS, OPERATORS, PUBLIC
+from .shim.extras import philox
 
 
 def bounds_of(expression, values="normal"):
@@ -66,3 +67,7 @@ def test_guard_zones_show_a_stray_write(layout):
     snapshot = memory.snapshot()
     np.lib.stride_tricks.as_strided(array, (3, 5), array.strides)[2, 4] = 0
     assert not memory.matches(snapshot)
+
+
+def test_philox_gives_its_published_answer():
+    assert philox(0, 0, 0) == [0x6627E8D5, 0xE169C58D, 0xBC57AC4C, 0x9B00DBD8]

@@ -1,9 +1,35 @@
 """The case table, by topic."""
 
-from . import elementwise, layouts, making, pitfalls, programs, promotion, reductions, views
+from . import (
+    assignment,
+    contractions,
+    elementwise,
+    extras,
+    layouts,
+    making,
+    pitfalls,
+    programs,
+    promotion,
+    reductions,
+    views,
+    windows,
+)
 from .refusals import REFUSALS
 
-TOPICS = (elementwise, promotion, making, views, reductions, layouts, programs, pitfalls)
+TOPICS = (
+    elementwise,
+    promotion,
+    making,
+    views,
+    reductions,
+    contractions,
+    windows,
+    assignment,
+    extras,
+    layouts,
+    programs,
+    pitfalls,
+)
 CASES = {
     f"{topic.__name__.rpartition('.')[2]}-{case.name}": case
     for topic in TOPICS

@@ -7,6 +7,7 @@ from ..data import Data, given
 from ..memory import LAYOUTS
 
 NAN = float("nan")
+NEIGHBOURS = "x[1:] = x[1:] + x[:-1]"
 DIFFUSION = """
     for _ in range(30):
         u = (roll(u, 1) + roll(u, -1)) / 2
@@ -76,16 +77,13 @@ def cases() -> Iterator[Case]:
     yield from value_cases()
     five = given("int64", [1, 2, 3, 4, 5])
     yield answer("reversed-in-place", "x = x[::-1]", "x = [5, 4, 3, 2, 1]", {"x": "x"}, x=five)
-    yield answer(
-        "neighbours-in-place",
-        "y = x[1:] + x[:-1]",
-        "y = [3, 5, 7, 9]",
-        {"y": "x[1:]"},
-        x=five,
-    )
+    yield answer("neighbours-in-place", NEIGHBOURS, "x = [1, 3, 5, 7, 9]", {"x": "x"}, x=five)
+    matrix = given("float64", [[1, 2], [3, 4]])
+    yield answer("squared-in-place", "A = A @ A", "A = [[7.0, 10], [15, 22]]", {"A": "A"}, A=matrix)
     many = {"x": Data("int64", (100_000,))}
     yield Case("many-reversed-in-place", "x = x[::-1]", many, {"x": "x"})
-    yield Case("many-neighbours-in-place", "y = x[1:] + x[:-1]", many, {"y": "x[1:]"})
+    yield Case("many-neighbours-in-place", NEIGHBOURS, many, {"x": "x"})
+    yield Case("many-neighbours-into-a-view", "y = x[1:] + x[:-1]", many, {"y": "x[1:]"})
     yield answer(
         "nested-stencils", DIFFUSION, "y = [0.5, 0, 0.5, 0]", u=given("float64", [1, 0, 0, 0])
     )

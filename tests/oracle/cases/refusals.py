@@ -67,6 +67,13 @@ MISTAKES = {
     "sum(x, axis=s)": ("integer",),
     "max(x[:0])": ("max",),
     "argmin(x[:, :0], axis=1)": ("argmin",),
+    "x @ x": ("(2, 3)",),
+    "x @ 2": ("matmul",),
+    "einsum('ij,ij', x, x.T)": ("(3, 2)",),
+    "einsum('ij->ik', x)": ("'k'",),
+    "tensordot(x, x, 1)": ("(2, 3)",),
+    "patches(v, 5, 0)": ("5", "(4,)"),
+    "x[0] = v": ("(4,)", "(3,)"),
     "1 if x else 0": ("(2, 3)",),
 }
 # NumPy accepts these, but the language does not.

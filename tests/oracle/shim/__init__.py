@@ -6,11 +6,19 @@ from types import SimpleNamespace
 import numpy as np
 
 from ..dtypes import TYPES
+from .arguments import as_array
 from .array import PUBLIC, Array
 from .bounds import Bounded, exact
-from .functions import as_array
 
-CONSTANTS = {"pi": np.pi, "e": np.e, "inf": np.inf, "nan": np.nan, "newaxis": None}
+CONSTANTS = {
+    "pi": np.pi,
+    "e": np.e,
+    "inf": np.inf,
+    "nan": np.nan,
+    "newaxis": None,
+    "finfo": np.finfo,
+    "iinfo": np.iinfo,
+}
 
 
 class Type:

@@ -6,8 +6,13 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from .arguments import as_array, mapped, plain
 from .bounds import Bounded, derived
-from .functions import FUNCTIONS, as_array, astype, moving, plain
+from .contractions import CONTRACTIONS
+from .elementwise import ELEMENTWISE, astype
+from .extras import EXTRAS
+from .reductions import REDUCTIONS
+from .views import VIEWS, moving
 
 OPERATORS = {
     "add": "add",
@@ -17,6 +22,7 @@ OPERATORS = {
     "floordiv": "floor_divide",
     "mod": "remainder",
     "pow": "power",
+    "matmul": "matmul",
     "lshift": "left_shift",
     "rshift": "right_shift",
     "and": "bitwise_and",
@@ -34,7 +40,7 @@ ONE_WAY_OPERATORS = {
     "pos": "positive",
     "invert": "invert",
 }
-METHODS = """astype conj clip round ravel swapaxes squeeze repeat diagonal
+METHODS = """astype conj clip round ravel swapaxes squeeze repeat diagonal copy dot
     sum prod mean var std max min all any argmax argmin trace"""
 
 
@@ -84,7 +90,9 @@ def public(function: Callable) -> Callable:
 
     def apply(*arguments: object, **keywords: object) -> object:
         result = function(*arguments, **keywords)
-        return Array(**vars(result)) if isinstance(result, Bounded) else result
+        return mapped(
+            lambda each: Array(**vars(each)) if isinstance(each, Bounded) else each, result
+        )
 
     return apply
 
@@ -103,6 +111,7 @@ def updated(function: Callable, self: Array, other: object) -> Array:
     return PUBLIC["astype"](result, self.dtype)
 
 
+FUNCTIONS = EXTRAS | ELEMENTWISE | VIEWS | REDUCTIONS | CONTRACTIONS
 PUBLIC = {name: public(function) for name, function in FUNCTIONS.items()}
 
 for method in METHODS.split():

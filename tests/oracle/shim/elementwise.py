@@ -1,24 +1,19 @@
-"""The language's functions: NumPy's own, each with the rule that bounds its error."""
+"""Element-wise functions: NumPy's own, each with the error that it is allowed."""
 
-import builtins
 import functools
-import inspect
 from collections.abc import Callable
 from fractions import Fraction
 
 import numpy as np
 
-from ..dtypes import is_half, is_inexact, magnitude
+from ..dtypes import is_inexact, magnitude
+from .arguments import as_array, as_operand, plain
 from .bounds import (
-    ANY_ZERO,
     MATH_ULPS,
     Bounded,
-    Operand,
     derived,
     elementwise,
     exact,
-    multilinear,
-    product,
     radius_of,
     value_of,
     with_any_zero,
@@ -28,47 +23,12 @@ from .bounds import (
 COMPLEX_ULPS = 8
 
 
-def mapped(function: Callable[[object], object], tree: object) -> object:
-    """Applies a function to the leaves of nested lists and tuples."""
-    if isinstance(tree, list | tuple):
-        return type(tree)(mapped(function, item) for item in tree)
-    return function(tree)
-
-
-def leaves(tree: object) -> list[object]:
-    found: list[object] = []
-    mapped(found.append, tree)
-    return found
-
-
-def plain(tree: object) -> object:
-    return mapped(value_of, tree)
-
-
-def radii(tree: object) -> object:
-    return mapped(radius_of, tree)
-
-
-def as_array(tree: object) -> Bounded:
-    if isinstance(tree, Bounded):
-        return tree
-    return derived(np.array(plain(tree)), np.array(radii(tree)), *leaves(tree))
-
-
-def as_operand(tree: object) -> Operand:
-    """Python's numbers stay weak."""
-    return tree if isinstance(tree, bool | int | float | complex) else as_array(tree)
-
-
-# ---- Element-wise
-
-
 def pointwise(
     function: Callable, ulps: float = 0, complex_ulps: float = 0, is_rough: bool = False
 ) -> Callable[..., Bounded]:
     def apply(*arguments: object) -> Bounded:
         operands = [as_operand(each) for each in arguments]
-        is_complex = builtins.any(np.iscomplexobj(value_of(each)) for each in operands)
+        is_complex = any(np.iscomplexobj(value_of(each)) for each in operands)
         return elementwise(function, operands, complex_ulps if is_complex else ulps, is_rough)
 
     return apply
@@ -225,151 +185,3 @@ ELEMENTWISE: dict[str, Callable] = {
 }
 for inverse in ("sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh"):
     ELEMENTWISE[f"a{inverse}"] = ELEMENTWISE[f"arc{inverse}"]
-
-
-# ---- Making and moving
-
-
-def plain_call(function: Callable, first: object, rest: tuple, keywords: dict) -> object:
-    return function(first, *plain(rest), **{key: plain(each) for key, each in keywords.items()})
-
-
-def making(function: Callable) -> Callable[..., Bounded]:
-    return lambda first, *rest, **keys: exact(plain_call(function, plain(first), rest, keys))
-
-
-def array(x: object, dtype: object = None) -> Bounded:
-    if dtype is not None and not builtins.any(isinstance(each, Bounded) for each in leaves(x)):
-        return exact(np.array(x, dtype))
-    return as_array(x) if dtype is None else astype(x, dtype)
-
-
-def full(shape: object, fill_value: object, dtype: object = None) -> Bounded:
-    return moving(np.broadcast_to)(array(fill_value, dtype), shape)
-
-
-def full_like(x: object, fill_value: object, dtype: object = None) -> Bounded:
-    x = as_array(x).value
-    return full(x.shape, fill_value, dtype or x.dtype)
-
-
-def moving(function: Callable) -> Callable[..., Bounded]:
-    """A function that only moves elements, and so moves their radii in the same way."""
-
-    def apply(x: object, *rest: object, **keywords: object) -> Bounded:
-        value = plain_call(function, plain(x), rest, keywords)
-        for filler in ("constant_values", "fill"):
-            if filler in keywords:
-                keywords[filler] = radii(keywords[filler])
-        return derived(value, plain_call(function, radii(x), rest, keywords), *leaves(x))
-
-    return apply
-
-
-MAKING = "zeros ones zeros_like ones_like arange linspace eye"
-MOVING = """reshape ravel transpose swapaxes moveaxis squeeze expand_dims broadcast_to tile repeat
-    flip roll pad concatenate stack diagonal tril triu"""
-
-
-# ---- Reductions
-
-
-def folding(rule: Callable, function: Callable) -> Callable[..., Bounded]:
-    """A reduction of one array. `dtype` converts the terms first, as it does in NumPy."""
-
-    def apply(x: object, *rest: object, **keywords: object) -> Bounded:
-        dtype = keywords.pop("dtype", None)
-        x = as_array(x) if dtype is None else astype(x, dtype)
-        result = rule(lambda value: plain_call(function, value, rest, keywords), x)
-        return result if dtype is None else astype(result, dtype)
-
-    return apply
-
-
-def by_adding(function: Callable, x: Bounded) -> Bounded:
-    return multilinear(function, [x])
-
-
-def by_comparing(function: Callable, x: Bounded) -> Bounded:
-    """max() and min() are off by no more than their worst operand."""
-    value = function(x.value)
-    worst = np.maximum(function(x.radius), -function(-x.radius))
-    return with_any_zero(derived(value, worst, x))
-
-
-def choosing(function: Callable) -> Callable[..., Bounded]:
-    """A reduction to an index or a truth, which any error in its operands may change."""
-
-    def apply(x: object, axis: object = None, *, keepdims: bool = False) -> Bounded:
-        x = as_array(x)
-        value = function(x.value, axis=axis, keepdims=keepdims)
-        return derived(value, np.any(x.radius > ANY_ZERO, axis=axis, keepdims=keepdims), x)
-
-    return apply
-
-
-def total(x: object, *rest: object, **keywords: object) -> object:
-    if inspect.isgenerator(x):
-        terms = [*rest, *keywords.values()] or [0]
-        return functools.reduce(add_terms, x, terms[0])
-    return folding(by_adding, np.sum)(x, *rest, **keywords)
-
-
-def add_terms(a: object, b: object) -> object:
-    has_array = isinstance(a, Bounded) or isinstance(b, Bounded)
-    return ELEMENTWISE["add"](a, b) if has_array else a + b
-
-
-def averaged(x: Bounded, axis: object, keepdims: bool, ddof: int = 0) -> Bounded:
-    """The sum over the count, which may be applied as a product with its reciprocal."""
-    count = np.ones(x.value.shape).sum(axis=axis, keepdims=keepdims) - ddof
-    divisor = exact(np.maximum(count, 0).astype(x.value.real.dtype))
-    return elementwise(np.divide, [total(x, axis=axis, keepdims=keepdims), divisor], 1.5)
-
-
-def statistic(function: Callable) -> Callable[..., Bounded]:
-    """Integers are averaged as float64, and 16-bit floats as float32."""
-
-    def apply(x: object, axis: object = None, *, keepdims: bool = False, **keys: int) -> Bounded:
-        x = as_array(x)
-        dtype = x.value.dtype
-        if is_half(dtype):
-            result = function(astype(x, np.float32), axis, keepdims, **keys)
-            return elementwise(lambda value: value.astype(dtype), [result])
-        return function(x if is_inexact(dtype) else astype(x, float), axis, keepdims, **keys)
-
-    return apply
-
-
-def variance(x: Bounded, axis: object, keepdims: bool, ddof: int = 0) -> Bounded:
-    deviation = ELEMENTWISE["subtract"](x, averaged(x, axis, keepdims=True))
-    squares = ELEMENTWISE["square"](ELEMENTWISE["abs"](deviation))
-    result = averaged(squares, axis, keepdims, ddof)
-    # A one-pass method need not meet an infinity as NumPy's two passes do.
-    return derived(result.value, np.where(np.isinf(result.value), np.inf, result.radius), result)
-
-
-def spread(x: Bounded, axis: object, keepdims: bool, ddof: int = 0) -> Bounded:
-    """A variance is never negative, even where its interval reaches below zero."""
-    return elementwise(lambda value: np.sqrt(np.abs(value)), [variance(x, axis, keepdims, ddof)])
-
-
-REDUCTIONS: dict[str, Callable] = {
-    "sum": total,
-    "trace": folding(by_adding, np.trace),
-    "prod": folding(product, np.prod),
-    "max": folding(by_comparing, np.max),
-    "min": folding(by_comparing, np.min),
-    "mean": statistic(averaged),
-    "var": statistic(variance),
-    "std": statistic(spread),
-    **{name: choosing(getattr(np, name)) for name in ("all", "any", "argmax", "argmin")},
-}
-
-FUNCTIONS: dict[str, Callable] = {
-    **ELEMENTWISE,
-    **{name: making(getattr(np, name)) for name in MAKING.split()},
-    **{function.__name__: function for function in (array, full, full_like)},
-    **{name: moving(getattr(np, name)) for name in MOVING.split()},
-    **REDUCTIONS,
-}
