@@ -19,8 +19,13 @@ endef
 
 # Tests keep their kernels out of the user's cache, and their idle threads off the cores.
 TESTING = WEFT_CACHE_DIR="$(abspath $(BUILD))/kernel-cache" OMP_WAIT_POLICY=passive
-CTEST = ctest --output-on-failure --no-tests=error --parallel $(JOBS) --test-dir
 PYTEST = $(PYTHON) -m pytest -q --numprocesses $(JOBS) $(PYTEST_FLAGS)
+
+# $(call ctest,FOLDER). CTest does not show what a passing program skipped.
+define ctest
+$(TESTING) ctest --test-dir $(1) --output-on-failure --no-tests=error --parallel $(JOBS)
+@sed -n '/^skipped: /p' $(1)/Testing/Temporary/LastTest.log
+endef
 
 .PHONY: all setup demo test sanitize compile-cuda lint bench clean
 .NOTPARALLEL:
@@ -39,7 +44,7 @@ demo:
 test:
 	@$(SETUP) build test
 	$(call build,$(BUILD),-DWEFT_TESTS=ON)
-	$(TESTING) $(CTEST) $(BUILD)
+	$(call ctest,$(BUILD))
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST)
 
 # Python is not built with the sanitizer, so its runtime must be loaded first, and Python's own
@@ -47,7 +52,7 @@ test:
 sanitize:
 	@$(SETUP) build test
 	$(call build,$(BUILD)-sanitize,-DWEFT_TESTS=ON -DWEFT_SANITIZE=ON)
-	$(TESTING) $(CTEST) $(BUILD)-sanitize
+	$(call ctest,$(BUILD)-sanitize)
 	$(TESTING) WEFT_BUILD=$(BUILD)-sanitize ASAN_OPTIONS=detect_leaks=0 \
 	    LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" $(PYTEST)
 

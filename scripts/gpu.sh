@@ -13,8 +13,8 @@ $(for stage in "${all[@]}"; do printf '  %s=%s' "$stage" "${limit[$stage]}"; don
   --prefix DIR  look for libraries under DIR too
   --logs DIR    where the logs and bench.json go (default: the build folder)
 
-Variables: BUILD (build-gpu), PYTHON (python3), BENCH_FLAGS, PYTEST_FLAGS, and SAMPLE, which is
-pytest's selection of tests for compute-sanitizer.
+Variables: BUILD (build-gpu), PYTHON (python3), BENCH_FLAGS, PYTEST_FLAGS, and SAMPLE, the
+expression for pytest's -k that picks the cases for compute-sanitizer.
 EOF
 }
 
@@ -57,7 +57,7 @@ mkdir -p "$build" || exit
 export WEFT_BUILD=$build WEFT_CACHE_DIR=$build/kernel-cache PYTHONUNBUFFERED=1
 read -ra bench_flags <<<"${BENCH_FLAGS:-}"
 read -ra pytest_flags <<<"${PYTEST_FLAGS:-}"
-read -ra sample <<<"${SAMPLE:-tests/oracle}"
+sample=${SAMPLE:-programs- or -long or -tail or -many- or -short- or views-pad}
 
 unpack_debs() {
     local root=$build/debs package link
@@ -109,15 +109,17 @@ run_stage() {
     ctest)
         [ "$tests" = ON ] || { note ctest "skipped: cmocka is missing; see --debs"; return; }
         run ctest 6 ctest --test-dir "$build" --output-on-failure --parallel "$(nproc)"
+        grep '^skipped: ' "$build/Testing/Temporary/LastTest.log"
         ;;
     oracle)
         "$python" -c 'import xdist' 2>/dev/null && pytest+=(--numprocesses auto --maxprocesses 12)
-        run oracle 4 "${pytest[@]}" tests/oracle
+        run oracle 4 "${pytest[@]}" --against-cpu tests/oracle
         ;;
     memcheck | racecheck)
         command -v compute-sanitizer >/dev/null ||
             { note "$1" "skipped: compute-sanitizer is missing"; return; }
-        run "$1" 4 compute-sanitizer --tool "$1" --error-exitcode 1 "${pytest[@]}" "${sample[@]}"
+        run "$1" 4 compute-sanitizer --tool "$1" --error-exitcode 1 \
+            "${pytest[@]}" tests/oracle/test_cases.py::test_case -k "$sample"
         ;;
     bench)
         run bench 48 "$python" -m bench --device cuda --json "$logs/bench.json" "${bench_flags[@]}"

@@ -1,5 +1,10 @@
-find_library(MPFR_LIBRARY mpfr REQUIRED)
-find_library(GMP_LIBRARY gmp REQUIRED)
+find_library(MPFR_LIBRARY mpfr)
+find_library(GMP_LIBRARY gmp)
+if(NOT MPFR_LIBRARY OR NOT GMP_LIBRARY)
+    add_test(NAME test_math COMMAND ${CMAKE_COMMAND} -E echo "skipped: the math tests need MPFR")
+    set_tests_properties(test_math PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+    return()
+endif()
 
 add_library(math_testing OBJECT arguments.c evaluator.c functions.c)
 target_include_directories(math_testing PRIVATE ${PROJECT_SOURCE_DIR}/include
