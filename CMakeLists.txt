@@ -3,6 +3,7 @@ project(weft VERSION 0.1.0 LANGUAGES C)
 
 option(WEFT_TESTS "Build the tests" OFF)
 option(WEFT_WERROR "Treat warnings as errors" OFF)
+option(WEFT_LIBZIP "Read and write .npz files, if libzip is found" ON)
 option(WEFT_SANITIZE "Build with AddressSanitizer and UBSan, and verify after each pass" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
@@ -23,6 +24,7 @@ endif()
 
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # The library's objects. Tests link the static archive, and so reach its hidden symbols.
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.c src/backend/*/*.c)
@@ -33,6 +35,17 @@ target_compile_definitions(weft_objects PRIVATE WEFT_VERSION="${PROJECT_VERSION}
 set_source_files_properties(src/backend/cuda/nvrtc.c PROPERTIES
                             COMPILE_DEFINITIONS WEFT_VENV="${PROJECT_SOURCE_DIR}/.venv")
 target_link_libraries(weft_objects PUBLIC OpenMP::OpenMP_C Threads::Threads m ${CMAKE_DL_LIBS})
+target_link_libraries(weft_objects PUBLIC ZLIB::ZLIB)
+
+find_path(LIBZIP_INCLUDE_DIR zip.h)
+find_library(LIBZIP_LIBRARY zip)
+if(WEFT_LIBZIP AND LIBZIP_INCLUDE_DIR AND LIBZIP_LIBRARY)
+    set_source_files_properties(src/io/npz_missing.c src/io/npz_read.c src/io/npz_write.c PROPERTIES
+        COMPILE_DEFINITIONS WEFT_HAVE_LIBZIP INCLUDE_DIRECTORIES ${LIBZIP_INCLUDE_DIR})
+    target_link_libraries(weft_objects PUBLIC ${LIBZIP_LIBRARY})
+else()
+    message(STATUS "Building without .npz files, which need libzip (libzip-dev, libzip-devel)")
+endif()
 
 include(cmake/embed.cmake)
 file(GLOB templates CONFIGURE_DEPENDS src/packet/instance.h src/packet/pair.h
@@ -47,6 +60,7 @@ foreach(library weft weft_static)
     set_target_properties(${library} PROPERTIES OUTPUT_NAME weft)
 endforeach()
 
+add_subdirectory(tools/weft EXCLUDE_FROM_ALL)
 add_subdirectory(bench)
 
 if(WEFT_TESTS)

@@ -1,0 +1,42 @@
+/* Tensors in files: NumPy's .npy and .npz, and lattice gauge configurations.
+ *
+ * A load gives a new host tensor, which the caller releases. A save takes any strides and place.
+ * It replaces a file by atomic rename, so a failure leaves the old one whole, and it follows
+ * symbolic links. Pipes, devices and open descriptors such as /dev/stdout are written in place. */
+#ifndef WEFT_IO_H
+#define WEFT_IO_H
+
+#include <weft/weft.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    WEFT_FILE_UNVERIFIED = 1, /* read a gauge file even if it is cut short or fails its checks */
+    WEFT_FILE_COMPRESS = 2    /* deflate the members of a .npz file */
+};
+
+/* Loads a .npy file, a .npz file of one member, or a NERSC, ILDG, SciDAC or MILC gauge file, told
+ * apart by content. Fortran order is kept as strides. A gauge file gives complex128 values of shape
+ * (t, z, y, x, 4, N, N). */
+WEFT_API weft_tensor *weft_file_load(weft_context *context, const char *path, unsigned flags);
+/* The extension picks the format, in either case: .npy (or none), .npz, .nersc, .ildg or .lime. */
+WEFT_API weft_status weft_file_save(weft_context *context, const char *path,
+                                    const weft_tensor *tensor, unsigned flags);
+/* Describes any file that weft_file_load() or weft_archive_load() reads, and verifies a gauge file.
+ * Release the text with weft_text_release(). */
+WEFT_API char *weft_file_describe(weft_context *context, const char *path, unsigned flags);
+
+/* Loads one member of a .npz file, named as NumPy names it. */
+WEFT_API weft_tensor *weft_archive_load(weft_context *context, const char *path,
+                                        const char *member);
+/* Saves one or more tensors, under different names, as a .npz file. */
+WEFT_API weft_status weft_archive_save(weft_context *context, const char *path,
+                                       const char *const *names, const weft_tensor *const *tensors,
+                                       size_t count, unsigned flags);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

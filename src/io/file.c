@@ -1,0 +1,184 @@
+/* The public calls on files: each finds the format, and hands over to it. */
+#include "io/gauge.h"
+#include "io/npy.h"
+
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What to take from a file: a description, or else a tensor. */
+typedef struct request {
+    const char *member;
+    unsigned flags;
+    FILE *description;
+    weft_tensor *tensor;
+} request;
+
+static weft_status check_call(weft_context *context, const char *path, unsigned flags)
+{
+    weft_status status = weft_context_status(context);
+    if (status)
+        return status;
+    if (!path || !*path)
+        return weft_error_set(context, WEFT_ERROR_INPUT, "the file's name is empty");
+    if (flags & ~(unsigned)(WEFT_FILE_UNVERIFIED | WEFT_FILE_COMPRESS))
+        return weft_origin_refuse(&(weft_origin){context, path}, "unknown flags 0x%x", flags);
+    return WEFT_OK;
+}
+
+/* Headers have decimal points whatever the host's locale. Returns the locale to restore. */
+static locale_t enter_plain_locale(void)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    return plain ? uselocale(plain) : NULL;
+}
+
+static void leave_plain_locale(locale_t previous)
+{
+    if (previous)
+        freelocale(uselocale(previous));
+}
+
+static weft_status read_seekable(weft_input *input, request *wanted)
+{
+    const weft_origin *origin = &input->origin;
+    unsigned char start[16] = {0};
+    size_t size = input->size < (int64_t)sizeof start ? (size_t)input->size : sizeof start;
+    weft_status status = weft_input_read_at(input, 0, start, size);
+    if (status)
+        return status;
+    if (memcmp(start, "PK\3\4", 4) == 0 || memcmp(start, "PK\5\6", 4) == 0)
+        return wanted->description ? weft_npz_describe(origin, wanted->description)
+                                   : weft_npz_load(origin, wanted->member, &wanted->tensor);
+    if (wanted->member)
+        return weft_origin_refuse(origin, "this is not a .npz file, so it has no member '%s'",
+                                  wanted->member);
+    weft_gauge_header_reader *read_header = weft_gauge_recognise(start, size);
+    if (read_header)
+        return weft_gauge_load(input, read_header, !(wanted->flags & WEFT_FILE_UNVERIFIED),
+                               &wanted->tensor, wanted->description);
+    if (start[0] == 0x1f && start[1] == 0x8b)
+        return weft_origin_refuse(origin, "the file is compressed with gzip: unpack it first");
+    return weft_origin_refuse(origin, "this is not a .npy, .npz, NERSC, ILDG, SciDAC or MILC file");
+}
+
+/* A .npy file is told by one byte, which can be put back even into a pipe. */
+static weft_status read_any(weft_input *input, request *wanted)
+{
+    int first = ungetc(getc(input->handle), input->handle);
+    if (ferror(input->handle))
+        return weft_origin_errno(&input->origin, "read it");
+    if (first == EOF)
+        return weft_origin_refuse(&input->origin, "the file is empty");
+    if (first == (unsigned char)WEFT_NPY_MAGIC[0] && !wanted->member)
+        return wanted->description ? weft_npy_describe(input, wanted->description)
+                                   : weft_npy_load(input, &wanted->tensor);
+    if (input->size < 0)
+        return weft_origin_refuse(&input->origin, "only a .npy file can be read from a pipe");
+    return read_seekable(input, wanted);
+}
+
+static weft_status read_path(weft_context *context, const char *path, request *wanted)
+{
+    weft_status status = check_call(context, path, wanted->flags);
+    if (status)
+        return status;
+    locale_t previous = enter_plain_locale();
+    weft_input input;
+    status = weft_input_open(&input, context, path);
+    if (!status)
+        status = read_any(&input, wanted);
+    weft_input_close(&input);
+    leave_plain_locale(previous);
+    if (status || wanted->description) {
+        weft_tensor_release(wanted->tensor);
+        wanted->tensor = NULL;
+    }
+    return status;
+}
+
+weft_tensor *weft_file_load(weft_context *context, const char *path, unsigned flags)
+{
+    request wanted = {.flags = flags};
+    read_path(context, path, &wanted);
+    return wanted.tensor;
+}
+
+weft_tensor *weft_archive_load(weft_context *context, const char *path, const char *member)
+{
+    request wanted = {.member = member};
+    read_path(context, path, &wanted);
+    return wanted.tensor;
+}
+
+char *weft_file_describe(weft_context *context, const char *path, unsigned flags)
+{
+    char *text = NULL;
+    size_t size;
+    request wanted = {.flags = flags, .description = open_memstream(&text, &size)};
+    weft_status status = wanted.description ? read_path(context, path, &wanted) : WEFT_OK;
+    bool complete = wanted.description && !ferror(wanted.description);
+    if (wanted.description && fclose(wanted.description))
+        complete = false;
+    if (!status && (!complete || !text))
+        status = weft_error_set(context, WEFT_ERROR_MEMORY, "out of memory");
+    if (!status)
+        return text;
+    free(text);
+    return NULL;
+}
+
+weft_status weft_archive_save(weft_context *context, const char *path, const char *const *names,
+                              const weft_tensor *const *tensors, size_t count, unsigned flags)
+{
+    weft_status status = check_call(context, path, flags);
+    if (status)
+        return status;
+    weft_origin origin = {context, path};
+    if (!count || !names || !tensors)
+        return weft_origin_refuse(&origin, "there is nothing to save");
+    for (size_t i = 0; i < count; i++)
+        if (!names[i] || !*names[i] || !tensors[i])
+            return weft_origin_refuse(&origin, "member %zu lacks a name or a tensor", i);
+    weft_output output;
+    status = weft_output_open(&output, context, path);
+    if (!status)
+        status = weft_npz_save(&output, names, tensors, count, flags & WEFT_FILE_COMPRESS);
+    return weft_output_close(&output, status);
+}
+
+static const char *extension_of(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && !strchr(dot, '/') ? dot : "";
+}
+
+weft_status weft_file_save(weft_context *context, const char *path, const weft_tensor *tensor,
+                           unsigned flags)
+{
+    weft_status status = check_call(context, path, flags);
+    if (status)
+        return status;
+    weft_origin origin = {context, path};
+    if (!tensor)
+        return weft_origin_refuse(&origin, "there is no tensor to save");
+    const char *extension = extension_of(path);
+    if (strcasecmp(extension, ".npz") == 0)
+        return weft_archive_save(context, path, &(const char *){"arr_0"}, &tensor, 1, flags);
+    bool is_nersc = strcasecmp(extension, ".nersc") == 0;
+    bool is_ildg = strcasecmp(extension, ".ildg") == 0 || strcasecmp(extension, ".lime") == 0;
+    if (!is_nersc && !is_ildg && *extension && strcasecmp(extension, ".npy") != 0)
+        return weft_origin_refuse(&origin,
+                                  "the extension picks the format, and '%s' is none of .npy, .npz, "
+                                  ".nersc, .ildg and .lime",
+                                  extension);
+    locale_t previous = enter_plain_locale();
+    weft_output output;
+    status = weft_output_open(&output, context, path);
+    if (!status && (is_nersc || is_ildg))
+        status = weft_gauge_save(&output, is_nersc ? WEFT_GAUGE_NERSC : WEFT_GAUGE_ILDG, tensor);
+    else if (!status)
+        status = weft_npy_save(&output, tensor);
+    leave_plain_locale(previous);
+    return weft_output_close(&output, status);
+}
