@@ -1,0 +1,183 @@
+/* Taking a job from the command line to a plan that has run. */
+#include "job.h"
+#include "input.h"
+#include "stop.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const weft_binding *find(const weft_binding *from, const weft_binding *end, const char *name,
+                                size_t length)
+{
+    for (; from < end; from++)
+        if (strncmp(from->name, name, length) == 0 && !from->name[length])
+            return from;
+    return NULL;
+}
+
+const weft_binding *weft_job_find_output(const weft_job *job, const char *name, size_t length)
+{
+    return find(job->bindings + job->input_count, job->bindings + job->count, name, length);
+}
+
+static void reserve(weft_job *job, size_t count)
+{
+    job->bindings = weft_need(realloc(job->bindings, (count + 1) * sizeof *job->bindings));
+    job->arguments = weft_need(realloc(job->arguments, (count + 1) * sizeof *job->arguments));
+}
+
+static weft_binding *add_binding(weft_job *job, const char *name, size_t length)
+{
+    weft_binding *binding = &job->bindings[job->count++];
+    *binding = (weft_binding){.name = weft_need(strndup(name, length))};
+    return binding;
+}
+
+/* Keeps the strides, since they fix the order of a reduction and so its bits. */
+static void move_to_device(weft_job *job, weft_binding *binding)
+{
+    weft_tensor *host = binding->tensor;
+    binding->tensor =
+        weft_tensor_new(job->context, WEFT_DEVICE, weft_tensor_type(host), weft_tensor_rank(host),
+                        weft_tensor_shape(host), weft_tensor_strides(host));
+    if (!binding->tensor || weft_tensor_copy(binding->tensor, host))
+        weft_stop(job->context);
+    weft_tensor_release(host);
+    job->arguments[binding - job->bindings] = WEFT_IN(binding->name, binding->tensor);
+}
+
+static void add_input(weft_job *job, const char *word)
+{
+    size_t length = weft_word_name_length(word);
+    if (!length && word[0] == '-')
+        weft_refuse("there is no option %s; 'weft --help' lists the options", word);
+    if (!length)
+        weft_refuse("expected NAME=VALUE, with no spaces around '=', and found '%s'. Put a program "
+                    "or a list in quotes if it has spaces",
+                    word);
+    if (find(job->bindings, job->bindings + job->count, word, length))
+        weft_refuse("'%.*s' is given a value twice", (int)length, word);
+    weft_binding *binding = add_binding(job, word, length);
+    job->arguments[job->count - 1] = weft_input_bind(
+        job->context, weft_options_file_flags(job->options), word, binding->name, &binding->tensor);
+    if (binding->tensor && job->place == WEFT_DEVICE)
+        move_to_device(job, binding);
+}
+
+void weft_job_start(weft_job *job, const weft_options *options, weft_context *context,
+                    weft_place place)
+{
+    *job = (weft_job){.options = options, .context = context, .place = place};
+    const weft_words *operands = &options->operands;
+    size_t next = 0;
+    if (options->program_files.count)
+        job->program = weft_input_read_program(&options->program_files);
+    else if (operands->count)
+        job->program = weft_need(strdup(operands->items[next++]));
+    else
+        weft_refuse("give a program, as in: weft eval 'x + 1' x=2, or a file of one with -f FILE");
+    reserve(job, operands->count + options->outputs.count);
+    while (next < operands->count)
+        add_input(job, operands->items[next++]);
+    job->input_count = job->count;
+}
+
+/* Plans for the inputs, and for the first `output_count` outputs or else the result. */
+static void make_plan(weft_job *job, size_t output_count)
+{
+    weft_plan_release(job->plan);
+    job->plan =
+        weft_plan_new(job->context, job->program, job->arguments, job->input_count + output_count);
+    if (!job->plan)
+        weft_stop(job->context);
+}
+
+static void ask_for(weft_job *job, const char *name, size_t length)
+{
+    weft_binding *binding = add_binding(job, name, length);
+    job->arguments[job->count - 1] = WEFT_NEW(binding->name, &binding->tensor);
+}
+
+static void ask_for_plan_output(weft_job *job, int output)
+{
+    const char *name = weft_plan_output_name(job->plan, output);
+    ask_for(job, name, strlen(name));
+}
+
+static void plan_result(weft_job *job)
+{
+    make_plan(job, 0);
+    job->result_first = job->count;
+    job->result_count = (size_t)weft_plan_output_count(job->plan);
+    reserve(job, job->count + job->result_count);
+    for (size_t i = 0; i < job->result_count; i++)
+        ask_for_plan_output(job, (int)i);
+}
+
+/* The result may be one of the named values, and only a plan can tell which. */
+static void plan_result_and_names(weft_job *job)
+{
+    make_plan(job, 0);
+    if (weft_plan_output_count(job->plan) > 1)
+        weft_refuse("the result is a tuple: beside -o NAME=FILE, save its members by name too");
+    const char *name = weft_plan_output_name(job->plan, 0);
+    const weft_binding *named = weft_job_find_output(job, name, strlen(name));
+    job->result_first = named ? (size_t)(named - job->bindings) : job->count;
+    job->result_count = 1;
+    if (!named) {
+        ask_for_plan_output(job, 0);
+        job->arguments[job->result_first] =
+            WEFT_NEW(NULL, &job->bindings[job->result_first].tensor);
+    }
+    make_plan(job, job->count - job->input_count);
+}
+
+void weft_job_plan(weft_job *job)
+{
+    const weft_words *outputs = &job->options->outputs;
+    bool wants_result = false;
+    for (size_t i = 0; i < outputs->count; i++) {
+        size_t length = weft_word_name_length(outputs->items[i]);
+        wants_result |= length == 0;
+        if (length && !weft_job_find_output(job, outputs->items[i], length))
+            ask_for(job, outputs->items[i], length);
+    }
+    if (job->count == job->input_count)
+        plan_result(job);
+    else if (wants_result)
+        plan_result_and_names(job);
+    else
+        make_plan(job, job->count - job->input_count);
+}
+
+void weft_job_allocate_outputs(weft_job *job)
+{
+    for (int output = 0; output < weft_plan_output_count(job->plan); output++) {
+        weft_binding *binding = &job->bindings[job->input_count + (size_t)output];
+        binding->tensor =
+            weft_tensor_new(job->context, job->place, weft_plan_output_type(job->plan, output),
+                            weft_plan_output_rank(job->plan, output),
+                            weft_plan_output_shape(job->plan, output), NULL);
+        if (!binding->tensor)
+            weft_stop(job->context);
+        job->arguments[binding - job->bindings] = WEFT_OUT(binding->name, binding->tensor);
+    }
+}
+
+void weft_job_run(weft_job *job)
+{
+    if (weft_plan_run(job->plan, job->arguments, job->count))
+        weft_stop(job->context);
+}
+
+void weft_job_release(weft_job *job)
+{
+    for (size_t i = 0; i < job->count; i++) {
+        free(job->bindings[i].name);
+        weft_tensor_release(job->bindings[i].tensor);
+    }
+    free(job->bindings);
+    free(job->arguments);
+    free(job->program);
+    weft_plan_release(job->plan);
+}
