@@ -60,7 +60,7 @@ foreach(library weft weft_static)
     set_target_properties(${library} PROPERTIES OUTPUT_NAME weft)
 endforeach()
 
-add_subdirectory(tools/weft EXCLUDE_FROM_ALL)
+add_subdirectory(tools/weft)
 add_subdirectory(bench)
 
 if(WEFT_TESTS)
