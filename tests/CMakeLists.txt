@@ -21,3 +21,6 @@ endforeach()
 add_subdirectory(math)
 
 add_subdirectory(packet)
+
+target_link_options(test_allocation PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=posix_memalign)
+target_link_libraries(test_guest PRIVATE OpenMP::OpenMP_C)

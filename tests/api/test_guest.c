@@ -1,0 +1,155 @@
+/* Weft inside a host that has threads, forks, and settings of its own. */
+#include "support.h"
+
+#include <fenv.h>
+#include <locale.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+enum { THREADS = 8, COUNT = 1 << 19 };
+
+/* It has a temporary, and enough work for several threads. */
+static const char scaled_sum[] = "sum(flip(materialize(x * s)))";
+
+static weft_plan *plan;
+static weft_tensor *views[THREADS]; /* of ones, at several alignments and strides */
+
+static void plan_scaled_sum(void)
+{
+    float *ones = new_floats(2 * COUNT + THREADS);
+    for (int k = 0; k < 2 * COUNT + THREADS; k++)
+        ones[k] = 1;
+    for (int k = 0; k < THREADS; k++)
+        views[k] = floats(ones + k, SHAPE(COUNT), LIST(1 + k / 6));
+    plan = make_plan(scaled_sum, WEFT_ARGS(WEFT_IN("x", views[0]), WEFT_INT("s", 1)));
+}
+
+/* An odd scale goes through weft_eval(), and an even one through the plan. */
+static bool sums_rightly(int view, int scale)
+{
+    weft_tensor *sum = NULL;
+    weft_argument arguments[] = {WEFT_IN("x", views[view]), WEFT_INT("s", scale),
+                                 WEFT_NEW(NULL, &sum)};
+    weft_status status = scale % 2 ? weft_eval(context, scaled_sum, arguments, 3)
+                                   : weft_plan_run(plan, arguments, 3);
+    bool is_right = !status && *(float *)weft_tensor_data(sum) == (float)(scale * COUNT);
+    weft_tensor_release(sum);
+    return is_right;
+}
+
+static atomic_int next_thread, wrong_sums;
+
+static void *sum_repeatedly(__attribute__((unused)) void *unused)
+{
+    int own = next_thread++;
+    for (int run = 0; run < 2 * THREADS; run++)
+        wrong_sums += !sums_rightly((own + run / 2) % THREADS, own + run);
+    return NULL;
+}
+
+TEST(threads_share_a_plan_and_a_context)
+{
+    plan_scaled_sum();
+    pthread_t threads[THREADS];
+    for (int k = 0; k < THREADS; k++)
+        assert_int_equal(pthread_create(&threads[k], NULL, sum_repeatedly, NULL), 0);
+    for (int k = 0; k < THREADS; k++)
+        pthread_join(threads[k], NULL);
+    assert_int_equal(wrong_sums, 0);
+    weft_plan_release(plan);
+}
+
+static bool sums_known_and_new_variants(void)
+{
+    return sums_rightly(0, 2) && sums_rightly(7, 3);
+}
+
+TEST(a_forked_child_can_run)
+{
+    if (!is_on_cpu())
+        skip_because("a GPU's driver does not survive a fork");
+    assert_ok(weft_context_set_threads(context, 4));
+    plan_scaled_sum();
+    assert_true(sums_rightly(0, 2));
+    assert_true(child_passes(start_child(sums_known_and_new_variants)));
+    assert_true(sums_rightly(0, 4));
+    weft_plan_release(plan);
+}
+
+TEST(results_do_not_depend_on_the_thread_count)
+{
+    static const int counts[] = {1, 2, 7};
+    float *x = new_floats(COUNT + 3), sums[LENGTH(counts)];
+    for (int k = 0; k < COUNT + 3; k++)
+        x[k] = (float)(k * 37 % 1001) / 7 - 70;
+    for (int k = 0; k < LENGTH(counts); k++) {
+        assert_ok(weft_context_set_threads(context, counts[k]));
+        assert_ok(weft_eval(context, "sum(sin(x))",
+                            WEFT_ARGS(WEFT_IN("x", floats(x, SHAPE(COUNT + 3), NULL)),
+                                      WEFT_OUT(NULL, floats(&sums[k], 0, NULL, NULL)))));
+        assert_memory_equal(&sums[k], &sums[0], sizeof(float));
+    }
+}
+
+/* Rounds upward, and flushes subnormals to zero where the test knows how. */
+static void set_odd_mode(void)
+{
+    fesetround(FE_UPWARD);
+#ifdef __x86_64__
+    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x8040);
+#endif
+}
+
+static void set_usual_mode(void)
+{
+    fesetenv(FE_DFL_ENV);
+}
+
+static void on_each_thread(void (*set)(void))
+{
+#pragma omp parallel num_threads(2)
+    set();
+}
+
+TEST(the_hosts_floating_point_mode_is_neither_used_nor_changed)
+{
+    float *x = new_floats(COUNT), *y = new_floats(COUNT);
+    for (int k = 0; k < COUNT; k++)
+        x[k] = 0x1p-140F;
+    weft_argument arguments[] = {WEFT_IN("x", floats(x, SHAPE(COUNT), NULL)),
+                                 WEFT_OUT(NULL, floats(y, SHAPE(COUNT), NULL))};
+    assert_ok(weft_context_set_threads(context, 2));
+    on_each_thread(set_odd_mode);
+    weft_status status = weft_eval(context, "x / 5 * ((1 + 1e-30 - 1) * 1e30 + 1)", arguments, 2);
+    volatile float one = 1, tiny = 0x1p-60F;
+    volatile bool still_rounds_up = one + tiny > one;
+    on_each_thread(set_usual_mode);
+    assert_ok(status);
+    assert_true(still_rounds_up);
+    for (int k = 0; k < COUNT; k++)
+        assert_true(y[k] == 102 * 0x1p-149F);
+}
+
+TEST(a_decimal_comma_changes_nothing)
+{
+    if (!setlocale(LC_NUMERIC, "de_DE.UTF-8") && !setlocale(LC_NUMERIC, "fr_FR.UTF-8"))
+        skip_because("no German or French locale is installed");
+    float x[] = {1, 2};
+    weft_status status = weft_eval(context, "x * 2.75",
+                                   WEFT_ARGS(WEFT_IN("x", VECTOR(x)), WEFT_OUT(NULL, VECTOR(x))));
+    char point = *localeconv()->decimal_point;
+    setlocale(LC_NUMERIC, "C");
+    assert_ok(status);
+    assert_floats(x, 2.75F, 5.5F);
+    assert_int_equal(point, ',');
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        API_TEST(threads_share_a_plan_and_a_context), API_TEST(a_forked_child_can_run),
+        API_TEST(results_do_not_depend_on_the_thread_count),
+        API_TEST(the_hosts_floating_point_mode_is_neither_used_nor_changed),
+        API_TEST(a_decimal_comma_changes_nothing)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
