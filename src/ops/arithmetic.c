@@ -58,6 +58,7 @@ static term map_complex(weft_scope *s, weft_op op, term a, term b, term c)
 const weft_node *weft_array_map(weft_scope *scope, weft_op op, const weft_node *a,
                                 const weft_node *b, const weft_node *c)
 {
+    WEFT_CHECK(scope->arena, a && weft_ops[op].arity == 1 + !!b + !!c);
     if (b && (b->shape != a->shape || (c && c->shape != a->shape))) {
         weft_shape shape = weft_shape_broadcast(scope, a->shape, b->shape);
         if (c) {

@@ -108,11 +108,12 @@ void weft_call_bind(weft_call *call, weft_scope *scope, const weft_builtin *buil
         if (arguments->keywords[i])
             bind_keyword(call, builtin, arguments->keywords[i], arguments->values[i]);
     for (int i = 0; i < call->count; i++) {
-        if (!call->values[i] && !form.defaults[i])
+        if (call->values[i])
+            continue;
+        if (!form.defaults[i])
             weft_call_refuse(call, "'%s' is missing; the form is %s(%s)", call->parameters[i],
                              call->name, builtin->signature);
-        if (!call->values[i])
-            call->values[i] = default_value(scope, form.defaults[i]);
+        call->values[i] = default_value(scope, form.defaults[i]);
     }
     if (weft_call_has(call, "out"))
         refuse_out(call);

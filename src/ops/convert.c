@@ -63,9 +63,11 @@ static nest flatten(weft_scope *scope, const weft_value *sequence)
 {
     nest nest = {.scope = scope, .is_literal = true};
     const weft_value *first = sequence;
-    for (; first && weft_value_is_sequence(first); first = first->count ? first->items[0] : NULL)
+    for (; weft_value_is_sequence(first) && first->count; first = first->items[0])
         weft_shape_append(scope, &nest.shape, first->count);
-    if (first)
+    if (weft_value_is_sequence(first))
+        weft_shape_append(scope, &nest.shape, 0);
+    else
         weft_shape_extend(scope, &nest.shape, leaf_shape(scope, first));
     int budget = MOST_LEAVES;
     collect(&nest, sequence, 0, &budget);

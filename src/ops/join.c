@@ -27,7 +27,8 @@ const weft_node *weft_array_place(weft_scope *scope, const weft_node *a, const i
     weft_pool *pool = &scope->dag.pool;
     const weft_shape *shape = background->shape;
     const weft_node *is_before[WEFT_MAX_AXES], *is_past[WEFT_MAX_AXES], *is_between[WEFT_MAX_AXES];
-    for (int axis = 0; axis < shape->rank; axis++) {
+    int rank = shape->rank;
+    for (int axis = 0; axis < rank; axis++) {
         int64_t count = a->shape->extents[axis], start = starts[axis];
         int64_t step = steps && count > 1 ? steps[axis] : 1;
         if (step < 0) {
@@ -42,7 +43,7 @@ const weft_node *weft_array_place(weft_scope *scope, const weft_node *a, const i
         is_past[axis] = weft_array_predicate(scope, shape, at, (count - 1) * step + 1);
         is_between[axis] = weft_array_predicate(scope, shape, weft_index_modulo(pool, at, step), 1);
     }
-    for (int axis = shape->rank - 1; axis >= 0; axis--) {
+    for (int axis = rank - 1; axis >= 0; axis--) {
         a = choose(scope, is_between[axis], background, a);
         a = choose(scope, is_past[axis], background, a);
         a = choose(scope, is_before[axis], background, a);

@@ -100,6 +100,9 @@ const weft_value *weft_python_item(weft_scope *scope, const weft_value *array)
     node = weft_array_reshape(scope, node, &(weft_shape){0});
     if (node->kind == WEFT_NODE_CONSTANT)
         return weft_known_scalar(scope, node);
+    /* No weak type holds every uint64. */
+    if (node->type == WEFT_U64)
+        return weft_value_array(scope, node);
     weft_type wide = weft_type_is(node->type, WEFT_KIND_INTEGER)
                          ? WEFT_I64
                          : weft_promote_types(node->type, WEFT_F64);
@@ -121,7 +124,9 @@ const weft_value *weft_python_cast(weft_scope *scope, const weft_value *value, w
     if (type != WEFT_C128 && weft_type_is_complex(weft_value_natural_type(scope, value)))
         WEFT_REFUSE(scope->arena,
                     "a complex number cannot become real; take its .real or its abs()");
-    if (value->is_weak)
+    if (value->kind == WEFT_VALUE_ARRAY && value->node->type == WEFT_U64 && type == WEFT_I64)
+        return value;
+    if (value->kind == WEFT_VALUE_ARRAY)
         return weak_array(scope, weft_array_cast(scope, value->node, type));
     if (type == WEFT_I64 && value->kind == WEFT_VALUE_FLOAT)
         return truncated(scope, value);

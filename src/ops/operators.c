@@ -84,10 +84,26 @@ static bool is_literal_two(const weft_value *value)
     return value->kind == WEFT_VALUE_INT && !value->node && value->integer == 2;
 }
 
+/* A computed integer, such as prod(x.shape), is a NumPy scalar: times a list, it makes copies. */
+static const weft_value *as_count(weft_scope *scope, const weft_value *value,
+                                  const weft_value *other)
+{
+    const weft_node *node = value->node;
+    bool is_count = weft_value_is_sequence(other) && node && !node->shape->rank &&
+                    node->kind != WEFT_NODE_INPUT && weft_type_is(node->type, WEFT_KIND_INTEGER);
+    return is_count ? weft_value_int(
+                          scope, weft_value_as_int(scope, value, "the number of copies of a list"))
+                    : value;
+}
+
 const weft_value *weft_ops_binary(weft_scope *scope, const char *symbol, const weft_value *a,
                                   const weft_value *b)
 {
     const operator_row *row = find_operator(scope, binary_operators, symbol);
+    if (row->op == WEFT_OP_MUL) {
+        a = as_count(scope, a, b);
+        b = as_count(scope, b, a);
+    }
     if (row->op == WEFT_OP_POW && a->kind == WEFT_VALUE_ARRAY && is_literal_two(b))
         return on_arrays(scope, "square", 1, &a);
     if (a->kind == WEFT_VALUE_ARRAY || b->kind == WEFT_VALUE_ARRAY || row->op == WEFT_OP_COUNT)

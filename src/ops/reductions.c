@@ -22,10 +22,11 @@ static reduction read_reduction(const weft_call *call)
     const weft_value *axis = weft_call_value(call, "axis");
     if (axis->kind == WEFT_VALUE_FLOAT ||
         (axis->kind == WEFT_VALUE_ARRAY && !weft_type_is(axis->node->type, WEFT_KIND_INTEGER)))
-        weft_call_refuse(call,
-                         "its second argument is an axis, not %s; for two arrays element by "
-                         "element, use maximum(), minimum() or an operator",
-                         weft_value_describe(s, axis));
+        weft_call_refuse(
+            call,
+            "its second argument is an integer axis, not %s; for two arrays element by "
+            "element, use maximum(), minimum() or an operator",
+            weft_value_describe(s, axis));
     /* NumPy lets a scalar be reduced along axis 0 or -1. */
     if (r.array->shape->rank || axis->kind != WEFT_VALUE_INT)
         r.axes = weft_call_axes(call, "axis", r.array->shape->rank);

@@ -31,15 +31,15 @@ __extension__ typedef __int128 weft_integer;
  * bindings, and also the rank-0 `node` that computes it in any run. */
 struct weft_value {
     weft_value_kind kind;
+    weft_type type;                 /* TYPE, LIMITS */
+    bool is_weak;                   /* ARRAY: a Python number that only a run can compute */
+    int count;                      /* TUPLE, LIST, SLICE */
     weft_integer integer;           /* BOOL, INT */
     double real, imaginary;         /* FLOAT, COMPLEX */
     const char *string;             /* STRING; OPAQUE: what to call it in a message */
-    weft_type type;                 /* TYPE, LIMITS */
-    int count;                      /* TUPLE, LIST, SLICE */
     const weft_value *const *items; /* TUPLE, LIST, SLICE */
     const weft_node *node;          /* ARRAY, and a number that depends on bound scalars */
     const weft_node *mask;          /* ARRAY: it stands for `node[mask]`, of unknown shape */
-    bool is_weak;                   /* ARRAY: a Python number that only a run can compute */
     const struct weft_builtin *builtin;
     const void *opaque;
 };

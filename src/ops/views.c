@@ -87,11 +87,12 @@ static const weft_value *moveaxis(const weft_call *call)
     weft_axes taken = weft_call_axes(call, "destination", rank);
     for (int i = 0; i < from.count; i++)
         order[to.items[i]] = (int)from.items[i];
-    for (int axis = 0; axis < rank; axis++) {
-        if (!(taken & weft_axes_of(axis))) {
-            order[axis] = __builtin_ctz(~moved);
-            moved |= weft_axes_of(order[axis]);
-        }
+    for (int axis = 0, place = 0; axis < rank; axis++) {
+        if (moved & weft_axes_of(axis))
+            continue;
+        while (taken & weft_axes_of(place))
+            place++;
+        order[place++] = axis;
     }
     return weft_call_return(call, weft_array_transpose(call->scope, a, order));
 }
@@ -145,7 +146,8 @@ static const weft_value *broadcast_arrays(const weft_call *call)
 static int64_t multiplied_extent(const weft_call *call, term a, int axis, int64_t copies)
 {
     if (copies < 0)
-        weft_call_refuse(call, "cannot make %lld copies", (long long)copies);
+        weft_call_refuse(call, "the number of copies cannot be negative, but is %lld",
+                         (long long)copies);
     return weft_checked_multiply(call->scope->arena, a->shape->extents[axis], copies);
 }
 

@@ -56,7 +56,7 @@ static term windows(const weft_call *call, term x, int count, const slide *slide
         weft_shape_append(s, &shape, w->size);
     }
     weft_pool *pool = &s->dag.pool;
-    const weft_index *map[WEFT_MAX_AXES];
+    const weft_index *map[WEFT_MAX_AXES] = {0};
     for (int axis = 0; axis < shape.rank; axis++)
         map[axis] = weft_dag_axis(&s->dag, &shape, axis);
     for (int i = 0; i < count; i++) {
