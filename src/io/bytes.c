@@ -41,6 +41,8 @@ weft_status weft_bytes_pack(weft_context *context, const weft_tensor *tensor, bo
     *packed = (weft_packed){.data = weft_tensor_data(tensor), .size = weft_type_size(type)};
     for (int axis = 0; axis < rank; axis++)
         packed->size *= (size_t)shape[axis];
+    if (!packed->data && packed->size)
+        return weft_error_set(context, WEFT_ERROR_INPUT, "the tensor to save has no memory");
 
     bool on_host = weft_tensor_place(tensor) == WEFT_HOST;
     if (on_host && is_contiguous(tensor, false))
@@ -49,12 +51,9 @@ weft_status weft_bytes_pack(weft_context *context, const weft_tensor *tensor, bo
     if (packed->fortran_order)
         return WEFT_OK;
 
-    weft_context *owner = weft_tensor_context(tensor);
-    packed->copy = weft_tensor_new(owner, WEFT_HOST, type, rank, shape, NULL);
-    if (packed->copy && weft_tensor_copy(packed->copy, tensor) == WEFT_OK) {
-        packed->data = weft_tensor_data(packed->copy);
-        return WEFT_OK;
-    }
-    weft_status status = weft_error_status(owner);
-    return owner == context ? status : weft_error_set(context, status, weft_error(owner));
+    packed->copy = weft_tensor_new(context, WEFT_HOST, type, rank, shape, NULL);
+    if (!packed->copy)
+        return weft_error_status(context);
+    packed->data = weft_tensor_data(packed->copy);
+    return weft_tensor_copy(packed->copy, tensor);
 }
