@@ -156,13 +156,14 @@ TEST(a_callers_memory_is_shared)
     weft_tensor *whole = keep(weft_wrap_device(context, memory, WEFT_U8, SHAPE(4096), NULL));
     assert_int_equal(integer_of("sum(x)", whole), 2048 * (3 + 4));
 
-    void *current = memory;
+    /* Weft needs no current context, and leaves none. */
+    void *primary, *current = memory;
+    assert_int_equal(cu.get_current(&primary), 0);
     assert_int_equal(cu.set_current(NULL), 0);
     assert_int_equal(integer_of("max(x)", whole), 4);
     assert_int_equal(cu.get_current(&current), 0);
     assert_null(current);
-    finish_driver();
-    start_driver();
+    assert_int_equal(cu.set_current(primary), 0);
     assert_int_equal(cu.free(memory), 0);
     finish_driver();
 }

@@ -22,7 +22,7 @@ TEST(nested_stencils_cost_in_proportion_to_their_depth)
 TEST(a_thousand_strided_arrays_are_summed)
 {
     enum { ARRAYS = 1000, COUNT = 5, SPAN = 2 * COUNT };
-    static char names[ARRAYS][8], program[ARRAYS * 16];
+    static char names[ARRAYS][16], program[ARRAYS * 16];
     static weft_argument arguments[ARRAYS + 1];
     float *memory = new_floats(ARRAYS * SPAN), total[COUNT];
     for (int k = 0; k < ARRAYS * SPAN; k++)
