@@ -24,3 +24,7 @@ add_subdirectory(packet)
 
 target_link_options(test_allocation PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=posix_memalign)
 target_link_libraries(test_guest PRIVATE OpenMP::OpenMP_C)
+# localedef complains of the categories that this locale leaves out, and builds it all the same.
+execute_process(COMMAND localedef -c -f ./charmap -i ./comma ${CMAKE_CURRENT_BINARY_DIR}/comma
+                WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/api/locale ERROR_QUIET)
+target_compile_definitions(test_guest PRIVATE LOCALES="${CMAKE_CURRENT_BINARY_DIR}")

@@ -132,8 +132,11 @@ TEST(the_hosts_floating_point_mode_is_neither_used_nor_changed)
 
 TEST(a_decimal_comma_changes_nothing)
 {
-    if (!setlocale(LC_NUMERIC, "de_DE.UTF-8") && !setlocale(LC_NUMERIC, "fr_FR.UTF-8"))
-        skip_because("no German or French locale is installed");
+    setenv("LOCPATH", LOCALES, 1);
+    bool is_set = setlocale(LC_NUMERIC, "comma");
+    unsetenv("LOCPATH");
+    if (!is_set)
+        skip_because("localedef did not build the test's locale");
     float x[] = {1, 2};
     weft_status status = weft_eval(context, "x * 2.75",
                                    WEFT_ARGS(WEFT_IN("x", VECTOR(x)), WEFT_OUT(NULL, VECTOR(x))));
