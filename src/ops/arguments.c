@@ -9,7 +9,7 @@
 /* The most rows that an array may be taken apart into. */
 enum { MOST_ROWS = 1 << 16 };
 
-void weft_call_refuse(const weft_call *call, const char *format, ...)
+void weft_call_refuse(const weft_op_call *call, const char *format, ...)
 {
     weft_failure cause;
     va_list arguments;
@@ -19,22 +19,22 @@ void weft_call_refuse(const weft_call *call, const char *format, ...)
     WEFT_REFUSE(call->scope->arena, "%s(): %s", call->name, cause.message);
 }
 
-const char *weft_call_shape_text(const weft_call *call, const weft_node *a)
+const char *weft_call_shape_text(const weft_op_call *call, const weft_node *a)
 {
     return weft_shape_format(call->scope->arena, a->shape);
 }
 
-const char *weft_call_role(const weft_call *call, const char *name)
+const char *weft_call_role(const weft_op_call *call, const char *name)
 {
     return weft_format(call->scope->arena, "%s in %s()", name, call->name);
 }
 
-const weft_node *weft_call_array(const weft_call *call, int position)
+const weft_node *weft_call_array(const weft_op_call *call, int position)
 {
     return weft_value_as_node(call->scope, call->values[position]);
 }
 
-const weft_node *weft_call_array_of_rank(const weft_call *call, int position, int rank)
+const weft_node *weft_call_array_of_rank(const weft_op_call *call, int position, int rank)
 {
     const weft_node *a = weft_call_array(call, position);
     if (a->shape->rank < rank)
@@ -44,18 +44,18 @@ const weft_node *weft_call_array_of_rank(const weft_call *call, int position, in
     return a;
 }
 
-int64_t weft_call_int(const weft_call *call, const char *name)
+int64_t weft_call_int(const weft_op_call *call, const char *name)
 {
     return weft_value_as_int(call->scope, weft_call_value(call, name), weft_call_role(call, name));
 }
 
-bool weft_call_flag(const weft_call *call, const char *name)
+bool weft_call_flag(const weft_op_call *call, const char *name)
 {
     return weft_value_as_truth(call->scope, weft_call_value(call, name),
                                weft_call_role(call, name));
 }
 
-int weft_call_choice(const weft_call *call, const char *name, const char *const *choices)
+int weft_call_choice(const weft_op_call *call, const char *name, const char *const *choices)
 {
     const char *given =
         weft_value_as_string(call->scope, weft_call_value(call, name), weft_call_role(call, name));
@@ -68,7 +68,7 @@ int weft_call_choice(const weft_call *call, const char *name, const char *const 
     weft_call_refuse(call, "%s must be %s, not '%s'", name, weft_text_string(&known), given);
 }
 
-weft_type weft_call_type(const weft_call *call, weft_type otherwise)
+weft_type weft_call_type(const weft_op_call *call, weft_type otherwise)
 {
     const weft_value *type = weft_call_value(call, "dtype");
     if (weft_value_is_none(type))
@@ -123,12 +123,12 @@ weft_ints weft_value_as_ints(weft_scope *scope, const weft_value *value, const c
     return ints;
 }
 
-weft_ints weft_call_ints(const weft_call *call, const char *name)
+weft_ints weft_call_ints(const weft_op_call *call, const char *name)
 {
     return weft_value_as_ints(call->scope, weft_call_value(call, name), weft_call_role(call, name));
 }
 
-weft_shape weft_call_shape(const weft_call *call, const char *name)
+weft_shape weft_call_shape(const weft_op_call *call, const char *name)
 {
     weft_ints extents = weft_call_ints(call, name);
     weft_shape shape = {0};
@@ -137,7 +137,7 @@ weft_shape weft_call_shape(const weft_call *call, const char *name)
     return shape;
 }
 
-int weft_call_check_axis(const weft_call *call, int64_t axis, int rank)
+int weft_call_check_axis(const weft_op_call *call, int64_t axis, int rank)
 {
     if (rank > WEFT_MAX_AXES)
         weft_call_refuse(call, "too many axes: the limit is %d", WEFT_MAX_RANK);
@@ -148,12 +148,12 @@ int weft_call_check_axis(const weft_call *call, int64_t axis, int rank)
     return (int)(axis < 0 ? axis + rank : axis);
 }
 
-int weft_call_axis(const weft_call *call, const char *name, int rank)
+int weft_call_axis(const weft_op_call *call, const char *name, int rank)
 {
     return weft_call_check_axis(call, weft_call_int(call, name), rank);
 }
 
-weft_ints weft_call_axis_list(const weft_call *call, const char *name, int rank)
+weft_ints weft_call_axis_list(const weft_op_call *call, const char *name, int rank)
 {
     bool is_given = weft_call_has(call, name);
     weft_ints axes = is_given ? weft_call_ints(call, name)
@@ -169,7 +169,7 @@ weft_ints weft_call_axis_list(const weft_call *call, const char *name, int rank)
     return axes;
 }
 
-weft_axes weft_call_axes(const weft_call *call, const char *name, int rank)
+weft_axes weft_call_axes(const weft_op_call *call, const char *name, int rank)
 {
     weft_ints list = weft_call_axis_list(call, name, rank);
     weft_axes axes = 0;

@@ -104,7 +104,8 @@ const weft_node *weft_array_identity(weft_scope *scope, weft_op op, weft_type ty
 /* Where the first MIN or MAX lies, or the first NaN, as an int64 position in C order. */
 const weft_node *weft_array_locate(weft_scope *scope, weft_op op, const weft_node *a,
                                    weft_axes axes);
-/* The sum of a * b, which have one shape, with each product fused into its addition. */
+/* The sum of a * b, with each product fused into its addition. They have one shape, and are not
+ * 16-bit floats. */
 const weft_node *weft_array_fold_products(weft_scope *scope, const weft_node *a, const weft_node *b,
                                           weft_axes axes);
 

@@ -11,7 +11,7 @@ typedef struct signature {
     bool has_rest; /* the parameter after the positional ones gathers any more */
 } signature;
 
-static signature parse(weft_call *call, const char *text)
+static signature parse(weft_op_call *call, const char *text)
 {
     signature parsed = {.positional = -1};
     for (; *text; text += strcspn(text, ","), text += strspn(text, ", ")) {
@@ -48,7 +48,7 @@ static const weft_value *default_value(weft_scope *scope, const char *text)
     }
 }
 
-static int position_of(const weft_call *call, const char *name)
+static int position_of(const weft_op_call *call, const char *name)
 {
     for (int i = 0; i < call->count; i++)
         if (!strcmp(call->parameters[i], name))
@@ -56,12 +56,12 @@ static int position_of(const weft_call *call, const char *name)
     return -1;
 }
 
-static _Noreturn void refuse_out(const weft_call *call)
+static _Noreturn void refuse_out(const weft_op_call *call)
 {
     weft_call_refuse(call, "values are immutable, so there is no `out`; assign the result instead");
 }
 
-static _Noreturn void refuse_keyword(const weft_call *call, const weft_builtin *builtin,
+static _Noreturn void refuse_keyword(const weft_op_call *call, const weft_builtin *builtin,
                                      const char *keyword)
 {
     if (!strcmp(keyword, "out"))
@@ -73,7 +73,7 @@ static _Noreturn void refuse_keyword(const weft_call *call, const weft_builtin *
                      builtin->signature, weft_spelling_hint(call->scope->arena, &spelling));
 }
 
-static void bind_keyword(weft_call *call, const weft_builtin *builtin, const char *keyword,
+static void bind_keyword(weft_op_call *call, const weft_builtin *builtin, const char *keyword,
                          const weft_value *value)
 {
     int position = position_of(call, keyword);
@@ -84,10 +84,10 @@ static void bind_keyword(weft_call *call, const weft_builtin *builtin, const cha
     call->values[position] = value;
 }
 
-void weft_call_bind(weft_call *call, weft_scope *scope, const weft_builtin *builtin,
+void weft_call_bind(weft_op_call *call, weft_scope *scope, const weft_builtin *builtin,
                     const weft_arguments *arguments)
 {
-    *call = (weft_call){.scope = scope, .name = builtin->name, .variant = builtin->variant};
+    *call = (weft_op_call){.scope = scope, .name = builtin->name, .variant = builtin->variant};
     signature form = parse(call, builtin->signature);
     WEFT_LIST(const weft_value *) rest = {0};
     for (int i = 0, next = 0; i < arguments->count; i++) {
@@ -119,13 +119,13 @@ void weft_call_bind(weft_call *call, weft_scope *scope, const weft_builtin *buil
         refuse_out(call);
 }
 
-const weft_value *weft_call_value(const weft_call *call, const char *name)
+const weft_value *weft_call_value(const weft_op_call *call, const char *name)
 {
     int position = position_of(call, name);
     return position < 0 ? weft_value_none() : call->values[position];
 }
 
-bool weft_call_has(const weft_call *call, const char *name)
+bool weft_call_has(const weft_op_call *call, const char *name)
 {
     return !weft_value_is_none(weft_call_value(call, name));
 }

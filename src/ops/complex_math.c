@@ -123,24 +123,36 @@ static term logarithm_of_one_plus(weft_scope *s, term z)
 /* a * b, except that a zero `a` stays zero against an infinity or a NaN. */
 static term times_keeping_zero(weft_scope *s, term a, term b)
 {
-    return choose(s, both(s, is_zero(s, a), untrue(s, is_finite(s, b))), a, times(s, a, b));
+    term one = like(s, b, 1), sign = choose(s, is_nan(s, b), one, signed_as(s, one, b));
+    return times(s, a, choose(s, is_zero(s, a), sign, b));
+}
+
+/* Where y is not finite there is no phase. Only a zero or an infinite x can make up for that, and
+ * not one that merely overflows on the way to `result`. */
+static term needing_phase(weft_scope *s, term z, term result)
+{
+    term is_ordinary = both(s, is_finite(s, re(z)), untrue(s, is_zero(s, re(z))));
+    term nan = like(s, re(z), NAN);
+    return choose(s, both(s, is_ordinary, untrue(s, is_finite(s, im(z)))), pair(s, nan, nan),
+                  result);
 }
 
 /* (p cos y + iq sin y) * rest. An infinite p gives an infinite real part whatever y is. */
-static term rotated(weft_scope *s, term p, term q, term y, term rest)
+static term rotated(weft_scope *s, term z, term p, term q, term rest)
 {
-    term cosine = apply(s, WEFT_OP_COS, y), sine = apply(s, WEFT_OP_SIN, y);
+    term y = im(z), cosine = apply(s, WEFT_OP_COS, y), sine = apply(s, WEFT_OP_SIN, y);
     term real = times(s, times_keeping_zero(s, p, cosine), rest);
     term imaginary = choose(s, is_zero(s, y), times_keeping_zero(s, y, q),
                             times(s, times_keeping_zero(s, q, sine), rest));
-    return pair(s, choose(s, both(s, is_infinite(s, p), is_nan(s, cosine)), p, real), imaginary);
+    real = choose(s, both(s, is_infinite(s, p), is_nan(s, cosine)), p, real);
+    return needing_phase(s, z, pair(s, real, imaginary));
 }
 
 static term exponential(weft_scope *s, term z)
 {
     term x = re(z), is_huge = exceeds(s, x, exp_limit(x));
     term factor = apply(s, WEFT_OP_EXP, choose(s, is_huge, scaled(s, x, 0.5), x));
-    return rotated(s, factor, factor, im(z), choose(s, is_huge, factor, like(s, x, 1)));
+    return rotated(s, z, factor, factor, choose(s, is_huge, factor, like(s, x, 1)));
 }
 
 static term exponential_2(weft_scope *s, term z)
@@ -166,7 +178,7 @@ static term hyperbolic(weft_scope *s, term z, bool is_sine)
     term odd = choose(s, is_huge, signed_as(s, half, x), apply(s, WEFT_OP_SINH, x));
     term even = choose(s, is_huge, half, apply(s, WEFT_OP_COSH, x));
     term rest = choose(s, is_huge, root, like(s, x, 1));
-    return is_sine ? rotated(s, odd, even, im(z), rest) : rotated(s, even, odd, im(z), rest);
+    return is_sine ? rotated(s, z, odd, even, rest) : rotated(s, z, even, odd, rest);
 }
 
 static term hyperbolic_sine(weft_scope *s, term z)
@@ -191,6 +203,7 @@ static term hyperbolic_tangent(weft_scope *s, term z)
     term far = pair(s, signed_as(s, one, x),
                     times_keeping_zero(s, decay, over(s, scaled(s, tangent, 4), secant_squared)));
     term result = choose(s, exceeds(s, absolute(s, x), x->type == WEFT_F32 ? 10 : 20), far, near);
+    result = needing_phase(s, z, result);
     return pair(s, choose(s, is_zero(s, x), x, re(result)),
                 choose(s, is_zero(s, y), y, im(result)));
 }
@@ -261,7 +274,8 @@ static term area_tangent(weft_scope *s, term z)
     term at_pole = minus(s, like(s, x, M_LN2), apply(s, WEFT_OP_LOG, absolute(s, y)));
     term real = choose(s, both(s, is_zero(s, gap), is_under(s, absolute(s, y), 0x1p-30)),
                        scaled(s, at_pole, 0.5), scaled(s, apply(s, WEFT_OP_LOG1P, ratio), 0.25));
-    term angle = combine(s, WEFT_OP_ATAN2, scaled(s, y, 2), negated(s, excess_over_one(s, z)));
+    term angle =
+        combine(s, WEFT_OP_ATAN2, scaled(s, y, 2), minus(s, like(s, x, 0), excess_over_one(s, z)));
 
     term half = modulus(s, scaled_parts(s, z, 0.5)), is_far = exceeds(s, half, 0x1p59);
     term far_real = over(s, over(s, scaled(s, x, 0.25), half), half);

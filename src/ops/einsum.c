@@ -13,7 +13,7 @@ enum { LETTER_COUNT = sizeof letters - 1, MOST_OPERANDS = 64, MOST_SEARCHED = 10
 __extension__ typedef unsigned __int128 label_set;
 
 typedef struct expression {
-    const weft_call *call;
+    const weft_op_call *call;
     const char *subscripts;
     int count;
     weft_factor factors[MOST_OPERANDS];
@@ -196,18 +196,21 @@ static weft_factor contract(const expression *e, int count, const weft_factor *f
     return product;
 }
 
-/* With too many factors to search, contracts the pair that shrinks the data the most. */
+/* With too many factors to search, contracts the cheapest pair of those that shrink the data most.
+ */
 static void contract_greedily(expression *e)
 {
-    double best = INFINITY;
+    double least_growth = INFINITY, least_cost = INFINITY;
     int first = 0, second = 1;
     for (int j = 1; j < e->count; j++) {
         for (int i = 0; i < j; i++) {
-            double growth = size_of(e, needed_after(e, weft_bit(i) | weft_bit(j))) -
-                            size_of(e, set_of(&e->factors[i].labels)) -
-                            size_of(e, set_of(&e->factors[j].labels));
-            if (growth < best) {
-                best = growth;
+            label_set a = set_of(&e->factors[i].labels), b = set_of(&e->factors[j].labels);
+            double cost = size_of(e, a | b);
+            double growth = size_of(e, needed_after(e, weft_bit(i) | weft_bit(j))) - size_of(e, a) -
+                            size_of(e, b);
+            if (growth < least_growth || (growth == least_growth && cost < least_cost)) {
+                least_growth = growth;
+                least_cost = cost;
                 first = i;
                 second = j;
             }
@@ -253,7 +256,7 @@ static weft_factor contract_group(const expression *e, const grouping *best, uns
     return contract(e, 2, pair, group);
 }
 
-static const weft_value *einsum(const weft_call *call)
+static const weft_value *einsum(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     const weft_value *operands = weft_call_value(call, "operands");

@@ -3,26 +3,26 @@
 #include "ops/promote.h"
 #include "ops/ufunc.h"
 
-static term own_operand(const weft_call *call)
+static term own_operand(const weft_op_call *call)
 {
     return weft_ufunc_operand(call, 0, weft_ufunc_type(call, 1));
 }
 
 /* The operand of a function that computes on bools as int8. */
-static term numeric_operand(const weft_call *call)
+static term numeric_operand(const weft_op_call *call)
 {
     term x = own_operand(call);
     return x->type == WEFT_BOOL ? weft_array_cast(call->scope, x, WEFT_I8) : x;
 }
 
-static term real_operand(const weft_call *call, int position, int count)
+static term real_operand(const weft_op_call *call, int position, int count)
 {
     weft_type type = weft_ufunc_float_type(call, count);
     weft_ufunc_require(call, type, WEFT_KIND_FLOAT);
     return weft_ufunc_operand(call, position, type);
 }
 
-static const weft_value *astype(const weft_call *call)
+static const weft_value *astype(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     weft_type type = weft_call_type(call, WEFT_F64);
@@ -30,20 +30,20 @@ static const weft_value *astype(const weft_call *call)
         call, weft_node_cast(&s->dag, weft_value_convert(s, call->values[0], type), type));
 }
 
-static const weft_value *positive(const weft_call *call)
+static const weft_value *positive(const weft_op_call *call)
 {
     term x = own_operand(call);
     weft_ufunc_require(call, x->type, WEFT_KIND_NUMBER | WEFT_KIND_COMPLEX);
     return weft_call_return(call, x);
 }
 
-static const weft_value *square(const weft_call *call)
+static const weft_value *square(const weft_op_call *call)
 {
     term x = numeric_operand(call);
     return weft_call_return(call, times(call->scope, x, x));
 }
 
-static const weft_value *reciprocal(const weft_call *call)
+static const weft_value *reciprocal(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     term x = numeric_operand(call);
@@ -53,7 +53,7 @@ static const weft_value *reciprocal(const weft_call *call)
     return weft_call_return(call, choose(s, is_unit, x, like(s, x, 0)));
 }
 
-static const weft_value *rsqrt(const weft_call *call)
+static const weft_value *rsqrt(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     term x = weft_ufunc_operand(call, 0, weft_ufunc_float_type(call, 1));
@@ -72,7 +72,7 @@ static term complex_sign(weft_scope *s, term z)
                   choose(s, is_zero(s, z), like(s, z, 0), unit));
 }
 
-static const weft_value *sign(const weft_call *call)
+static const weft_value *sign(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     term x = positive(call)->node;
@@ -82,14 +82,14 @@ static const weft_value *sign(const weft_call *call)
     return weft_call_return(call, choose(s, exceeds(s, x, 0), like(s, x, 1), others));
 }
 
-static const weft_value *signbit_of(const weft_call *call)
+static const weft_value *signbit_of(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     term x = real_operand(call, 0, 1);
     return weft_call_return(call, is_under(s, signed_as(s, like(s, x, 1), x), 0));
 }
 
-static const weft_value *heaviside(const weft_call *call)
+static const weft_value *heaviside(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     term x = real_operand(call, 0, 2), at_zero = real_operand(call, 1, 2);
@@ -98,22 +98,22 @@ static const weft_value *heaviside(const weft_call *call)
                             choose(s, is_nan(s, x), x, choose(s, is_zero(s, x), at_zero, step)));
 }
 
-static const weft_value *real(const weft_call *call)
+static const weft_value *real(const weft_op_call *call)
 {
     return weft_call_return(call, weft_array_real(weft_call_array(call, 0)));
 }
 
-static const weft_value *imag(const weft_call *call)
+static const weft_value *imag(const weft_op_call *call)
 {
     return weft_call_return(call, weft_array_imaginary(call->scope, weft_call_array(call, 0)));
 }
 
-static const weft_value *conjugate(const weft_call *call)
+static const weft_value *conjugate(const weft_op_call *call)
 {
     return weft_call_return(call, weft_array_conjugate(call->scope, numeric_operand(call)));
 }
 
-static const weft_value *angle(const weft_call *call)
+static const weft_value *angle(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     term z = weft_call_array(call, 0);
@@ -125,7 +125,7 @@ static const weft_value *angle(const weft_call *call)
 
 enum { TO_RADIANS, TO_DEGREES };
 
-static const weft_value *convert_angle(const weft_call *call)
+static const weft_value *convert_angle(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     term x = real_operand(call, 0, 1), wide = weft_array_cast(s, x, weft_types[x->type].computed);
@@ -134,7 +134,7 @@ static const weft_value *convert_angle(const weft_call *call)
     return weft_call_return(call, weft_array_cast(s, wide, x->type));
 }
 
-static const weft_value *sinc(const weft_call *call)
+static const weft_value *sinc(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     term x = weft_call_array(call, 0);
@@ -145,7 +145,7 @@ static const weft_value *sinc(const weft_call *call)
 }
 
 /* The variant is the exponential: EXP or EXP2. */
-static const weft_value *logaddexp(const weft_call *call)
+static const weft_value *logaddexp(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     weft_type type = real_operand(call, 0, 2)->type, wide = weft_types[type].computed;
@@ -160,7 +160,7 @@ static const weft_value *logaddexp(const weft_call *call)
                             weft_array_cast(s, plus(s, combine(s, WEFT_OP_MAX, a, b), rest), type));
 }
 
-static const weft_value *extreme_number(const weft_call *call)
+static const weft_value *extreme_number(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     weft_type type = weft_ufunc_type(call, 2);
@@ -192,7 +192,7 @@ static term is_of_class(weft_scope *s, term x, number_class wanted)
     }
 }
 
-static const weft_value *classify(const weft_call *call)
+static const weft_value *classify(const weft_op_call *call)
 {
     term x = weft_call_array(call, 0);
     if (call->variant >= PLUS_INFINITY)
@@ -200,7 +200,7 @@ static const weft_value *classify(const weft_call *call)
     return weft_call_return(call, is_of_class(call->scope, x, (number_class)call->variant));
 }
 
-static term replacement(const weft_call *call, term x, number_class wanted, const char *name)
+static term replacement(const weft_op_call *call, term x, number_class wanted, const char *name)
 {
     weft_scope *s = call->scope;
     const weft_value *by = weft_call_value(call, name);
@@ -211,7 +211,7 @@ static term replacement(const weft_call *call, term x, number_class wanted, cons
     return weft_value_convert(s, by, x->type);
 }
 
-static term part_to_number(const weft_call *call, term x)
+static term part_to_number(const weft_op_call *call, term x)
 {
     static const struct {
         number_class wanted;
@@ -224,7 +224,7 @@ static term part_to_number(const weft_call *call, term x)
     return result;
 }
 
-static const weft_value *nan_to_num(const weft_call *call)
+static const weft_value *nan_to_num(const weft_op_call *call)
 {
     term x = weft_call_array(call, 0);
     if (weft_type_is_complex(x->type))
@@ -234,7 +234,7 @@ static const weft_value *nan_to_num(const weft_call *call)
     return weft_call_return(call, x);
 }
 
-static const weft_value *where(const weft_call *call)
+static const weft_value *where(const weft_op_call *call)
 {
     if (!weft_call_has(call, "x") || !weft_call_has(call, "y"))
         weft_call_refuse(call, "it needs a condition and two values, since the shape of "
@@ -254,7 +254,7 @@ static bool is_loose(const weft_value *bound, weft_op op, weft_type type)
                              : bound->integer > weft_integer_highest(type);
 }
 
-static const weft_value *clip(const weft_call *call)
+static const weft_value *clip(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     const weft_value *operands[3] = {weft_call_return(call, weft_call_array(call, 0))};
@@ -289,7 +289,7 @@ static term round_part(weft_scope *s, term x, int64_t decimals)
     return times(s, apply(s, WEFT_OP_RINT, over(s, x, scale)), scale);
 }
 
-static const weft_value *round_decimals(const weft_call *call)
+static const weft_value *round_decimals(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     term x = weft_call_array(call, 0);
@@ -303,7 +303,7 @@ static const weft_value *round_decimals(const weft_call *call)
     return weft_call_return(call, x);
 }
 
-static term tolerance(const weft_call *call, const char *name, double usual, weft_type type)
+static term tolerance(const weft_op_call *call, const char *name, double usual, weft_type type)
 {
     weft_scope *s = call->scope;
     return weft_value_convert(
@@ -311,7 +311,7 @@ static term tolerance(const weft_call *call, const char *name, double usual, wef
         type);
 }
 
-static const weft_value *isclose(const weft_call *call)
+static const weft_value *isclose(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     weft_type type = weft_ufunc_type(call, 2);

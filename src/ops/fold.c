@@ -154,8 +154,5 @@ const weft_node *weft_array_fold_products(weft_scope *scope, const weft_node *a,
         return times(scope, a, b);
     if (is_trivial(a) || weft_type_is(a->type, WEFT_KIND_BITS))
         return weft_array_fold(scope, WEFT_OP_ADD, times(scope, a, b), axes);
-    weft_type wide = weft_types[a->type].computed;
-    term sum = fold_values(scope, WEFT_OP_ADD, weft_array_cast(scope, a, wide),
-                           weft_array_cast(scope, b, wide), axes);
-    return weft_array_cast(scope, sum, a->type);
+    return fold_values(scope, WEFT_OP_ADD, a, b, axes);
 }

@@ -6,7 +6,7 @@
 enum { MOST_SECTIONS = 1 << 16 };
 
 /* The members of a sequence as arrays of one type. */
-static weft_nodes gather(const weft_call *call, int count, const weft_value *const *values)
+static weft_nodes gather(const weft_op_call *call, int count, const weft_value *const *values)
 {
     weft_scope *s = call->scope;
     if (!count)
@@ -26,14 +26,14 @@ static weft_nodes gather(const weft_call *call, int count, const weft_value *con
     return arrays;
 }
 
-static weft_nodes gather_first(const weft_call *call)
+static weft_nodes gather_first(const weft_op_call *call)
 {
     const weft_value *arrays = weft_value_as_sequence(call->scope, call->values[0],
                                                       weft_call_role(call, call->parameters[0]));
     return gather(call, arrays->count, arrays->items);
 }
 
-static term join(const weft_call *call, weft_nodes arrays, int axis)
+static term join(const weft_op_call *call, weft_nodes arrays, int axis)
 {
     term first = arrays.items[0];
     weft_shape rest = weft_shape_without(first->shape, weft_axes_of(axis));
@@ -47,7 +47,7 @@ static term join(const weft_call *call, weft_nodes arrays, int axis)
     return weft_array_concatenate(call->scope, arrays.count, arrays.items, axis);
 }
 
-static const weft_value *join_along_argument(const weft_call *call, weft_nodes arrays)
+static const weft_value *join_along_argument(const weft_op_call *call, weft_nodes arrays)
 {
     if (!weft_call_has(call, "axis")) {
         WEFT_EACH (array, arrays)
@@ -60,17 +60,17 @@ static const weft_value *join_along_argument(const weft_call *call, weft_nodes a
     return weft_call_return(call, join(call, arrays, weft_call_axis(call, "axis", rank)));
 }
 
-static const weft_value *concatenate(const weft_call *call)
+static const weft_value *concatenate(const weft_op_call *call)
 {
     return join_along_argument(call, gather_first(call));
 }
 
-static const weft_value *append(const weft_call *call)
+static const weft_value *append(const weft_op_call *call)
 {
     return join_along_argument(call, gather(call, 2, call->values));
 }
 
-static const weft_value *stack(const weft_call *call)
+static const weft_value *stack(const weft_op_call *call)
 {
     weft_nodes arrays = gather_first(call);
     term first = arrays.items[0];
@@ -88,7 +88,7 @@ static const weft_value *stack(const weft_call *call)
 
 enum { HORIZONTAL, VERTICAL, COLUMNS, DEPTH };
 
-static const weft_value *stack_towards(const weft_call *call)
+static const weft_value *stack_towards(const weft_op_call *call)
 {
     /* For each direction, the axis to join, and the axes added to arrays of rank 0, 1 and 2. */
     static const struct {
@@ -110,7 +110,7 @@ static const weft_value *stack_towards(const weft_call *call)
 enum { EQUAL, NEARLY_EQUAL };
 
 /* Where each section but the first begins. */
-static weft_ints cuts(const weft_call *call, term a, int axis)
+static weft_ints cuts(const weft_op_call *call, term a, int axis)
 {
     const weft_value *given = call->values[1];
     weft_ints ints = weft_call_ints(call, "indices_or_sections");
@@ -129,7 +129,7 @@ static weft_ints cuts(const weft_call *call, term a, int axis)
     return ints;
 }
 
-static const weft_value *split(const weft_call *call)
+static const weft_value *split(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     term a = weft_call_array(call, 0);
@@ -146,7 +146,7 @@ static const weft_value *split(const weft_call *call)
     return weft_value_of_arrays(s, WEFT_VALUE_LIST, ends.count + 1, sections);
 }
 
-static const weft_value *unstack(const weft_call *call)
+static const weft_value *unstack(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     const weft_value *moved[] = {call->values[0], call->values[1], weft_value_int(s, 0)};
@@ -155,7 +155,7 @@ static const weft_value *unstack(const weft_call *call)
 }
 
 /* `a`, between the `prepend` and `append` arguments. A scalar stands for a whole layer. */
-static term with_ends(const weft_call *call, term a, int axis)
+static term with_ends(const weft_op_call *call, term a, int axis)
 {
     weft_scope *s = call->scope;
     const weft_value *given[] = {weft_call_value(call, "prepend"), weft_call_return(call, a),
@@ -169,7 +169,7 @@ static term with_ends(const weft_call *call, term a, int axis)
     return join(call, arrays, axis);
 }
 
-static const weft_value *diff(const weft_call *call)
+static const weft_value *diff(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     term a = weft_call_array_of_rank(call, 0, 1);

@@ -10,11 +10,12 @@
 #include "ops/promote.h"
 #include "ops/python.h"
 
-enum { MOST_VISITS = 1 << 14, DEEPEST = 200 };
+enum { LARGEST_TABLE = 256, MOST_VISITS = 1 << 14, DEEPEST = 200 };
 
 typedef struct evaluator {
     weft_scope *scope;
     int visits, depth;
+    bool must_be_exact; /* the number stands in for what a run would compute, with any scalars */
     bool has_failed;
     const weft_number *parameters;
 } evaluator;
@@ -62,6 +63,8 @@ static weft_number compute(evaluator *e, const weft_node *node, const weft_numbe
         return x[0].integer ? x[1] : x[2];
     if (op == WEFT_OP_NOT && from == WEFT_BOOL)
         return (weft_number){!x[0].integer};
+    if (e->must_be_exact && op > WEFT_OP_SQRT)
+        return give_up(e);
     if (functions[op])
         return weft_number_cast((weft_number){.real = functions[op](x[0].real)}, WEFT_F64, to);
     bool is_pythons = (op >= WEFT_OP_EQ && op <= WEFT_OP_MUL) || op == WEFT_OP_DIV ||
@@ -82,6 +85,8 @@ static weft_number evaluate_fold(evaluator *e, const weft_node *fold, int member
 {
     const weft_shape *shape = fold->operands[0]->shape;
     int count = (int)fold->reducer->count;
+    if (e->must_be_exact && !fold->reducer->exact)
+        return give_up(e);
     int64_t inner[WEFT_MAX_AXES];
     for (int axis = 0, kept = 0; axis < shape->rank; axis++)
         inner[axis] = fold->axes & weft_axes_of(axis) ? 0 : at[kept++];
@@ -107,7 +112,9 @@ static weft_number evaluate_kind(evaluator *e, const weft_node *node, const int6
     weft_number operands[3] = {{0}};
     switch (node->kind) {
     case WEFT_NODE_CONSTANT: return node->constant;
-    case WEFT_NODE_SCALAR: return e->scope->inputs.items[node->number].value[node->part];
+    case WEFT_NODE_SCALAR:
+        return e->must_be_exact ? give_up(e)
+                                : e->scope->inputs.items[node->number].value[node->part];
     case WEFT_NODE_PARAMETER: return e->parameters ? e->parameters[node->number] : give_up(e);
     case WEFT_NODE_RESULT: return evaluate_fold(e, node->operands[0], node->number, at);
     case WEFT_NODE_INDEX:
@@ -150,4 +157,29 @@ const weft_value *weft_known_scalar(weft_scope *scope, const weft_node *node)
     weft_value number = *weft_value_of_number(scope, node->type, parts);
     number.node = node;
     return weft_known_pin(scope, &number);
+}
+
+const weft_node *weft_known_table(weft_scope *scope, const weft_node *node)
+{
+    if (weft_type_is_complex(node->type)) {
+        const weft_node *real = weft_known_table(scope, node->operands[0]);
+        const weft_node *imaginary = weft_known_table(scope, node->operands[1]);
+        return real && imaginary ? weft_node_complex(&scope->dag, real, imaginary) : NULL;
+    }
+    int64_t size = weft_shape_size(node->shape), at[WEFT_MAX_AXES] = {0};
+    if (size > LARGEST_TABLE || weft_types[node->type].computed != node->type)
+        return NULL;
+    evaluator e = {.scope = scope, .must_be_exact = true};
+    weft_number table[LARGEST_TABLE];
+    for (int64_t position = 0; position < size && !e.has_failed; position++) {
+        unravel(node->shape, weft_axes_below(node->shape->rank), position, at);
+        table[position] = evaluate(&e, node, at);
+    }
+    return e.has_failed ? NULL : weft_node_table(&scope->dag, node->type, node->shape, table);
+}
+
+bool weft_known_is_everywhere(weft_scope *scope, const weft_node *condition, bool truth)
+{
+    const weft_node *known = weft_known_table(scope, condition);
+    return known && known->kind == WEFT_NODE_CONSTANT && known->constant.integer == truth;
 }

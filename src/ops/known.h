@@ -16,4 +16,9 @@ bool weft_known_confine(weft_scope *scope, const weft_node *node, int64_t low, i
 /* A node of rank 0 as a literal, with its scalars pinned, or NULL if only a run can compute it. */
 const weft_value *weft_known_scalar(weft_scope *scope, const weft_node *node);
 
+/* A small array that depends on no input, as a table of its numbers; otherwise NULL. */
+const weft_node *weft_known_table(weft_scope *scope, const weft_node *node);
+/* Whether a small array of bools is sure to be `truth` in every element. */
+bool weft_known_is_everywhere(weft_scope *scope, const weft_node *condition, bool truth);
+
 #endif

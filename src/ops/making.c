@@ -6,7 +6,7 @@
 /* A row's variant is the number that fills the array, or this for the `fill_value` argument. */
 enum { GIVEN = -1 };
 
-static const weft_value *fill(const weft_call *call, const weft_shape *shape, weft_type type)
+static const weft_value *fill(const weft_op_call *call, const weft_shape *shape, weft_type type)
 {
     weft_scope *s = call->scope;
     if (call->variant != GIVEN)
@@ -15,7 +15,7 @@ static const weft_value *fill(const weft_call *call, const weft_shape *shape, we
     return weft_call_return(call, weft_array_broadcast(s, value, shape));
 }
 
-static const weft_value *full(const weft_call *call)
+static const weft_value *full(const weft_op_call *call)
 {
     weft_shape shape = weft_call_shape(call, "shape");
     weft_type usual =
@@ -23,7 +23,7 @@ static const weft_value *full(const weft_call *call)
     return fill(call, &shape, weft_call_type(call, usual));
 }
 
-static const weft_value *full_like(const weft_call *call)
+static const weft_value *full_like(const weft_op_call *call)
 {
     term model = weft_call_array(call, 0);
     weft_shape shape =
@@ -32,7 +32,7 @@ static const weft_value *full_like(const weft_call *call)
 }
 
 /* The variant is the fewest axes that the result has. */
-static const weft_value *array(const weft_call *call)
+static const weft_value *array(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     weft_type type = weft_call_type(call, weft_value_natural_type(s, call->values[0]));
@@ -50,7 +50,7 @@ static term counting(weft_scope *s, weft_type type, int64_t count)
 }
 
 /* One of arange()'s arguments as a Python number that is known when planning. */
-static const weft_value *range_argument(const weft_call *call, const char *name, int otherwise)
+static const weft_value *range_argument(const weft_op_call *call, const char *name, int otherwise)
 {
     weft_scope *s = call->scope;
     if (!weft_call_has(call, name))
@@ -61,8 +61,8 @@ static const weft_value *range_argument(const weft_call *call, const char *name,
     return weft_value_float(s, weft_value_as_real(s, value, weft_call_role(call, name)));
 }
 
-static int64_t range_length(const weft_call *call, const weft_value *start, const weft_value *stop,
-                            const weft_value *step)
+static int64_t range_length(const weft_op_call *call, const weft_value *start,
+                            const weft_value *stop, const weft_value *step)
 {
     weft_scope *s = call->scope;
     if (weft_value_real_part(step) == 0)
@@ -77,7 +77,7 @@ static int64_t range_length(const weft_call *call, const weft_value *start, cons
 }
 
 /* As in NumPy, the spacing is the difference of the first two elements in the result's type. */
-static const weft_value *arange(const weft_call *call)
+static const weft_value *arange(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     bool has_stop = weft_call_has(call, "stop");
@@ -103,7 +103,7 @@ static const weft_value *arange(const weft_call *call)
 }
 
 /* Evenly spaced values along a new first axis, in floating point. */
-static term spaced(const weft_call *call, term *step)
+static term spaced(const weft_op_call *call, term *step)
 {
     weft_scope *s = call->scope;
     int64_t count = weft_call_int(call, "num");
@@ -129,7 +129,7 @@ static term spaced(const weft_call *call, term *step)
     return choose(s, is_last, stop, values);
 }
 
-static const weft_value *linspace(const weft_call *call)
+static const weft_value *linspace(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     term step, values = spaced(call, &step);
@@ -144,7 +144,7 @@ static const weft_value *linspace(const weft_call *call)
     return weft_value_of_arrays(s, WEFT_VALUE_TUPLE, 2, (term[]){result->node, step});
 }
 
-static const weft_value *logspace(const weft_call *call)
+static const weft_value *logspace(const weft_op_call *call)
 {
     term step;
     const weft_value *exponents = weft_call_return(call, spaced(call, &step));
@@ -157,7 +157,7 @@ static const weft_value *logspace(const weft_call *call)
 enum { LOWER = 1, UPPER = 2, DIAGONAL = LOWER | UPPER };
 
 /* Zeroes all but a triangle of the last two axes, from diagonal `k`. The two share only that. */
-static term keep_triangle(const weft_call *call, term a, int triangles)
+static term keep_triangle(const weft_op_call *call, term a, int triangles)
 {
     weft_scope *s = call->scope;
     const weft_shape *shape = a->shape;
@@ -175,7 +175,7 @@ static term keep_triangle(const weft_call *call, term a, int triangles)
     return a;
 }
 
-static const weft_value *band_of_ones(const weft_call *call)
+static const weft_value *band_of_ones(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     weft_shape shape = {0};
@@ -194,7 +194,7 @@ static term as_rows(weft_scope *s, term v)
     return weft_array_broadcast(s, v, &shape);
 }
 
-static const weft_value *triangle(const weft_call *call)
+static const weft_value *triangle(const weft_op_call *call)
 {
     term a = weft_call_array_of_rank(call, 0, 1);
     return weft_call_return(
@@ -202,7 +202,7 @@ static const weft_value *triangle(const weft_call *call)
         keep_triangle(call, a->shape->rank == 1 ? as_rows(call->scope, a) : a, call->variant));
 }
 
-static const weft_value *diag(const weft_call *call)
+static const weft_value *diag(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     term v = weft_call_array_of_rank(call, 0, 1);
@@ -219,7 +219,7 @@ static const weft_value *diag(const weft_call *call)
     return weft_call_return(call, keep_triangle(call, as_rows(s, v), DIAGONAL));
 }
 
-static const weft_value *indices(const weft_call *call)
+static const weft_value *indices(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     weft_shape shape = weft_call_shape(call, "dimensions");
@@ -231,7 +231,7 @@ static const weft_value *indices(const weft_call *call)
     return weft_call_return(call, weft_value_convert(s, rows, type));
 }
 
-static const weft_value *meshgrid(const weft_call *call)
+static const weft_value *meshgrid(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     const weft_value *vectors = call->values[0];
@@ -254,13 +254,13 @@ static const weft_value *meshgrid(const weft_call *call)
     return weft_value_of_arrays(s, WEFT_VALUE_TUPLE, rank, grids);
 }
 
-static const weft_value *materialize(const weft_call *call)
+static const weft_value *materialize(const weft_op_call *call)
 {
     return weft_call_return(call,
                             weft_node_materialize(&call->scope->dag, weft_call_array(call, 0)));
 }
 
-static const weft_value *index_tuples(const weft_call *call)
+static const weft_value *index_tuples(const weft_op_call *call)
 {
     term x = weft_call_array(call, 0);
     term places =

@@ -13,7 +13,7 @@ static bool has_members(const weft_value *value)
 }
 
 /* One of `count` things, which may be given once for all. */
-static const weft_value *member(const weft_call *call, const char *name, const weft_value *value,
+static const weft_value *member(const weft_op_call *call, const char *name, const weft_value *value,
                                 int position, int count)
 {
     if (!has_members(value))
@@ -28,7 +28,7 @@ static const weft_value *member(const weft_call *call, const char *name, const w
 }
 
 /* What an argument says for one end of one axis. */
-static const weft_value *for_end(const weft_call *call, const char *name, int rank, int axis,
+static const weft_value *for_end(const weft_op_call *call, const char *name, int rank, int axis,
                                  int end)
 {
     const weft_value *value = weft_call_value(call, name);
@@ -54,7 +54,7 @@ static const weft_index *source(weft_pool *pool, mode mode, const weft_index *at
     return weft_index_clamp(pool, at, 0, count - 1);
 }
 
-static term statistic(const weft_call *call, mode mode, term a, int axis)
+static term statistic(const weft_op_call *call, mode mode, term a, int axis)
 {
     weft_scope *s = call->scope;
     const weft_value *arguments[] = {weft_call_return(call, a), weft_value_int(s, axis)};
@@ -65,7 +65,7 @@ static term statistic(const weft_call *call, mode mode, term a, int axis)
     return weft_array_expand(s, weft_array_cast(s, result, a->type), weft_axes_of(axis));
 }
 
-static term filling(const weft_call *call, mode mode, term a, int axis, int end)
+static term filling(const weft_op_call *call, mode mode, term a, int axis, int end)
 {
     if (mode >= MAXIMUM)
         return statistic(call, mode, a, axis);
@@ -75,7 +75,7 @@ static term filling(const weft_call *call, mode mode, term a, int axis, int end)
                               for_end(call, "constant_values", a->shape->rank, axis, end), a->type);
 }
 
-static term pad_axis(const weft_call *call, mode mode, term a, int axis, const int64_t *widths)
+static term pad_axis(const weft_op_call *call, mode mode, term a, int axis, const int64_t *widths)
 {
     weft_scope *s = call->scope;
     weft_pool *pool = &s->dag.pool;
@@ -98,7 +98,7 @@ static term pad_axis(const weft_call *call, mode mode, term a, int axis, const i
     return weft_array_concatenate(s, 3, pieces, axis);
 }
 
-static const weft_value *pad(const weft_call *call)
+static const weft_value *pad(const weft_op_call *call)
 {
     term a = weft_call_array(call, 0);
     mode mode = weft_call_choice(call, "mode", mode_names);

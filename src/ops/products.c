@@ -5,7 +5,7 @@
 #include "ops/promote.h"
 
 /* Both arguments in their common type, with a label of its own for every axis. */
-static void read_factors(const weft_call *call, int least_rank, weft_factor *factors)
+static void read_factors(const weft_op_call *call, int least_rank, weft_factor *factors)
 {
     term a = weft_call_array_of_rank(call, 0, least_rank);
     term b = weft_call_array_of_rank(call, 1, least_rank);
@@ -18,7 +18,7 @@ static void read_factors(const weft_call *call, int least_rank, weft_factor *fac
     }
 }
 
-static void keep(const weft_call *call, weft_labels *result, int label)
+static void keep(const weft_op_call *call, weft_labels *result, int label)
 {
     if (result->count == WEFT_MAX_RANK)
         weft_call_refuse(call, "the result would have more than the limit of %d axes",
@@ -27,7 +27,7 @@ static void keep(const weft_call *call, weft_labels *result, int label)
 }
 
 /* Makes an axis of the first factor and one of the second the same. */
-static void tie(const weft_call *call, weft_factor *factors, int first, int second)
+static void tie(const weft_op_call *call, weft_factor *factors, int first, int second)
 {
     term a = factors[0].node, b = factors[1].node;
     if (a->shape->extents[first] != b->shape->extents[second])
@@ -41,7 +41,7 @@ static void tie(const weft_call *call, weft_factor *factors, int first, int seco
 }
 
 /* Contracts the tied axes, and keeps the others in order. */
-static const weft_value *contract_tied(const weft_call *call, const weft_factor *factors)
+static const weft_value *contract_tied(const weft_op_call *call, const weft_factor *factors)
 {
     int uses[WEFT_MAX_LABELS] = {0};
     for (int side = 0; side < 2; side++)
@@ -55,7 +55,7 @@ static const weft_value *contract_tied(const weft_call *call, const weft_factor 
 }
 
 /* Lines up the leading `batch` axes of each factor from the right, and keeps them. */
-static weft_labels share_batch(const weft_call *call, weft_factor *factors, const int *batch)
+static weft_labels share_batch(const weft_op_call *call, weft_factor *factors, const int *batch)
 {
     weft_shape shapes[2];
     for (int side = 0; side < 2; side++)
@@ -71,7 +71,7 @@ static weft_labels share_batch(const weft_call *call, weft_factor *factors, cons
     return result;
 }
 
-static const weft_value *matmul(const weft_call *call)
+static const weft_value *matmul(const weft_op_call *call)
 {
     weft_factor factors[2];
     read_factors(call, 1, factors);
@@ -86,7 +86,7 @@ static const weft_value *matmul(const weft_call *call)
     return weft_call_return(call, weft_contract(call->scope, 2, factors, &result));
 }
 
-static const weft_value *vecdot(const weft_call *call)
+static const weft_value *vecdot(const weft_op_call *call)
 {
     weft_factor factors[2];
     read_factors(call, 1, factors);
@@ -98,7 +98,7 @@ static const weft_value *vecdot(const weft_call *call)
 }
 
 /* The variant counts the second array's summed axis from its end. */
-static const weft_value *dot(const weft_call *call)
+static const weft_value *dot(const weft_op_call *call)
 {
     weft_factor factors[2];
     read_factors(call, 0, factors);
@@ -110,7 +110,7 @@ static const weft_value *dot(const weft_call *call)
 
 enum { OUTER, VDOT };
 
-static const weft_value *of_flattened(const weft_call *call)
+static const weft_value *of_flattened(const weft_op_call *call)
 {
     weft_factor factors[2];
     read_factors(call, 0, factors);
@@ -124,13 +124,13 @@ static const weft_value *of_flattened(const weft_call *call)
     return contract_tied(call, factors);
 }
 
-static void tie_listed(const weft_call *call, weft_factor *factors, const weft_value *lists)
+static void tie_listed(const weft_op_call *call, weft_factor *factors, const weft_value *lists)
 {
     if (lists->count != 2)
         weft_call_refuse(call, "axes must be a count, or two lists of axes, one for each array");
     weft_ints axes[2];
     for (int side = 0; side < 2; side++) {
-        weft_call one_side = *call;
+        weft_op_call one_side = *call;
         one_side.values[2] = lists->items[side];
         axes[side] = weft_call_axis_list(&one_side, "axes", factors[side].labels.count);
     }
@@ -141,7 +141,7 @@ static void tie_listed(const weft_call *call, weft_factor *factors, const weft_v
         tie(call, factors, (int)axes[0].items[i], (int)axes[1].items[i]);
 }
 
-static const weft_value *tensordot(const weft_call *call)
+static const weft_value *tensordot(const weft_op_call *call)
 {
     weft_factor factors[2];
     read_factors(call, 0, factors);
@@ -159,7 +159,7 @@ static const weft_value *tensordot(const weft_call *call)
     return contract_tied(call, factors);
 }
 
-static const weft_value *kron(const weft_call *call)
+static const weft_value *kron(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     weft_factor factors[2];

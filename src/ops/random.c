@@ -37,7 +37,7 @@ static void split_words(weft_scope *s, term wide, term *words)
 }
 
 /* A signed or unsigned 64-bit argument, as two words. */
-static void read_words(const weft_call *call, const char *name, term *words)
+static void read_words(const weft_op_call *call, const char *name, term *words)
 {
     const weft_value *value = weft_call_value(call, name);
     term number = weft_value_as_node(call->scope, value);
@@ -73,7 +73,7 @@ static term normal(weft_scope *s, const term *words, weft_type type)
 
 enum { UNIFORM, NORMAL };
 
-static const weft_value *draw(const weft_call *call)
+static const weft_value *draw(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     if (weft_call_has(call, "like"))

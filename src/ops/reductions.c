@@ -8,14 +8,14 @@ enum { SKIPS_NAN = 1 << 8 };
 
 /* What every reduction reads from its call. */
 typedef struct reduction {
-    const weft_call *call;
+    const weft_op_call *call;
     term array;
     term chosen; /* the elements that take part, or NULL for all */
     weft_axes axes;
     int variant;
 } reduction;
 
-static reduction read_reduction(const weft_call *call)
+static reduction read_reduction(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     reduction r = {call, weft_call_array(call, 0), .variant = call->variant % SKIPS_NAN};
@@ -78,14 +78,14 @@ static void require_elements(const reduction *r, const char *fix)
 }
 
 /* Small integers are added up as 64-bit ones. */
-static weft_type accumulator(const weft_call *call, weft_type type)
+static weft_type accumulator(const weft_op_call *call, weft_type type)
 {
     if (weft_type_is(type, WEFT_KIND_BITS))
         type = weft_type_is(type, WEFT_KIND_UNSIGNED) ? WEFT_U64 : WEFT_I64;
     return weft_call_type(call, type);
 }
 
-static const weft_value *accumulate(const weft_call *call)
+static const weft_value *accumulate(const weft_op_call *call)
 {
     reduction r = read_reduction(call);
     weft_op op = (weft_op)r.variant;
@@ -93,7 +93,7 @@ static const weft_value *accumulate(const weft_call *call)
     return finish(&r, with_initial(&r, op, fold(&r, op, a)));
 }
 
-static const weft_value *extreme(const weft_call *call)
+static const weft_value *extreme(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     reduction r = read_reduction(call);
@@ -110,7 +110,7 @@ static const weft_value *extreme(const weft_call *call)
     return finish(&r, result);
 }
 
-static const weft_value *peak_to_peak(const weft_call *call)
+static const weft_value *peak_to_peak(const weft_op_call *call)
 {
     reduction r = read_reduction(call);
     require_elements(&r, "");
@@ -118,7 +118,7 @@ static const weft_value *peak_to_peak(const weft_call *call)
     return weft_ops_binary(call->scope, "-", highest, finish(&r, fold(&r, WEFT_OP_MIN, r.array)));
 }
 
-static const weft_value *locate(const weft_call *call)
+static const weft_value *locate(const weft_op_call *call)
 {
     if (weft_value_is_sequence(weft_call_value(call, "axis")))
         weft_call_refuse(call, "axis must be one integer, or None for the flattened array");
@@ -127,7 +127,7 @@ static const weft_value *locate(const weft_call *call)
     return finish(&r, weft_array_locate(call->scope, (weft_op)r.variant, r.array, r.axes));
 }
 
-static const weft_value *logical(const weft_call *call)
+static const weft_value *logical(const weft_op_call *call)
 {
     reduction r = read_reduction(call);
     return finish(&r,
@@ -140,7 +140,7 @@ static term count_true(const reduction *r, term truths)
     return weft_array_fold(s, WEFT_OP_ADD, weft_array_cast(s, truths, WEFT_I64), r->axes);
 }
 
-static const weft_value *count_nonzero(const weft_call *call)
+static const weft_value *count_nonzero(const weft_op_call *call)
 {
     reduction r = read_reduction(call);
     return finish(&r, count_true(&r, weft_array_cast(call->scope, r.array, WEFT_BOOL)));
@@ -172,7 +172,7 @@ static term wide_mean(const reduction *r, weft_type type)
     return weft_array_map_parts(s, WEFT_OP_DIV, sum, population(r, weft_types[sum->type].part));
 }
 
-static const weft_value *mean(const weft_call *call)
+static const weft_value *mean(const weft_op_call *call)
 {
     reduction r = read_reduction(call);
     weft_type type = mean_type(&r);
@@ -189,7 +189,7 @@ static term squared_modulus(weft_scope *s, term a)
 enum { VARIANCE, DEVIATION };
 
 /* Two passes, so that a large mean does not swamp a small spread. */
-static const weft_value *spread(const weft_call *call)
+static const weft_value *spread(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     reduction r = read_reduction(call);
@@ -211,7 +211,7 @@ static const weft_value *spread(const weft_call *call)
     return finish(&r, weft_array_cast(s, result, weft_call_type(call, weft_types[type].part)));
 }
 
-static const weft_value *average(const weft_call *call)
+static const weft_value *average(const weft_op_call *call)
 {
     if (!weft_call_has(call, "weights"))
         return mean(call);
@@ -232,7 +232,7 @@ static const weft_value *average(const weft_call *call)
     return finish(&r, over(s, total, fold(&r, WEFT_OP_ADD, weights)));
 }
 
-static const weft_value *trace(const weft_call *call)
+static const weft_value *trace(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     weft_call_array_of_rank(call, 0, 2);
@@ -242,13 +242,13 @@ static const weft_value *trace(const weft_call *call)
         call, weft_array_fold(s, WEFT_OP_ADD, diagonal, weft_axes_of(diagonal->shape->rank - 1)));
 }
 
-static const weft_value *allclose(const weft_call *call)
+static const weft_value *allclose(const weft_op_call *call)
 {
     const weft_value *close = weft_builtin_run(call->scope, "isclose", call->count, call->values);
     return weft_builtin_run(call->scope, "all", 1, &close);
 }
 
-static const weft_value *array_equal(const weft_call *call)
+static const weft_value *array_equal(const weft_op_call *call)
 {
     if (weft_call_array(call, 0)->shape != weft_call_array(call, 1)->shape)
         return weft_value_bool(false);

@@ -70,7 +70,7 @@ const char *weft_ops_name(int position)
 }
 
 /* An element-wise function of y[mask] is that function of all of y, still to be chosen from. */
-static const weft_value *call_under_mask(weft_call *call, const weft_builtin *builtin,
+static const weft_value *call_under_mask(weft_op_call *call, const weft_builtin *builtin,
                                          const weft_value *masked)
 {
     weft_scope *scope = call->scope;
@@ -97,7 +97,7 @@ static const weft_value *call_under_mask(weft_call *call, const weft_builtin *bu
 const weft_value *weft_builtin_call(weft_scope *scope, const weft_builtin *builtin,
                                     const weft_arguments *arguments)
 {
-    weft_call call;
+    weft_op_call call;
     weft_call_bind(&call, scope, builtin, arguments);
     for (int i = 0; i < call.count; i++)
         if (call.values[i]->mask && find_among(ELEMENTWISE_GROUPS, builtin->name))
@@ -117,7 +117,7 @@ static const weft_value *call_type(weft_scope *scope, const weft_value *type,
                                    const weft_arguments *arguments)
 {
     const weft_builtin cast = {weft_type_name(type->type), "x=0", NULL, 0};
-    weft_call call;
+    weft_op_call call;
     weft_call_bind(&call, scope, &cast, arguments);
     if (type->type == WEFT_BOOL && weft_value_is_number(call.values[0]))
         return weft_python_apply(scope, WEFT_OP_NE, call.values[0], weft_value_int(scope, 0));

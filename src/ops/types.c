@@ -6,7 +6,7 @@
 #include "ops/promote.h"
 #include "ops/python.h"
 
-static const weft_value *python_number(const weft_call *call)
+static const weft_value *python_number(const weft_op_call *call)
 {
     weft_scope *scope = call->scope;
     const weft_value *number = weft_python_cast(scope, call->values[0], (weft_type)call->variant);
@@ -59,12 +59,12 @@ weft_type weft_value_as_type(weft_scope *scope, const weft_value *value, const c
     return type;
 }
 
-static const weft_value *dtype(const weft_call *call)
+static const weft_value *dtype(const weft_op_call *call)
 {
     return weft_value_type(call->scope, weft_call_type(call, WEFT_F64));
 }
 
-static const weft_value *result_type(const weft_call *call)
+static const weft_value *result_type(const weft_op_call *call)
 {
     weft_scope *scope = call->scope;
     const weft_value *given = call->values[0];
@@ -79,7 +79,7 @@ static const weft_value *result_type(const weft_call *call)
     return weft_value_type(scope, weft_promote_values(scope, given->count, values));
 }
 
-static const weft_value *limits(const weft_call *call)
+static const weft_value *limits(const weft_op_call *call)
 {
     weft_type type = weft_types[weft_call_type(call, WEFT_F64)].part;
     if (!weft_type_is(type, (weft_kind)call->variant))
@@ -90,24 +90,24 @@ static const weft_value *limits(const weft_call *call)
     return WEFT_DUPLICATE(call->scope->arena, weft_value, &result, 1);
 }
 
-static const weft_value *is_complex_object(const weft_call *call)
+static const weft_value *is_complex_object(const weft_op_call *call)
 {
     weft_type type = weft_value_natural_type(call->scope, call->values[0]);
     return weft_value_bool(weft_type_is_complex(type) == call->variant);
 }
 
-static const weft_value *shape(const weft_call *call)
+static const weft_value *shape(const weft_op_call *call)
 {
     const weft_shape *shape = weft_call_array(call, 0)->shape;
     return weft_value_of_ints(call->scope, shape->rank, shape->extents);
 }
 
-static const weft_value *ndim(const weft_call *call)
+static const weft_value *ndim(const weft_op_call *call)
 {
     return weft_value_int(call->scope, weft_call_array(call, 0)->shape->rank);
 }
 
-static const weft_value *size(const weft_call *call)
+static const weft_value *size(const weft_op_call *call)
 {
     const weft_shape *shape = weft_call_array(call, 0)->shape;
     return weft_value_int(call->scope,

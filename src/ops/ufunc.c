@@ -7,7 +7,7 @@
 /* Added to an op, in a row's variant, to exchange its operands. */
 enum { SWAPPED = 1 << 8 };
 
-static weft_type overridden(const weft_call *call, weft_type natural, weft_type usual)
+static weft_type overridden(const weft_op_call *call, weft_type natural, weft_type usual)
 {
     weft_type type = weft_call_type(call, usual);
     if (!weft_ops_can_cast(natural, type))
@@ -16,13 +16,13 @@ static weft_type overridden(const weft_call *call, weft_type natural, weft_type 
     return type;
 }
 
-weft_type weft_ufunc_type(const weft_call *call, int count)
+weft_type weft_ufunc_type(const weft_op_call *call, int count)
 {
     weft_type type = weft_promote_values(call->scope, count, call->values);
     return overridden(call, type, type);
 }
 
-weft_type weft_ufunc_float_type(const weft_call *call, int count)
+weft_type weft_ufunc_float_type(const weft_op_call *call, int count)
 {
     weft_type natural = weft_promote_values(call->scope, count, call->values), type = natural;
     /* Each array finds its own float: int8 with uint8 gives float16, though together they are
@@ -37,7 +37,7 @@ weft_type weft_ufunc_float_type(const weft_call *call, int count)
     return overridden(call, natural, weft_promote_to_float(type));
 }
 
-const weft_node *weft_ufunc_operand(const weft_call *call, int position, weft_type type)
+const weft_node *weft_ufunc_operand(const weft_op_call *call, int position, weft_type type)
 {
     const weft_value *value = call->values[position];
     if (weft_value_is_sequence(value))
@@ -45,7 +45,7 @@ const weft_node *weft_ufunc_operand(const weft_call *call, int position, weft_ty
     return weft_value_convert(call->scope, value, type);
 }
 
-void weft_ufunc_require(const weft_call *call, weft_type type, weft_kind kinds)
+void weft_ufunc_require(const weft_op_call *call, weft_type type, weft_kind kinds)
 {
     if (weft_type_is(type, kinds))
         return;
@@ -59,7 +59,7 @@ void weft_ufunc_require(const weft_call *call, weft_type type, weft_kind kinds)
     weft_call_refuse(call, "it is not defined for %s; %s", weft_type_name(type), fix);
 }
 
-static const weft_value *map_as(const weft_call *call, weft_type type)
+static const weft_value *map_as(const weft_op_call *call, weft_type type)
 {
     weft_op op = (weft_op)call->variant;
     if (!weft_array_has_op(op, type))
@@ -71,12 +71,12 @@ static const weft_value *map_as(const weft_call *call, weft_type type)
                             weft_array_map(call->scope, op, operands[0], operands[1], operands[2]));
 }
 
-static weft_type common_type(const weft_call *call)
+static weft_type common_type(const weft_op_call *call)
 {
     return weft_ufunc_type(call, weft_ops[call->variant].arity);
 }
 
-static const weft_value *plain(const weft_call *call)
+static const weft_value *plain(const weft_op_call *call)
 {
     return map_as(call, common_type(call));
 }
@@ -86,17 +86,17 @@ static weft_type bool_as_integer(weft_type type)
     return type == WEFT_BOOL ? WEFT_I8 : type;
 }
 
-static const weft_value *numeric(const weft_call *call)
+static const weft_value *numeric(const weft_op_call *call)
 {
     return map_as(call, bool_as_integer(common_type(call)));
 }
 
-static const weft_value *floating(const weft_call *call)
+static const weft_value *floating(const weft_op_call *call)
 {
     return map_as(call, weft_ufunc_float_type(call, weft_ops[call->variant].arity));
 }
 
-static const weft_value *divide(const weft_call *call)
+static const weft_value *divide(const weft_op_call *call)
 {
     weft_type type = common_type(call);
     bool widens = weft_type_is(type, WEFT_KIND_BITS) && !weft_call_has(call, "dtype");
@@ -104,7 +104,7 @@ static const weft_value *divide(const weft_call *call)
 }
 
 /* Integers are whole already. */
-static const weft_value *rounding(const weft_call *call)
+static const weft_value *rounding(const weft_op_call *call)
 {
     weft_type type = common_type(call);
     if (weft_type_is(type, WEFT_KIND_BITS))
@@ -113,7 +113,7 @@ static const weft_value *rounding(const weft_call *call)
 }
 
 /* The variant is the narrowest type that it computes in. */
-static const weft_value *power(const weft_call *call)
+static const weft_value *power(const weft_op_call *call)
 {
     weft_type type = weft_ufunc_type(call, 2);
     if (type == WEFT_BOOL || call->variant == WEFT_F64)
@@ -122,7 +122,7 @@ static const weft_value *power(const weft_call *call)
     return weft_call_return(call, weft_array_power(call->scope, base, call->values[1]));
 }
 
-static const weft_value *logical(const weft_call *call)
+static const weft_value *logical(const weft_op_call *call)
 {
     return map_as(call, WEFT_BOOL);
 }
@@ -162,7 +162,7 @@ static term compare_integers(weft_scope *s, weft_op op, const weft_value *a, con
                   combine(s, op, weft_array_cast(s, x, WEFT_U64), weft_array_cast(s, y, WEFT_U64)));
 }
 
-static const weft_value *compare(const weft_call *call)
+static const weft_value *compare(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     weft_op op = (weft_op)(call->variant % SWAPPED);

@@ -2,7 +2,7 @@
 #include "ops/builtin.h"
 #include "ops/compose.h"
 
-static term reshape_in_order(const weft_call *call, term a, const weft_shape *shape)
+static term reshape_in_order(const weft_op_call *call, term a, const weft_shape *shape)
 {
     weft_scope *s = call->scope;
     if (!weft_call_choice(call, "order", (const char *[]){"C", "F", NULL}))
@@ -14,7 +14,7 @@ static term reshape_in_order(const weft_call *call, term a, const weft_shape *sh
     return weft_array_transpose(s, a, NULL);
 }
 
-static const weft_value *reshape(const weft_call *call)
+static const weft_value *reshape(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     term a = weft_call_array(call, 0);
@@ -37,14 +37,14 @@ static const weft_value *reshape(const weft_call *call)
     return weft_call_return(call, reshape_in_order(call, a, &shape));
 }
 
-static const weft_value *ravel(const weft_call *call)
+static const weft_value *ravel(const weft_op_call *call)
 {
     term a = weft_call_array(call, 0);
     return weft_call_return(
         call, reshape_in_order(call, a, &(weft_shape){1, {weft_shape_size(a->shape)}}));
 }
 
-static const weft_value *transpose(const weft_call *call)
+static const weft_value *transpose(const weft_op_call *call)
 {
     term a = weft_call_array(call, 0);
     if (!weft_call_has(call, "axes"))
@@ -59,7 +59,7 @@ static const weft_value *transpose(const weft_call *call)
     return weft_call_return(call, weft_array_transpose(call->scope, a, order));
 }
 
-static const weft_value *swapaxes(const weft_call *call)
+static const weft_value *swapaxes(const weft_op_call *call)
 {
     term a = weft_call_array(call, 0);
     int first = weft_call_axis(call, "axis1", a->shape->rank);
@@ -67,14 +67,14 @@ static const weft_value *swapaxes(const weft_call *call)
     return weft_call_return(call, weft_array_swap_axes(call->scope, a, first, second));
 }
 
-static const weft_value *matrix_transpose(const weft_call *call)
+static const weft_value *matrix_transpose(const weft_op_call *call)
 {
     term a = weft_call_array_of_rank(call, 0, 2);
     int last = a->shape->rank - 1;
     return weft_call_return(call, weft_array_swap_axes(call->scope, a, last - 1, last));
 }
 
-static const weft_value *moveaxis(const weft_call *call)
+static const weft_value *moveaxis(const weft_op_call *call)
 {
     term a = weft_call_array(call, 0);
     int rank = a->shape->rank, order[WEFT_MAX_AXES] = {0};
@@ -97,7 +97,7 @@ static const weft_value *moveaxis(const weft_call *call)
     return weft_call_return(call, weft_array_transpose(call->scope, a, order));
 }
 
-static const weft_value *squeeze(const weft_call *call)
+static const weft_value *squeeze(const weft_op_call *call)
 {
     term a = weft_call_array(call, 0);
     weft_axes axes = weft_call_axes(call, "axis", a->shape->rank);
@@ -113,7 +113,7 @@ static const weft_value *squeeze(const weft_call *call)
     return weft_call_return(call, weft_array_reshape(call->scope, a, &shape));
 }
 
-static const weft_value *expand_dims(const weft_call *call)
+static const weft_value *expand_dims(const weft_op_call *call)
 {
     term a = weft_call_array(call, 0);
     weft_axes axes =
@@ -121,14 +121,14 @@ static const weft_value *expand_dims(const weft_call *call)
     return weft_call_return(call, weft_array_expand(call->scope, a, axes));
 }
 
-static const weft_value *broadcast_to(const weft_call *call)
+static const weft_value *broadcast_to(const weft_op_call *call)
 {
     weft_shape shape = weft_call_shape(call, "shape");
     return weft_call_return(call,
                             weft_array_broadcast(call->scope, weft_call_array(call, 0), &shape));
 }
 
-static const weft_value *broadcast_arrays(const weft_call *call)
+static const weft_value *broadcast_arrays(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     int count = call->values[0]->count;
@@ -143,7 +143,7 @@ static const weft_value *broadcast_arrays(const weft_call *call)
     return weft_value_of_arrays(s, WEFT_VALUE_TUPLE, count, arrays);
 }
 
-static int64_t multiplied_extent(const weft_call *call, term a, int axis, int64_t copies)
+static int64_t multiplied_extent(const weft_op_call *call, term a, int axis, int64_t copies)
 {
     if (copies < 0)
         weft_call_refuse(call, "the number of copies cannot be negative, but is %lld",
@@ -161,7 +161,7 @@ static term cycle(weft_scope *s, term a, int axis, int64_t extent, int64_t start
     return weft_array_reindex(s, a, axis, extent, weft_index_modulo(pool, at, period));
 }
 
-static const weft_value *tile(const weft_call *call)
+static const weft_value *tile(const weft_op_call *call)
 {
     weft_ints copies = weft_call_ints(call, "reps");
     term a = weft_array_at_least(call->scope, weft_call_array(call, 0),
@@ -173,7 +173,7 @@ static const weft_value *tile(const weft_call *call)
     return weft_call_return(call, a);
 }
 
-static term repeat_evenly(const weft_call *call, term a, int axis, int64_t copies)
+static term repeat_evenly(const weft_op_call *call, term a, int axis, int64_t copies)
 {
     weft_pool *pool = &call->scope->dag.pool;
     int64_t extent = multiplied_extent(call, a, axis, copies);
@@ -182,7 +182,7 @@ static term repeat_evenly(const weft_call *call, term a, int axis, int64_t copie
                               weft_index_divide(pool, at, weft_greatest(copies, 1)));
 }
 
-static const weft_value *repeat(const weft_call *call)
+static const weft_value *repeat(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     term a = weft_array_at_least(s, weft_call_array(call, 0), 1);
@@ -212,7 +212,7 @@ static term reversed(weft_scope *s, term a, weft_axes axes)
     return a;
 }
 
-static const weft_value *flip(const weft_call *call)
+static const weft_value *flip(const weft_op_call *call)
 {
     term a = weft_call_array(call, 0);
     return weft_call_return(call,
@@ -220,13 +220,13 @@ static const weft_value *flip(const weft_call *call)
 }
 
 /* The variant is the axis. */
-static const weft_value *flip_axis(const weft_call *call)
+static const weft_value *flip_axis(const weft_op_call *call)
 {
     term a = weft_call_array_of_rank(call, 0, call->variant + 1);
     return weft_call_return(call, reversed(call->scope, a, weft_axes_of(call->variant)));
 }
 
-static const weft_value *rot90(const weft_call *call)
+static const weft_value *rot90(const weft_op_call *call)
 {
     term a = weft_call_array_of_rank(call, 0, 2);
     weft_ints axes = weft_call_has(call, "axes") ? weft_call_axis_list(call, "axes", a->shape->rank)
@@ -240,7 +240,7 @@ static const weft_value *rot90(const weft_call *call)
     return weft_call_return(call, a);
 }
 
-static const weft_value *roll(const weft_call *call)
+static const weft_value *roll(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     term whole = weft_call_array(call, 0);
@@ -257,7 +257,7 @@ static const weft_value *roll(const weft_call *call)
     return weft_call_return(call, weft_array_reshape(s, a, whole->shape));
 }
 
-static const weft_value *diagonal(const weft_call *call)
+static const weft_value *diagonal(const weft_op_call *call)
 {
     term a = weft_call_array_of_rank(call, 0, 2);
     int first = weft_call_axis(call, "axis1", a->shape->rank);

@@ -2,6 +2,7 @@
 #include "ops/builtin.h"
 #include "ops/compose.h"
 #include "ops/contract.h"
+#include "ops/known.h"
 #include "ops/promote.h"
 
 /* How windows move along one axis. */
@@ -39,7 +40,7 @@ static term inflate_and_pad(weft_scope *s, term x, int count, const slide *slide
     return weft_array_place(s, x, starts, steps, weft_array_broadcast(s, fill, &shape));
 }
 
-static term windows(const weft_call *call, term x, int count, const slide *slides, term fill)
+static term windows(const weft_op_call *call, term x, int count, const slide *slides, term fill)
 {
     weft_scope *s = call->scope;
     term padded = inflate_and_pad(s, x, count, slides, fill);
@@ -69,7 +70,7 @@ static term windows(const weft_call *call, term x, int count, const slide *slide
 }
 
 /* A positive setting for one of `count` axes, which may be given once for all. */
-static int64_t setting(const weft_call *call, const char *name, int position, int count)
+static int64_t setting(const weft_op_call *call, const char *name, int position, int count)
 {
     if (!weft_call_has(call, name))
         return 1;
@@ -82,7 +83,8 @@ static int64_t setting(const weft_call *call, const char *name, int position, in
     return value;
 }
 
-static void read_padding(const weft_call *call, slide *w, int64_t extent, int position, int count)
+static void read_padding(const weft_op_call *call, slide *w, int64_t extent, int position,
+                         int count)
 {
     weft_scope *s = call->scope;
     const weft_value *padding = weft_call_value(call, "padding");
@@ -111,7 +113,7 @@ static void read_padding(const weft_call *call, slide *w, int64_t extent, int po
 }
 
 /* Serves sliding_window_view() too, so the size and the axes go by position. */
-static const weft_value *patches(const weft_call *call)
+static const weft_value *patches(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     term x = weft_call_array(call, 0);
@@ -153,10 +155,16 @@ static term backwards(weft_scope *s, term v)
     return weft_array_slice(s, v, 0, v->shape->extents[0] - 1, -1, v->shape->extents[0]);
 }
 
+static bool is_surely_finite(weft_scope *s, term a)
+{
+    return weft_type_is(a->type, WEFT_KIND_BITS) ||
+           weft_known_is_everywhere(s, is_nan(s, minus(s, a, a)), false);
+}
+
 enum { CONVOLVE, CORRELATE };
 
 /* NumPy's one-dimensional forms. The shorter vector slides, reversed, over the longer one. */
-static term slide_vectors(const weft_call *call, term a, term v, const char *mode_name)
+static term slide_vectors(const weft_op_call *call, term a, term v, const char *mode_name)
 {
     enum { VALID, SAME, FULL };
     weft_scope *s = call->scope;
@@ -186,10 +194,13 @@ static term slide_vectors(const weft_call *call, term a, term v, const char *mod
     term zero = weft_array_identity(s, WEFT_OP_ADD, a->type);
     term is_inside = windows(call, weft_array_full(s, WEFT_BOOL, signal->shape, 1), 1, &w,
                              weft_array_identity(s, WEFT_OP_ADD, WEFT_BOOL));
-    return weigh(s, windows(call, signal, 1, &w, zero), choose(s, is_inside, kernel, zero), 1);
+    return weigh(s, windows(call, signal, 1, &w, zero),
+                 mode == VALID || is_surely_finite(s, kernel) ? kernel
+                                                              : choose(s, is_inside, kernel, zero),
+                 1);
 }
 
-static const weft_value *correlate(const weft_call *call)
+static const weft_value *correlate(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     term x = weft_call_array(call, 0), k = weft_call_array(call, 1);
