@@ -3,6 +3,7 @@
 from . import (
     assignment,
     contractions,
+    corners,
     elementwise,
     extras,
     layouts,
@@ -11,10 +12,10 @@ from . import (
     programs,
     promotion,
     reductions,
+    refusals,
     views,
     windows,
 )
-from .refusals import REFUSALS
 
 TOPICS = (
     elementwise,
@@ -23,6 +24,7 @@ TOPICS = (
     views,
     reductions,
     contractions,
+    corners,
     windows,
     assignment,
     extras,
@@ -35,5 +37,4 @@ CASES = {
     for topic in TOPICS
     for case in topic.cases()
 }
-
-__all__ = ["CASES", "REFUSALS"]
+REFUSALS = [*refusals.REFUSALS, *corners.REFUSALS]

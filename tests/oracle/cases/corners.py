@@ -1,0 +1,92 @@
+"""Corners of the op layer: Python's arithmetic, values known when planning, rarer keywords, and
+contractions with constants."""
+
+from collections.abc import Iterator
+
+from ..case import Case, Refusal, each
+from ..data import Data, given
+
+INF, NAN = float("inf"), float("nan")
+INPUTS = {
+    "x": Data("float32", (4, 6), "small"),
+    "v": Data("float32", (6,), "positive"),
+    "z": Data("complex64", (4, 6)),
+    "n": Data("int8", (4, 6)),
+    "g": given("float64", [[1, NAN, 4, 2], [NAN, NAN, NAN, NAN], [3, -2, 5, NAN]]),
+    "k": 7,
+    "s": -2.5,
+    "c": 1 - 2j,
+}
+EXPRESSIONS = {
+    "literals": """7 // -2; -7 % 3; 7.5 // -2; -7.5 % 2; 2 ** -2; 1 << 62; -5 >> 1; True & False;
+        2**53 + 1 > 2.0**53; (1 + 2j) / (3 - 4j); (1 + 2j) ** 3; int(-2.9); (1, 2) < (1, 3)""",
+    "scalars": """x * (k // -2 + k % -3); x + s // 2 - s % 2; n + (k << 2 | 1); x * (c * c).imag;
+        x * s ** 2; x * int(s); x * (k > s); n * (k ** 2); x * complex(s, k); k / 2""",
+    "known-when-planning": """zeros(prod(x.shape)); roll(x, arange(5)[3]); x[argmax([1, 5, 2])];
+        zeros(array(x.shape) // 2 + 1); x if all(array([1, 2]) > 0) else -x""",
+    "keywords": """asarray([v, v], int8); reshape(x, (3, 8), order='F'); repeat(x, [1, 0, 3, 2], 0);
+        meshgrid(v, v[:2], indexing='ij', sparse=True)[1]; isclose(g, g, equal_nan=True)""",
+    "where-and-initial": """amin(x, 0, initial=0); amax(x, 1, where=n > 0, initial=-9);
+        nansum(n, where=x > 0, initial=3)""",
+    "rows-of-nan": "nansum(g, 1); nanmax(g, 1); nanmean(g, 1); nanvar(g, 1); nanstd(g, 0, ddof=1)",
+    "pad-statistics": "pad(x, (1, 2), 'maximum'); pad(n, 1, 'minimum'); pad(n, 1, 'mean')",
+    "many-pieces": "concatenate([v[i % 6 :] for i in range(40)]); split(x, [1, -1])[1]; diff(x, 9)",
+    "einsum": """einsum('bA', x); einsum('ij,kl->', x, x); einsum('ij,ij->i', x, x[:, :1]);
+        einsum('...j, jj, -> ...', x[None, :, :4], x[:, :4], v[0]); einsum('ij->j', x[:0])""",
+    "constant-factors": """x @ triu(ones((6, 3), float32), -1); [[1, -2j, 0, 1 + 1j]] @ z;
+        correlate(x, array([[0, 1, 0], [1, -4, -1]], int8), (0, 1)); zeros((2, 4)) @ z;
+        convolve(v, [0.25, 0.5, 0.25], 'same'); einsum('ij,ij->i', x, ones((1, 1)))""",
+}
+MISTAKES = {
+    "split(x, 4, 1)": ("(4, 6)", "array_split"),
+    "hstack([x, v])": ("(4, 6)", "(6,)"),
+    "max(x, x)": ("maximum",),
+    "max(x, where=x > 0)": ("initial",),
+    "add(x, x, out=x)": ("immutable",),
+    "where(x > 0)": ("depend on data",),
+    "x[[0, 2]]": ("stack",),
+    "[1, 2] * 1.5": ("array()",),
+    "float(x)": ("(4, 6)", "astype"),
+    "zeros(3, 'float31')": ("float31",),
+    "2 ** 200": ("limit",),
+    "random_uniform(s, 0)": ("seed", "float"),
+    "random_normal(0, 0, dtype=int32)": ("int32",),
+    "x[0] = 1j": ("complex",),
+    "x[v > 0] = 1": ("(6,)", "(4, 6)"),
+    "x[n > 0] = x[x > 0]": ("same mask",),
+    "x[n > 0] = x[n > 0] + x": ("same mask",),
+    "x[n > 0] = x": ("where",),
+    "x[:, v > 0] = 1": ("whole subscript",),
+    "stack([x] * 3) @ stack([x.T] * 2)": ("(3,)", "(2,)"),
+    "tensordot(x, x, 3)": ("(4, 6)",),
+    "tensordot(x, x, ([0, 1], [0]))": ("axes",),
+    "einsum('ii', x)": ("(4, 6)", "'i'"),
+    "einsum('ij,jk', x)": ("operands",),
+    "einsum('i', x)": ("(4, 6)",),
+    "einsum('ij->ii', x)": ("repeated",),
+    "einsum('i..j', x)": ("'..j'",),
+    "einsum('...j->j', x)": ("...",),
+    "patches(x, 2, 0, stride=0)": ("stride",),
+    "patches(x, 2, (0, 1), padding=[(1, 1)])": ("padding",),
+    "patches(x, 2, 0, padding='full')": ("'same'",),
+    "correlate(x, x, 0)": ("(4, 6)",),
+    "correlate(x, v)": ("(4, 6)", "axes"),
+}
+REFUSALS = [Refusal(text, says, INPUTS) for text, says in MISTAKES.items()]
+
+
+def cases() -> Iterator[Case]:
+    for name, expressions in EXPRESSIONS.items():
+        yield Case(name, each(expressions), INPUTS)
+    yield Case(
+        "a-computed-count-repeats-a-list",
+        "y = [1, 2] * int(sqrt(k))",
+        INPUTS,
+        reference="y = [1, 2, 1, 2]",
+    )
+    yield Case(
+        "an-infinite-weight-meets-no-padding",
+        "y = correlate([1.0, 2.0, 4.0], k, mode='full')",
+        {"k": given("float64", [1, INF])},
+        reference="y = [inf, inf, inf, 4]",
+    )
