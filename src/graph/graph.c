@@ -132,6 +132,14 @@ const weft_node *weft_node_map(weft_dag *dag, weft_op op, const weft_node *a, co
     return apply(dag, op, is_test ? WEFT_BOOL : operands[weft_ops[op].arity - 1]->type, operands);
 }
 
+const weft_node *weft_node_add_product(weft_dag *dag, const weft_node *a, const weft_node *b,
+                                       const weft_node *sum)
+{
+    const weft_node *operands[] = {a, b, sum};
+    return intern(
+        dag, (weft_node){WEFT_NODE_MAP, a->type, a->shape, 3, operands, WEFT_OP_FMA, .number = 1});
+}
+
 static const weft_node *cast_table(weft_dag *dag, const weft_node *a, weft_type type)
 {
     size_t size = (size_t)weft_shape_size(a->shape);

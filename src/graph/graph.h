@@ -36,7 +36,8 @@ enum { WEFT_MAX_STATE = 8 };
 typedef struct weft_reducer {
     const char *name; /* static text */
     int64_t count;
-    int64_t exact; /* nonzero if the order of the operands cannot change the result */
+    int64_t exact;    /* nonzero if the order of the operands cannot change the result */
+    int64_t in_order; /* nonzero to fold a small shape one element after another, in C order */
     const weft_node *identity[WEFT_MAX_STATE]; /* constants */
     const weft_node *step[WEFT_MAX_STATE];
     const weft_node *merge[WEFT_MAX_STATE];
@@ -89,6 +90,10 @@ const weft_node *weft_node_index(weft_dag *dag, weft_type type, const weft_shape
 /* Any op but CAST and BITCAST. Operands past its arity are NULL. */
 const weft_node *weft_node_map(weft_dag *dag, weft_op op, const weft_node *a, const weft_node *b,
                                const weft_node *c);
+/* a * b + sum as one term of a contraction: an FMA, but a zero result may have either sign. It is a
+ * MAP node whose `number` is 1. */
+const weft_node *weft_node_add_product(weft_dag *dag, const weft_node *a, const weft_node *b,
+                                       const weft_node *sum);
 /* Accepts complex types too; a complex number becomes a real one by losing its imaginary part.
  * A cast of a 16-bit float to its own type rounds it. */
 const weft_node *weft_node_cast(weft_dag *dag, const weft_node *a, weft_type type);

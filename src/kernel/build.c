@@ -1,10 +1,10 @@
 /* The constructors of values. */
 #include "kernel/build.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/integer.h"
+#include "kernel/simplify.h"
 
 static const void *intern_bytes(weft_builder *builder, const void *bytes, size_t size)
 {
@@ -31,6 +31,8 @@ static const weft_ir *create(weft_builder *builder, const weft_ir *description)
         WEFT_EACH (loop, value->fold->loops)
             value->variables |= loop->begin->variables | loop->end->variables;
     }
+    value->serial = builder->count++;
+    value->rank = builder->rank;
     value->block = builder->block;
     if (builder->block)
         weft_build_statement(builder, (weft_statement){WEFT_STATEMENT_DEFINE, .value = value});
@@ -75,71 +77,34 @@ const weft_ir *weft_ir_index(weft_builder *builder, weft_type type, const weft_i
     return intern(builder, (weft_ir){WEFT_IR_INDEX, type, 1, .index = index});
 }
 
-/* Whether `a op b` has the bits of `b`, whatever that is. */
-static bool is_neutral(weft_op op, const weft_ir *a)
+const weft_ir *weft_ir_plain_op(weft_builder *builder, weft_op op, weft_type type, bool is_relaxed,
+                                const weft_ir *const *operands)
 {
-    if (a->kind != WEFT_IR_CONSTANT)
-        return false;
-    int64_t bits = a->constant.integer;
-    bool is_float = weft_type_is(a->type, WEFT_KIND_FLOAT);
-    switch (op) {
-    case WEFT_OP_ADD: return bits == (is_float ? (weft_number){.real = -0.0}.integer : 0);
-    case WEFT_OP_MUL: return is_float ? a->constant.real == 1 : bits == 1;
-    case WEFT_OP_MAX: return bits == weft_number_lowest(a->type).integer;
-    case WEFT_OP_MIN: return bits == weft_number_highest(a->type).integer;
-    case WEFT_OP_AND: return a->type == WEFT_BOOL && bits;
-    case WEFT_OP_OR:
-    case WEFT_OP_XOR: return bits == 0;
-    default: return false;
-    }
-}
-
-static const weft_ir *fold_cast(weft_builder *builder, const weft_ir *a, weft_type type)
-{
-    if (a->type == type)
-        return a;
-    if (a->kind == WEFT_IR_CONSTANT && weft_types[type].computed == type)
-        return weft_ir_constant(builder, type, weft_number_cast(a->constant, a->type, type));
-    bool widened_half = a->kind == WEFT_IR_OP && a->op == WEFT_OP_CAST &&
-                        a->operands[0]->type == type && weft_types[type].computed == a->type;
-    return widened_half ? a->operands[0] : NULL;
-}
-
-/* A simpler value with the same bits, or NULL. */
-static const weft_ir *fold_op(weft_builder *builder, weft_op op, weft_type type,
-                              const weft_ir *const *operands)
-{
-    const weft_ir *a = operands[0];
-    if (op == WEFT_OP_CAST)
-        return fold_cast(builder, a, type);
-    if (op == WEFT_OP_SELECT && (a->kind == WEFT_IR_CONSTANT || operands[1] == operands[2]))
-        return operands[a->constant.integer ? 1 : 2];
-    if (op == WEFT_OP_NOT && a->kind == WEFT_IR_CONSTANT && type == WEFT_BOOL)
-        return weft_ir_integer(builder, type, !a->constant.integer);
-    for (int k = 0; weft_ops[op].arity == 2 && k < 2; k++) {
-        if (is_neutral(op, operands[k]))
-            return operands[1 - k];
-        bool is_logic = type == WEFT_BOOL && (op == WEFT_OP_AND || op == WEFT_OP_OR);
-        if (is_logic && operands[k]->kind == WEFT_IR_CONSTANT)
-            return operands[k];
-    }
-    return NULL;
+    int arity = weft_ops[op].arity, lanes = 1;
+    const weft_ir *spread[3];
+    for (int k = 0; k < arity; k++)
+        lanes = (int)weft_greatest(lanes, operands[k]->lanes);
+    for (int k = 0; k < arity; k++)
+        spread[k] = weft_ir_broadcast(builder, operands[k], lanes);
+    return intern(builder,
+                  (weft_ir){WEFT_IR_OP, type, lanes, arity, spread, op, .number = is_relaxed});
 }
 
 const weft_ir *weft_ir_op(weft_builder *builder, weft_op op, weft_type type,
                           const weft_ir *const *operands)
 {
-    int arity = weft_ops[op].arity, lanes = 1;
     if (weft_ops[op].result != WEFT_RESULT_GIVEN)
-        type = weft_ops[op].result == WEFT_RESULT_BOOL ? WEFT_BOOL : operands[arity - 1]->type;
-    const weft_ir *simpler = fold_op(builder, op, type, operands), *spread[3];
-    if (simpler)
-        return simpler;
-    for (int k = 0; k < arity; k++)
-        lanes = (int)weft_greatest(lanes, operands[k]->lanes);
-    for (int k = 0; k < arity; k++)
-        spread[k] = weft_ir_broadcast(builder, operands[k], lanes);
-    return intern(builder, (weft_ir){WEFT_IR_OP, type, lanes, arity, spread, .op = op});
+        type = weft_ops[op].result == WEFT_RESULT_BOOL ? WEFT_BOOL
+                                                       : operands[weft_ops[op].arity - 1]->type;
+    const weft_ir *simpler = weft_ir_simplify(builder, op, type, operands);
+    return simpler ? simpler : weft_ir_plain_op(builder, op, type, false, operands);
+}
+
+const weft_ir *weft_ir_op_like(weft_builder *builder, const weft_ir *model,
+                               const weft_ir *const *operands)
+{
+    return model->number ? weft_ir_add_product(builder, operands[0], operands[1], operands[2])
+                         : weft_ir_op(builder, model->op, model->type, operands);
 }
 
 const weft_ir *weft_ir_binary(weft_builder *builder, weft_op op, const weft_ir *a, const weft_ir *b)
@@ -206,7 +171,7 @@ static const weft_ir *instantiate(weft_builder *builder, weft_map *done, const w
     if (!made) {
         for (int k = 0; k < value->count; k++)
             operands[k] = instantiate(builder, done, value->operands[k], parameters);
-        made = weft_ir_op(builder, value->op, value->type, operands);
+        made = weft_ir_op_like(builder, value, operands);
         weft_map_put(builder->arena, done, value, made);
     }
     return made;

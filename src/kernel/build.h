@@ -11,6 +11,8 @@ typedef struct weft_builder {
     weft_pool *pool;
     weft_map values, attributes;
     weft_block *block;
+    int count; /* of values made */
+    int rank;  /* that new values get */
 } weft_builder;
 
 const weft_ir *weft_ir_constant(weft_builder *builder, weft_type type, weft_number number);
@@ -19,6 +21,13 @@ const weft_ir *weft_ir_index(weft_builder *builder, weft_type type, const weft_i
 /* `type` matters to a CAST or a BITCAST alone. A scalar beside a vector is broadcast. */
 const weft_ir *weft_ir_op(weft_builder *builder, weft_op op, weft_type type,
                           const weft_ir *const *operands);
+/* a * b + sum as an FMA in a contraction, where a zero result may have either sign. Factors of 1
+ * and -1 become additions, and sums that differ only in sign become one. */
+const weft_ir *weft_ir_add_product(weft_builder *builder, const weft_ir *a, const weft_ir *b,
+                                   const weft_ir *sum);
+/* The op that `model` is, on other operands. */
+const weft_ir *weft_ir_op_like(weft_builder *builder, const weft_ir *model,
+                               const weft_ir *const *operands);
 const weft_ir *weft_ir_binary(weft_builder *builder, weft_op op, const weft_ir *a,
                               const weft_ir *b);
 const weft_ir *weft_ir_select(weft_builder *builder, const weft_ir *condition, const weft_ir *a,

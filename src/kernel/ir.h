@@ -70,8 +70,8 @@ typedef struct weft_fold {
 typedef enum weft_ir_kind {
     WEFT_IR_CONSTANT,
     WEFT_IR_INDEX, /* an index as an integer, or as the truth of "is not zero" */
-    WEFT_IR_OP,
-    WEFT_IR_LOAD, /* `number` consecutive elements, or one packet of private or shared memory */
+    WEFT_IR_OP,    /* with `number` set, an FMA from weft_ir_add_product() */
+    WEFT_IR_LOAD,  /* `number` consecutive elements, or one packet of private or shared memory */
     /* Only in nests: */
     WEFT_IR_FOLD,
     WEFT_IR_MEMBER, /* member `number` of a fold's state */
@@ -102,6 +102,8 @@ struct weft_ir {
 
     uint64_t variables;      /* that it depends on, without those that a fold binds */
     bool has_folds;          /* itself or among its operands, at any depth */
+    int serial;              /* in the order of making */
+    int rank;                /* of the node that it comes from, in the order of the graph */
     const weft_block *block; /* kernels: where it is computed */
 };
 

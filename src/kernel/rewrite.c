@@ -16,12 +16,13 @@ static const weft_ir *rebuild(weft_rewriter *rewriter, const weft_ir *value)
             operands[0]->kind == WEFT_IR_CONSTANT)
             return weft_rewrite(rewriter, value->operands[operands[0]->constant.integer ? 1 : 2]);
     }
+    builder->rank = value->rank;
     switch (value->kind) {
     case WEFT_IR_INDEX:
         return weft_ir_index(builder, value->type, rewrite_index(rewriter, value->index));
     case WEFT_IR_LOAD:
         return weft_ir_load(builder, value->memory, rewrite_index(rewriter, value->index));
-    case WEFT_IR_OP: return weft_ir_op(builder, value->op, value->type, operands);
+    case WEFT_IR_OP: return weft_ir_op_like(builder, value, operands);
     case WEFT_IR_MEMBER: return weft_ir_member(builder, operands[0], value->number);
     case WEFT_IR_FOLD:
         return rewriter->fold ? rewriter->fold(rewriter, value, operands)

@@ -5,7 +5,7 @@
 
 #include "base/integer.h"
 
-enum { UNROLLED_EXTENT = 8, UNROLLED_SIZE = 64, UNROLLED_COST = 512 };
+enum { UNROLLED_EXTENT = 8, UNROLLED_SIZE = 64, UNROLLED_COST = 512, IN_ORDER_SIZE = 1024 };
 
 int weft_order_axes(const weft_shape *shape, const double *strides, uint32_t axes, int *order)
 {
@@ -82,7 +82,7 @@ static void estimate_reduce(const weft_node *node, double *strides, weft_estimat
     }
     estimate->cost = size * (estimate->cost + (double)node->reducer->count);
     estimate->is_unrolled =
-        size <= WEFT_SMALL_EXTENT ||
+        size <= (node->reducer->in_order ? IN_ORDER_SIZE : WEFT_SMALL_EXTENT) ||
         (longest <= UNROLLED_EXTENT && size <= UNROLLED_SIZE && estimate->cost <= UNROLLED_COST);
 }
 

@@ -7,6 +7,7 @@
 
 enum {
     WEFT_SMALL_EXTENT = 4,    /* an axis this short becomes registers */
+    WEFT_LOCAL_EXTENT = 32,   /* and one this short, if its turns share much work */
     WEFT_MAX_WEIGHT = 4000,   /* of one kernel's code, before scheduling copies it */
     WEFT_MAX_PARAMETERS = 64, /* of one kernel */
     WEFT_TEMPORARY_COST = 64  /* of storing an element and loading it, in plain ops */

@@ -154,7 +154,8 @@ static double evaluations(const demand *d)
 {
     double count = 1;
     for (const enclosure *loop = hoisted(d); loop; loop = loop->outer)
-        if (loop->extent > WEFT_SMALL_EXTENT || d->variables & weft_bit(loop->position))
+        if (loop->extent > (loop->is_fold ? WEFT_SMALL_EXTENT : WEFT_LOCAL_EXTENT) ||
+            d->variables & weft_bit(loop->position))
             count *= (double)loop->extent;
     return count;
 }
@@ -406,6 +407,7 @@ void weft_fuse(weft_fusion *fusion, weft_buffers *buffers, const weft_home *home
             operands[k] = &placement_of(fusion, (*node)->operands[k])->estimate;
         weft_placement *placement = WEFT_ALLOCATE(arena, weft_placement, 1);
         placement->estimate = weft_estimate_node(arena, request, *node, operands);
+        placement->rank = (int)(node - nodes.items);
         weft_map_put(arena, &fusion->placements, *node, placement);
     }
     for (int k = 0; k < request->output_count; k++)

@@ -31,6 +31,7 @@ typedef struct weft_placement {
     weft_estimate estimate;
     const weft_root *root; /* that stores it for lower stages to load, if any */
     WEFT_LIST(struct weft_demand *) demands;
+    int rank;         /* in the order of the graph */
     unsigned members; /* of a fold: a bit for each that is used */
 } weft_placement;
 

@@ -18,6 +18,13 @@ static const weft_ir *value_at(scalarizer *s, const weft_node *node, const weft_
     return members_at(s, node, at)[0];
 }
 
+/* Marks the values about to be made as the node's. */
+static void take_rank(scalarizer *s, const weft_node *node)
+{
+    const weft_placement *placement = weft_map_find(&s->fusion->placements, node);
+    s->builder->rank = placement ? placement->rank : 0;
+}
+
 static const weft_ir *map_at(scalarizer *s, const weft_node *node, const weft_index *const *at)
 {
     weft_builder *builder = s->builder;
@@ -26,6 +33,9 @@ static const weft_ir *map_at(scalarizer *s, const weft_node *node, const weft_in
         return value_at(s, node->operands[operands[0]->constant.integer ? 1 : 2], at);
     for (int k = 1; k < node->count; k++)
         operands[k] = value_at(s, node->operands[k], at);
+    take_rank(s, node);
+    if (node->op == WEFT_OP_FMA && node->number)
+        return weft_ir_add_product(builder, operands[0], operands[1], operands[2]);
     weft_type from = node->operands[0]->type;
     if (node->op == WEFT_OP_CAST)
         return weft_convert(builder, weft_convert(builder, operands[0], from), node->type);
@@ -65,6 +75,7 @@ static void fold_at(scalarizer *s, const weft_node *node, const weft_index *cons
         fold->loops = weft_fold_source(s->fusion, node, at, turn, source);
         for (int k = 0; k < node->count; k++)
             operands[k] = value_at(s, node->operands[k], source);
+        take_rank(s, node);
         if (!fold->loops.count)
             weft_ir_combine(s->builder, fold->combiner, false, state, node->count, operands);
     }

@@ -1,14 +1,9 @@
-/* A contraction is a fold over its factors, each viewed in the space of all the labels. One with a
- * small constant factor is written out term by term instead, without the constant's zeros. */
+/* A contraction is a fold over its factors, each viewed in the space of all the labels. */
 #include "ops/contract.h"
 
 #include "ops/compose.h"
 #include "ops/known.h"
 #include "ops/promote.h"
-
-/* Terms that are written out are added one after another, so their error grows with their number.
- */
-enum { MOST_TERMS = 32 };
 
 /* The result's axes, and then the summed ones. */
 typedef struct space {
@@ -66,69 +61,17 @@ static term aligned(weft_scope *s, const space *joint, const weft_factor *factor
     return weft_node_view(&s->dag, factor->node, &shape, map);
 }
 
-/* An aligned factor at one position, in C order, of the summed axes. */
-static term at_position(weft_scope *s, const space *joint, term a, int64_t position)
+/* A small constant becomes a table, whose zeros the fold drops. */
+static term spread(weft_scope *s, const space *joint, term a)
 {
-    weft_shape shape = weft_shape_between(a->shape, 0, joint->kept);
-    const weft_index *map[WEFT_MAX_AXES];
-    for (int axis = 0; axis < joint->kept; axis++)
-        map[axis] = weft_dag_axis(&s->dag, &shape, axis);
-    for (int axis = joint->shape.rank - 1; axis >= joint->kept; axis--) {
-        map[axis] = weft_index_constant(&s->dag.pool, position % a->shape->extents[axis]);
-        position /= joint->shape.extents[axis];
-    }
-    return weft_node_view(&s->dag, a, &shape, map);
-}
-
-/* sum + weight * x, for real terms. A NULL sum has no terms yet. */
-static term add_product(weft_scope *s, term sum, term weight, term x)
-{
-    term is_dropped = is_zero(s, weight);
-    if (weft_known_is_everywhere(s, is_dropped, true))
-        return sum;
-    if (weft_known_is_everywhere(s, equal(s, weight, like(s, weight, 1)), true))
-        return sum ? plus(s, sum, x) : x;
-    if (weft_known_is_everywhere(s, equal(s, weight, like(s, weight, -1)), true))
-        return sum ? minus(s, sum, x) : negated(s, x);
-    if (!weft_known_is_everywhere(s, is_dropped, false))
-        x = choose(s, weft_known_table(s, is_dropped), like(s, x, 0), x);
-    weight = weft_known_table(s, weight);
-    return sum ? fused(s, weight, x, sum) : times(s, weight, x);
-}
-
-static term write_out(weft_scope *s, const space *joint, term weights, term values)
-{
-    term real = NULL, imaginary = NULL;
-    bool is_complex = weft_type_is_complex(values->type);
-    for (int64_t i = 0; i < weft_shape_count(&joint->shape, summed_axes(joint)); i++) {
-        term w = at_position(s, joint, weights, i), x = at_position(s, joint, values, i);
-        real = add_product(s, real, weft_array_real(w), weft_array_real(x));
-        if (is_complex) {
-            real = add_product(s, real, negated(s, im(w)), im(x));
-            imaginary = add_product(s, add_product(s, imaginary, re(w), im(x)), im(w), re(x));
-        }
-    }
-    weft_shape shape = weft_shape_between(&joint->shape, 0, joint->kept);
-    term zero = weft_array_full(s, weft_types[values->type].part, &shape, 0);
-    real = real ? weft_array_broadcast(s, real, &shape) : zero;
-    imaginary = imaginary ? weft_array_broadcast(s, imaginary, &shape) : zero;
-    return is_complex ? pair(s, real, imaginary) : real;
+    term table = weft_known_table(s, a);
+    return weft_array_broadcast(s, table ? table : a, &joint->shape);
 }
 
 static term sum_products(weft_scope *s, const space *joint, term a, term b)
 {
-    weft_axes summed = summed_axes(joint);
-    if (summed && !weft_type_is(a->type, WEFT_KIND_BITS) && weft_shape_size(&joint->shape) &&
-        weft_shape_count(&joint->shape, summed) <= MOST_TERMS) {
-        term weights = weft_known_table(s, b);
-        if (weights)
-            return write_out(s, joint, weights, a);
-        weights = weft_known_table(s, a);
-        if (weights)
-            return write_out(s, joint, weights, b);
-    }
-    return weft_array_fold_products(s, weft_array_broadcast(s, a, &joint->shape),
-                                    weft_array_broadcast(s, b, &joint->shape), summed);
+    return weft_array_fold_products(s, spread(s, joint, a), spread(s, joint, b),
+                                    summed_axes(joint));
 }
 
 const weft_node *weft_contract(weft_scope *scope, int count, const weft_factor *factors,

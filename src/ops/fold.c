@@ -118,6 +118,51 @@ static const char *fold_name(weft_op op, weft_type type)
     return op == WEFT_OP_ADD ? "sum" : op == WEFT_OP_MUL ? "prod" : weft_ops[op].name;
 }
 
+/* A constant whose zeros a contraction drops has at most this many elements. */
+enum { SMALL_CONSTANT = 256 };
+
+static term beneath_views(term a)
+{
+    while (a->kind == WEFT_NODE_VIEW || (a->kind == WEFT_NODE_MAP && a->count == 1))
+        a = a->operands[0];
+    return a;
+}
+
+static bool is_small_constant(term a)
+{
+    if (a->kind == WEFT_NODE_COMPLEX)
+        return is_small_constant(re(a)) && is_small_constant(im(a));
+    a = a->kind == WEFT_NODE_VIEW ? a->operands[0] : a;
+    return a->kind == WEFT_NODE_CONSTANT ||
+           (a->kind == WEFT_NODE_TABLE && weft_shape_size(a->shape) <= SMALL_CONSTANT);
+}
+
+/* How well a factor suits the second place: a constant best, and then plain data. */
+static int plainness(term a)
+{
+    weft_node_kind kind = beneath_views(weft_array_real(a))->kind;
+    return is_small_constant(a) ? 2 : kind != WEFT_NODE_MAP && kind != WEFT_NODE_RESULT;
+}
+
+static term add_real_product(weft_scope *s, term a, term b, term sum, bool drops_zeros)
+{
+    term added = weft_node_add_product(&s->dag, a, b, sum);
+    return drops_zeros ? choose(s, equal(s, b, like(s, b, 0)), sum, added) : added;
+}
+
+/* Both parts take the terms with b's real part first. So the sums for i * a are those for a,
+ * swapped and negated, and a kernel that wants both computes one. */
+static term add_product(weft_scope *s, term a, term b, term sum, bool drops_zeros)
+{
+    if (!weft_type_is_complex(a->type))
+        return add_real_product(s, a, b, sum, drops_zeros);
+    term real = add_real_product(s, re(a), re(b), re(sum), drops_zeros);
+    term imaginary = add_real_product(s, im(a), re(b), im(sum), drops_zeros);
+    term negated = weft_node_map(&s->dag, WEFT_OP_NEG, im(a), NULL, NULL);
+    return pair(s, add_real_product(s, negated, im(b), real, drops_zeros),
+                add_real_product(s, re(a), im(b), imaginary, drops_zeros));
+}
+
 /* Folds `a` by `op`, or if there is a `factor`, adds up their products. */
 static term fold_values(weft_scope *s, weft_op op, term a, term factor, weft_axes axes)
 {
@@ -131,8 +176,10 @@ static term fold_values(weft_scope *s, weft_op op, term a, term factor, weft_axe
     term element = parameter(s, &next, a->type), merged = combine(s, op, state, element);
     store(reducer.identity, weft_array_identity(s, op, a->type), NULL);
     store(reducer.merge, merged, NULL);
-    store(reducer.step, factor ? fused(s, element, parameter(s, &next, a->type), state) : merged,
-          NULL);
+    term step = factor ? add_product(s, element, parameter(s, &next, a->type), state,
+                                     is_small_constant(factor))
+                       : merged;
+    store(reducer.step, step, NULL);
     return first_result(s, reduce(s, &reducer, axes, a, factor), a->type);
 }
 
@@ -154,5 +201,6 @@ const weft_node *weft_array_fold_products(weft_scope *scope, const weft_node *a,
         return times(scope, a, b);
     if (is_trivial(a) || weft_type_is(a->type, WEFT_KIND_BITS))
         return weft_array_fold(scope, WEFT_OP_ADD, times(scope, a, b), axes);
-    return fold_values(scope, WEFT_OP_ADD, a, b, axes);
+    bool swaps = plainness(a) > plainness(b);
+    return fold_values(scope, WEFT_OP_ADD, swaps ? b : a, swaps ? a : b, axes);
 }

@@ -1,6 +1,10 @@
 /* Instances: a nest's values under the present bindings, each computed once for as long as its
  * block stays open. */
+#include <stdlib.h>
+
 #include "schedule/scheduler.h"
+
+enum { CONDITION_DEPTH = 8 }; /* of ops in a condition that is worth trying to fold */
 
 typedef struct instance {
     const weft_block *block;
@@ -131,7 +135,7 @@ static const weft_ir *compute_op(weft_scheduler *s, const weft_ir *value)
         return weft_instance(s, value->operands[operands[0]->constant.integer ? 1 : 2]);
     for (int k = 1; k < value->count; k++)
         operands[k] = weft_instance(s, value->operands[k]);
-    return weft_ir_op(&s->builder, value->op, value->type, operands);
+    return weft_ir_op_like(&s->builder, value, operands);
 }
 
 static const weft_ir *compute(weft_scheduler *s, const weft_ir *value)
@@ -156,6 +160,27 @@ const weft_ir *weft_instance(weft_scheduler *s, const weft_ir *value)
     const weft_ir *made = compute(s, value);
     record(s, value, 1, &made);
     return made;
+}
+
+static bool is_positional(const weft_ir *value, int depth)
+{
+    bool is = depth && (value->kind == WEFT_IR_OP || value->kind <= WEFT_IR_INDEX);
+    for (int k = 0; is && k < value->count; k++)
+        is = is_positional(value->operands[k], depth - 1);
+    return is;
+}
+
+/* The branch that a SELECT on the position is sure to take here, or NULL. */
+static const weft_ir *chosen_branch(weft_scheduler *s, const weft_ir *value, uint64_t bound)
+{
+    if (value->kind != WEFT_IR_OP || value->op != WEFT_OP_SELECT ||
+        value->operands[0]->variables & ~bound ||
+        !is_positional(value->operands[0], CONDITION_DEPTH))
+        return NULL;
+    const weft_ir *condition = weft_instance(s, value->operands[0]);
+    return condition->kind == WEFT_IR_CONSTANT
+               ? value->operands[condition->constant.integer ? 1 : 2]
+               : NULL;
 }
 
 /* A walk that collects the outermost values, or folds, that some variables decide. */
@@ -185,16 +210,9 @@ static void search_in(search *q, const weft_ir *value, uint64_t variables)
     }
     if (value->fold)
         variables &= ~weft_loops_variables(&value->fold->loops);
-    const weft_ir *condition = value->op == WEFT_OP_SELECT ? value->operands[0] : NULL;
-    if (condition && !(condition->variables & ~bound) && !condition->has_folds) {
-        condition = weft_instance(s, condition);
-        if (condition->kind == WEFT_IR_CONSTANT) {
-            search_in(q, value->operands[condition->constant.integer ? 1 : 2], variables);
-            return;
-        }
-    }
-    for (int k = 0; k < value->count; k++)
-        search_in(q, value->operands[k], variables);
+    const weft_ir *branch = chosen_branch(s, value, bound);
+    for (int k = 0; k < (branch ? 1 : value->count); k++)
+        search_in(q, branch ? branch : value->operands[k], variables);
 }
 
 static weft_values find_decided(weft_scheduler *s, weft_values roots, uint64_t variables,
@@ -241,12 +259,42 @@ weft_values weft_next_folds(weft_scheduler *s, weft_values roots, uint64_t varia
     return group;
 }
 
+/* The ops that computing a value is sure to need, without those too cheap to compute ahead. */
+static void collect_ops(weft_scheduler *s, weft_map *seen, const weft_ir *value, weft_values *ops)
+{
+    if (value->kind != WEFT_IR_OP || weft_map_find(seen, value) || find_instance(s, value) ||
+        readable_stash(s, value))
+        return;
+    weft_map_put(s->arena, seen, value, value);
+    const weft_ir *branch = chosen_branch(s, value, weft_bound_variables(s));
+    for (int k = 0; k < (branch ? 1 : value->count); k++)
+        collect_ops(s, seen, branch ? branch : value->operands[k], ops);
+    if (value->count > 1)
+        WEFT_PUSH(s->arena, *ops, value);
+}
+
+/* Finishing each node of the graph before the next keeps far fewer values alive than finishing each
+ * store does, when there are many stores. */
+static int compare_ranks(const void *left, const void *right)
+{
+    const weft_ir *a = *(const weft_ir *const *)left, *b = *(const weft_ir *const *)right;
+    return a->rank != b->rank ? a->rank - b->rank : a->serial - b->serial;
+}
+
 void weft_hoist(weft_scheduler *s, weft_values roots)
 {
     uint64_t bound = weft_bound_variables(s);
     for (weft_values folds; (folds = weft_next_folds(s, roots, bound)).count;)
         s->run_folds(s, folds);
     weft_values decided = find_decided(s, roots, bound, false);
+    weft_values ops = {0};
+    weft_map seen = {0};
+    WEFT_EACH (value, decided)
+        collect_ops(s, &seen, *value, &ops);
+    if (ops.count)
+        qsort((void *)ops.items, (size_t)ops.count, sizeof *ops.items, compare_ranks);
+    WEFT_EACH (value, ops)
+        weft_instance(s, *value);
     WEFT_EACH (value, decided)
         weft_instance(s, *value);
 }
