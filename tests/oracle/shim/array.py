@@ -9,7 +9,7 @@ import numpy as np
 from .arguments import as_array, mapped, plain
 from .bounds import Bounded, derived
 from .contractions import CONTRACTIONS
-from .elementwise import ELEMENTWISE, astype
+from .elementwise import ELEMENTWISE, astype, power_operator
 from .extras import EXTRAS
 from .reductions import REDUCTIONS
 from .views import VIEWS, moving
@@ -21,7 +21,6 @@ OPERATORS = {
     "truediv": "divide",
     "floordiv": "floor_divide",
     "mod": "remainder",
-    "pow": "power",
     "matmul": "matmul",
     "lshift": "left_shift",
     "rshift": "right_shift",
@@ -111,13 +110,19 @@ def updated(function: Callable, self: Array, other: object) -> Array:
     return PUBLIC["astype"](result, self.dtype)
 
 
+def add_operator(method: str, function: Callable) -> None:
+    setattr(Array, f"__{method}__", function)
+    for prefix, form in (("r", reflected), ("i", updated)):
+        setattr(Array, f"__{prefix}{method}__", public(functools.partial(form, function)))
+
+
 FUNCTIONS = EXTRAS | ELEMENTWISE | VIEWS | REDUCTIONS | CONTRACTIONS
 PUBLIC = {name: public(function) for name, function in FUNCTIONS.items()}
 
 for method in METHODS.split():
     setattr(Array, method, PUBLIC[method])
-for method, name in (OPERATORS | ONE_WAY_OPERATORS).items():
+for method, name in ONE_WAY_OPERATORS.items():
     setattr(Array, f"__{method}__", PUBLIC[name])
 for method, name in OPERATORS.items():
-    for prefix, form in (("r", reflected), ("i", updated)):
-        setattr(Array, f"__{prefix}{method}__", public(functools.partial(form, PUBLIC[name])))
+    add_operator(method, PUBLIC[name])
+add_operator("pow", public(power_operator))

@@ -119,10 +119,8 @@ def extremum(function: Callable) -> Callable[..., Bounded]:
 
 
 def clip(x: object, min: object = None, max: object = None) -> Bounded:
-    dtype = np.clip(plain(x), plain(min), plain(max)).dtype
-    x = astype(x, dtype)
-    x = x if min is None else extremum(lambda a, b: np.clip(a, b, None))(x, min)
-    return x if max is None else extremum(lambda a, b: np.clip(a, None, b))(x, max)
+    x = x if min is None else extremum(np.maximum)(x, min)
+    return x if max is None else extremum(np.minimum)(x, max)
 
 
 def copysign(x: object, sign: object) -> Bounded:
@@ -133,13 +131,20 @@ def copysign(x: object, sign: object) -> Bounded:
 
 def power(x: object, y: object) -> Bounded:
     """A complex power is exp(y log x), which magnifies the error of its exponent."""
-    if isinstance(y, int) and y == 2 and is_inexact(as_array(x).value.dtype):
-        return ELEMENTWISE["square"](x)
     if not np.iscomplexobj(plain(x)) and not np.iscomplexobj(plain(y)):
         return pointwise(np.power, MATH_ULPS)(x, y)
     exponent = magnitude(np.asarray(np.log(np.asarray(plain(x)) + 0j) * plain(y)))
     result = pointwise(np.power, complex_ulps=COMPLEX_ULPS)(x, y)
     return derived(result.value, result.radius * (1 + exponent), result)
+
+
+def power_operator(x: object, y: object) -> Bounded:
+    """Unlike power(), NumPy's `**` turns to square() and sqrt() where it can."""
+    if type(y) is int and y == 2:
+        return ELEMENTWISE["square"](x)
+    if type(y) is float and y == 0.5 and is_inexact(x.value.dtype):
+        return ELEMENTWISE["sqrt"](x)
+    return power(x, y)
 
 
 def rounded(x: object, decimals: int = 0) -> Bounded:
