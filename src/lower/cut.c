@@ -50,10 +50,11 @@ static double fold_length(weft_arena *arena, const weft_ir *value)
 static bool plan_cut(cutting *c, const weft_nest *nest, const weft_ir *fold, int position)
 {
     weft_builder *builder = c->buffers->builder;
-    c->is_wide = weft_fold_is_wide(builder->arena, fold);
+    bool is_gpu = c->buffers->request->target->is_gpu;
+    int64_t rows = weft_loops_size(&nest->loops);
+    c->is_wide = weft_fold_is_wide(builder->arena, fold, is_gpu, rows);
     int64_t pieces =
-        weft_fold_pieces(c->buffers->request->target->is_gpu, c->is_wide,
-                         (double)weft_loops_size(&nest->loops), fold_length(builder->arena, fold));
+        weft_fold_pieces(is_gpu, c->is_wide, (double)rows, fold_length(builder->arena, fold));
     c->whole = &fold->fold->loops;
     c->windowed = *c->whole;
     weft_loop *longest = c->windowed.items;

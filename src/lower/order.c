@@ -36,9 +36,14 @@ static const weft_loop *lane_loop(const weft_loops *loops)
     return &loops->items[loops->count - 1];
 }
 
-bool weft_fold_is_wide(weft_arena *arena, const weft_ir *fold)
+bool weft_fold_is_wide(weft_arena *arena, const weft_ir *fold, bool is_gpu, int64_t rows)
 {
-    int own = (int)lane_loop(&fold->fold->loops)->position;
+    const weft_loops *loops = &fold->fold->loops;
+    /* A few columns cannot fill a GPU, and small ones are in its cache whichever way they lie. */
+    if (is_gpu && rows < GPU_FEW_ROWS && weft_loop_length(lane_loop(loops)) >= GPU_WARP_WAYS / 2 &&
+        (double)rows * (double)weft_loops_size(loops) <= GPU_CACHED_ELEMENTS)
+        return true;
+    int own = (int)lane_loop(loops)->position;
     double stride = weft_values_stride(arena, fold->count, fold->operands, own);
     for (uint64_t rest = fold->variables; rest; rest &= rest - 1) {
         double other =
@@ -54,10 +59,7 @@ static int64_t choose_ways(const orderer *o, const weft_ir *value, const weft_ir
     weft_arena *arena = o->rewriter.builder->arena;
     const weft_loops *loops = &value->fold->loops;
     int64_t length = weft_loop_length(lane_loop(loops));
-    /* A few columns cannot fill a GPU, and small ones are in its cache whichever way they lie. */
-    bool is_small = o->is_gpu && o->rows < GPU_FEW_ROWS && length >= GPU_WARP_WAYS / 2 &&
-                    (double)o->rows * (double)weft_loops_size(loops) <= GPU_CACHED_ELEMENTS;
-    if (length <= WEFT_SMALL_EXTENT || !(is_small || weft_fold_is_wide(arena, value)) ||
+    if (length <= WEFT_SMALL_EXTENT || !weft_fold_is_wide(arena, value, o->is_gpu, o->rows) ||
         weft_values_hold_wide_fold(arena, value->count, operands, weft_loops_variables(loops)))
         return 1;
     if (!o->is_gpu)

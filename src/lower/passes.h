@@ -19,8 +19,8 @@ void weft_simplify_loops(weft_builder *builder, weft_nest *nest);
 void weft_cut_folds(weft_buffers *buffers, weft_nest nest, weft_nests *nests);
 /* Fixes the order in which each fold combines its operands. */
 void weft_order_folds(weft_builder *builder, bool is_gpu, weft_nest *nest);
-/* Whether the loop that is best for a fold's lanes is one of its own. */
-bool weft_fold_is_wide(weft_arena *arena, const weft_ir *fold);
+/* Whether a fold should spread along a loop of its own, where a nest has `rows` of them. */
+bool weft_fold_is_wide(weft_arena *arena, const weft_ir *fold, bool is_gpu, int64_t rows);
 /* Whether the nests might overwrite part of `input` through `output` before they have read it. */
 bool weft_overlap_is_harmful(weft_arena *arena, weft_nests nests, const weft_memory *input,
                              const weft_memory *output, bool is_exact);

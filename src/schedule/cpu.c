@@ -10,8 +10,11 @@ enum {
     TASK_WORK = 1 << 15,        /* in plain ops on one element */
     COLUMN_TILE = 2048,         /* columns whose accumulators stay in the first cache */
     TRANSPOSED_BYTES = 1 << 16, /* of a task's stack, for one turned tile */
-    STREAMED_RUN = 512,         /* elements in a row, for its ends not to matter */
-    IRREGULAR_LANES = 16,       /* at most, where lanes must be shuffled or gathered */
+    TRANSPOSED_COLUMNS = 128,
+    STREAMED_RUN = 512,   /* elements in a row, for its ends not to matter */
+    BAND_BYTES = 1 << 17, /* of one plane of a stencil, read and written */
+    NARROWEST_BAND = 8,
+    IRREGULAR_LANES = 16, /* at most, where lanes must be shuffled or gathered */
 };
 
 /* Loops to open in order around some stores. */
@@ -91,10 +94,13 @@ static void open_loops(weft_scheduler *s, walk *w)
 {
     int64_t left = w->loops.count - w->opened;
     if (!left) {
-        if (w->stores.count)
-            weft_store_in_lanes(s, w->stores);
-        else
+        if (!w->stores.count) {
             run_row(s, w);
+            return;
+        }
+        if (!s->stashes.count)
+            weft_cpu_prefetch(s, w->roots, w->stores.items[0].loops->count);
+        weft_store_in_lanes(s, w->stores);
         return;
     }
     const weft_loop *loop = &w->loops.items[w->opened];
@@ -171,6 +177,45 @@ static void choose_tiles(weft_scheduler *s, walk *w, int64_t *tiles)
     }
 }
 
+/* Whether two loads read one buffer at different places along the variable, as a stencil does. */
+static bool has_reuse(weft_scheduler *s, const weft_loop *loop)
+{
+    weft_values values = weft_stores_values(s->arena, s->nest->stores);
+    weft_map first = {0};
+    WEFT_EACH (each, values) {
+        const weft_ir *load = *each;
+        double stride = load->memory ? weft_index_slope(load->index, (int)loop->position) : 0;
+        if (stride == 0)
+            continue;
+        const weft_ir *other = weft_map_find(&first, load->memory);
+        weft_map_put(s->arena, &first, load->memory, other ? other : load);
+        const weft_index *gap =
+            weft_index_add_scaled(s->pool, load->index, -1, (other ? other : load)->index);
+        if (gap->variables & weft_bit((int)loop->position) || fabs((double)gap->constant) >= stride)
+            return true;
+    }
+    return false;
+}
+
+/* A stencil reads each plane for several turns of the outermost loop. If planes outgrow the cache,
+ * tasks go through all of them one band at a time. Returns the loop whose tiles change slowest. */
+static int64_t tile_for_reuse(weft_scheduler *s, const walk *w, int64_t *tiles)
+{
+    const weft_loop *loops = w->loops.items;
+    if (w->loops.count < 3 || !w->has_lanes || w->column_tile || w->turned.loads.count)
+        return 0;
+    double band = BAND_BYTES, plane = s->launch->bytes / (double)loops[0].extent;
+    if (plane <= 2 * band || tiles[0] > 1 || !has_reuse(s, loops))
+        return 0;
+    int64_t rows = weft_power_of_two_below((int64_t)(band / plane * (double)loops[1].extent));
+    if (rows < NARROWEST_BAND)
+        return 0;
+    tiles[1] = rows;
+    for (int64_t k = 2; k < w->loops.count; k++)
+        tiles[k] = loops[k].extent;
+    return 1;
+}
+
 static void plan_transposition(weft_scheduler *s, walk *w)
 {
     const weft_loop *along = &w->loops.items[w->loops.count - 1];
@@ -181,7 +226,8 @@ static void plan_transposition(weft_scheduler *s, walk *w)
     WEFT_EACH (load, w->turned.loads)
         bytes += weft_types[(*load)->type].size;
     int64_t elements = weft_power_of_two_below(TRANSPOSED_BYTES / bytes);
-    w->turned_columns = weft_clamp(weft_power_of_two_above(along->extent), s->lanes, 128);
+    w->turned_columns =
+        weft_clamp(weft_power_of_two_above(along->extent), s->lanes, TRANSPOSED_COLUMNS);
     w->turned_rows = weft_clamp(weft_power_of_two_above(w->turned.across->extent), s->lanes,
                                 weft_greatest(elements / w->turned_columns, s->lanes));
     WEFT_EACH (loop, w->loops) {
@@ -235,6 +281,7 @@ void weft_schedule_cpu(weft_scheduler *s)
     choose_streaming(s, &w);
     int64_t tiles[WEFT_MAX_LOOPS] = {0}, tasks = 1;
     choose_tiles(s, &w, tiles);
+    int64_t slowest = tile_for_reuse(s, &w, tiles);
     for (int64_t k = 0; k < w.loops.count; k++)
         tasks *= weft_ceil_divide(w.loops.items[k].extent, tiles[k]);
     s->launch->tasks = tasks;
@@ -243,7 +290,8 @@ void weft_schedule_cpu(weft_scheduler *s)
     const weft_index *task =
         weft_build_loop(&s->builder, weft_index_variable(pool, 0, 0, tasks - 1),
                         weft_index_variable(pool, 1, 1, tasks), 0, tasks - 1);
-    for (int64_t k = w.loops.count - 1; k >= 0; k--) {
+    for (int64_t turn = w.loops.count - 1; turn >= 0; turn--) {
+        int64_t k = turn == 0 ? slowest : turn <= slowest ? turn - 1 : turn;
         weft_loop *loop = &w.loops.items[k];
         int64_t count = weft_ceil_divide(loop->extent, tiles[k]);
         const weft_index *tile = weft_index_modulo(pool, task, count);

@@ -16,4 +16,9 @@ void weft_cpu_run_tile_folds(weft_scheduler *s, weft_values roots, const weft_lo
 /* Stashes what both the folds and these stores compute along a row, if that is costly. */
 void weft_cpu_stash_row(weft_scheduler *s, weft_stores stores);
 
+/* Asks for what the loads within `roots` will want soon: further along the lanes, or in the next
+ * row.
+ */
+void weft_cpu_prefetch(weft_scheduler *s, weft_values roots, bool is_row_pass);
+
 #endif

@@ -23,6 +23,7 @@ static void fold_packet(weft_scheduler *s, void *data, const weft_index *base, i
 {
     const row_fold *row = data;
     weft_bind_variable(s, (int)row->a.loop->position, base, count);
+    weft_cpu_prefetch(s, row->a.operands, false);
     const weft_index *packet = weft_index_divide(s->pool, base, s->lanes);
     weft_accumulate(s, &row->a, weft_index_modulo(s->pool, packet, row->packets), count);
     weft_unbind_variable(s, (int)row->a.loop->position);
@@ -193,6 +194,7 @@ static void fill_packet(weft_scheduler *s, void *data, const weft_index *base, i
 {
     const weft_stash *stash = data;
     weft_bind_variable(s, stash->position, base, count);
+    weft_cpu_prefetch(s, (weft_values){(const weft_ir **)&stash->value, 1, 1}, true);
     weft_build_store(&s->builder, stash->memories[0], weft_stash_slot(s, stash),
                      weft_instance(s, stash->value));
     weft_unbind_variable(s, stash->position);

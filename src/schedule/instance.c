@@ -111,11 +111,16 @@ static const weft_stash *readable_stash(const weft_scheduler *s, const weft_ir *
     return stash && stash->position == s->lane_position ? stash : NULL;
 }
 
+const weft_index *weft_first_lane(weft_scheduler *s, const weft_index *index)
+{
+    const weft_index *values[WEFT_MAX_VARIABLES] = {[WEFT_LANE_POSITION] =
+                                                        weft_index_constant(s->pool, 0)};
+    return weft_index_substitute(s->pool, index, values);
+}
+
 const weft_index *weft_stash_slot(weft_scheduler *s, const weft_stash *stash)
 {
-    const weft_index *first_lane[WEFT_MAX_VARIABLES] = {[WEFT_LANE_POSITION] =
-                                                            weft_index_constant(s->pool, 0)};
-    return weft_index_substitute(s->pool, weft_bound(s, stash->slot), first_lane);
+    return weft_first_lane(s, weft_bound(s, stash->slot));
 }
 
 static const weft_ir *member_of(weft_scheduler *s, const weft_ir *fold, int member)

@@ -55,6 +55,7 @@ void weft_schedule_gpu(weft_scheduler *s);
 
 /* An index over the nest's variables, as one over the kernel's. */
 const weft_index *weft_bound(weft_scheduler *s, const weft_index *index);
+const weft_index *weft_first_lane(weft_scheduler *s, const weft_index *index);
 uint64_t weft_bound_variables(const weft_scheduler *s);
 /* Binds a variable to `count` lanes from `base`, or to `base` alone if `count` is 0. */
 void weft_bind_variable(weft_scheduler *s, int position, const weft_index *base, int count);
