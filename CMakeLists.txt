@@ -61,6 +61,7 @@ foreach(library weft weft_static)
 endforeach()
 
 add_subdirectory(tools/weft)
+add_subdirectory(examples)
 add_subdirectory(bench)
 
 if(WEFT_TESTS)

@@ -35,6 +35,7 @@ all:
 
 setup:
 	@$(SETUP) build test lint eigen
+	@echo "Everything is installed."
 
 demo:
 	@$(SETUP) build

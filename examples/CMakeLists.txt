@@ -1,0 +1,6 @@
+# The demo's plain C loop gets the best that the compiler does for this machine without changing
+# its arithmetic.
+add_executable(demo demo.c)
+target_link_libraries(demo PRIVATE weft m)
+target_compile_options(demo PRIVATE -O3 -fno-math-errno
+                       $<$<NOT:$<BOOL:${CMAKE_CROSSCOMPILING}>>:-march=native>)
