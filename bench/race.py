@@ -5,7 +5,7 @@ import sys
 from bench.contestants import Contestant, Refused
 from bench.machines import Machine, milliseconds
 from bench.reference import Reference
-from bench.report import WEFT, Result, gigabytes_a_second
+from bench.report import Result, gigabytes_a_second
 from bench.workloads import Input, Sizes, Workload
 
 
@@ -35,6 +35,4 @@ def race(machine: Machine, workload: Workload, contestants: dict[str, Contestant
         except Exception as fault:  # One contestant's fault must not cost the others' results.
             result.faults[name] = f"{type(fault).__name__}: {fault}"
         progress(result.cell(name))
-        if WEFT in result.skipped:
-            break
     return result

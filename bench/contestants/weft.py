@@ -9,10 +9,9 @@ from contextlib import ExitStack
 from ctypes import POINTER, c_char_p, c_double, c_int, c_int64, c_size_t, c_uint, c_void_p
 from typing import Any
 
-from bench.contestants import Entry, Refused, Trial
+from bench.contestants import Entry, Trial
 from bench.programs import Array, dtype_name
 
-ERROR_INPUT = 1
 EXPLAIN_JSON = 1
 TYPES = {"int64": 4, "float32": 11, "float64": 12}
 
@@ -37,7 +36,6 @@ SIGNATURES: dict[str, list[Any]] = {
     "weft_context_status": [c_int, c_void_p],
     "weft_context_release": [None, c_void_p],
     "weft_error": [c_char_p, c_void_p],
-    "weft_error_status": [c_int, c_void_p],
     "weft_wrap_device": [c_void_p, c_void_p, c_void_p, c_int, c_int, POINTER(c_int64), c_void_p],
     "weft_tensor_release": [None, c_void_p],
     "weft_argument_in": [Argument, c_char_p, c_void_p],
@@ -87,8 +85,6 @@ class Plan:
         start = time.perf_counter()
         program = trial.workload.program.encode()
         self.handle = self.library.weft_plan_new(context.handle, program, *self.arguments)
-        if not self.handle and self.library.weft_error_status(context.handle) == ERROR_INPUT:
-            raise Refused(self.library.weft_error(context.handle).decode().splitlines()[0])
         context.require(self.handle)
         context.resources.callback(self.library.weft_plan_release, self.handle)
         self.run(1)
