@@ -50,14 +50,25 @@ static const operator_row *find_operator(weft_scope *scope, const operator_row *
     WEFT_REFUSE(scope->arena, "there is no operator '%s'", symbol);
 }
 
-/* The result is weak if every operand is. */
-static const weft_value *on_arrays(weft_scope *scope, const char *function, int count,
-                                   const weft_value *const *operands)
+/* Between weak operands, a bool counts as an int except in logic, and the result is weak too. */
+static const weft_value *on_arrays(weft_scope *scope, const operator_row *row, const weft_value *a,
+                                   const weft_value *b)
 {
-    const weft_value *result = weft_builtin_run(scope, function, count, operands);
-    if (weft_value_is_weak(operands[0]) && weft_value_is_weak(operands[count - 1]))
-        return weft_python_item(scope, result);
-    return result;
+    const weft_value *operands[] = {a, b};
+    int count = b ? 2 : 1;
+    bool is_weak = weft_value_is_weak(a) && (!b || weft_value_is_weak(b));
+    bool is_logic = row->op == WEFT_OP_AND || row->op == WEFT_OP_OR || row->op == WEFT_OP_XOR;
+    for (int i = 0; i < count && is_weak && !is_logic; i++)
+        if (weft_value_natural_type(scope, operands[i]) == WEFT_BOOL)
+            operands[i] = weft_python_cast(scope, operands[i], WEFT_I64);
+    const weft_value *result = weft_builtin_run(scope, row->function, count, operands);
+    return is_weak ? weft_python_item(scope, result) : result;
+}
+
+/* Whether `value` makes an operator NumPy's. A weak one beside a list is only a Python number. */
+static bool is_array_beside(const weft_value *value, const weft_value *other)
+{
+    return value->kind == WEFT_VALUE_ARRAY && !(value->is_weak && weft_value_is_sequence(other));
 }
 
 static const char *list_hint(const weft_value *a, const weft_value *b)
@@ -70,7 +81,7 @@ const weft_value *weft_ops_unary(weft_scope *scope, const char *symbol, const we
 {
     const operator_row *row = find_operator(scope, unary_operators, symbol);
     if (a->kind == WEFT_VALUE_ARRAY)
-        return on_arrays(scope, row->function, 1, &a);
+        return on_arrays(scope, row, a, NULL);
     if (!weft_value_is_number(a))
         WEFT_REFUSE(scope->arena, "cannot apply %s to %s%s", symbol, weft_value_describe(scope, a),
                     list_hint(a, a));
@@ -104,10 +115,10 @@ const weft_value *weft_ops_binary(weft_scope *scope, const char *symbol, const w
         a = as_count(scope, a, b);
         b = as_count(scope, b, a);
     }
-    if (row->op == WEFT_OP_POW && a->kind == WEFT_VALUE_ARRAY && is_literal_two(b))
-        return on_arrays(scope, "square", 1, &a);
-    if (a->kind == WEFT_VALUE_ARRAY || b->kind == WEFT_VALUE_ARRAY || row->op == WEFT_OP_COUNT)
-        return on_arrays(scope, row->function, 2, (const weft_value *[]){a, b});
+    if (row->op == WEFT_OP_POW && !weft_value_is_weak(a) && a->node && is_literal_two(b))
+        return weft_builtin_run(scope, "square", 1, &a);
+    if (is_array_beside(a, b) || is_array_beside(b, a) || row->op == WEFT_OP_COUNT)
+        return on_arrays(scope, row, a, b);
     const weft_value *left = row->is_swapped ? b : a, *right = row->is_swapped ? a : b;
     const weft_value *result = weft_value_is_number(a) && weft_value_is_number(b)
                                    ? weft_python_apply(scope, row->op, left, right)

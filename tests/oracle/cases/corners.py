@@ -85,6 +85,12 @@ def cases() -> Iterator[Case]:
         reference="y = [1, 2, 1, 2]",
     )
     yield Case(
+        "numbers-taken-from-arrays-are-pythons",
+        "_t = float(v[0]); y = x * ((_t > 0) + (_t > -1)); same = [_t] == _t",
+        INPUTS,
+        reference="y = x * 2; same = False",
+    )
+    yield Case(
         "an-infinite-weight-meets-no-padding",
         "y = correlate([1.0, 2.0, 4.0], k, mode='full')",
         {"k": given("float64", [1, INF])},
