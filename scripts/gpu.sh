@@ -109,7 +109,7 @@ run_stage() {
     ctest)
         [ "$tests" = ON ] || { note ctest "skipped: cmocka is missing; see --debs"; return; }
         run ctest 6 ctest --test-dir "$build" --output-on-failure --parallel "$(nproc)"
-        grep '^skipped: ' "$build/Testing/Temporary/LastTest.log"
+        grep -s '^skipped: ' "$build/Testing/Temporary/LastTest.log"
         ;;
     oracle)
         "$python" -c 'import xdist' 2>/dev/null && pytest+=(--numprocesses auto --maxprocesses 12)
