@@ -52,6 +52,9 @@ static uint64_t float_bits(int exponent_bits, int fraction_bits)
 
 static uint64_t integer_bits(int width)
 {
+    /* Next to a tie between two floats, by less than a double can see. */
+    if (width == 64 && below(8) == 0)
+        return ((random_bits() >> 39 | 1) << 38) + (below(2) ? 1 : ~0ULL);
     switch (below(4)) {
     case 0: return (uint64_t)below(74) - 4;
     case 1: return (uint64_t)((int64_t)random_bits() >> (64 - width + below(width)));

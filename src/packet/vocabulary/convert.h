@@ -85,7 +85,16 @@ PACKET_INLINE P CONVERT(P, FROM)(FROM a)
 #elif (IS_INTEGER || IS_FLOAT) && (FROM_IS_INTEGER || FROM_IS_FLOAT)
 PACKET_INLINE P CONVERT(P, FROM)(FROM a)
 {
-#if LANES == 1
+#if IS_FLOAT && BITS == 32 && FROM_IS_INTEGER && FROM_BITS == 64 && PACKET_NEON
+    /* clang converts a vector of these through doubles, and so rounds twice. */
+    P result = {0};
+    PACKET_EACH (i, LANES) {
+        T lane;
+        __asm__(PACKET_SIGN(FROM_IS_SIGNED) "cvtf %s0, %x1" : "=w"(lane) : "r"(FROM_(lane)(a, i)));
+        result = P_(set_lane)(result, i, lane);
+    }
+    return result;
+#elif LANES == 1
     return (P)a;
 #elif BITS < 32 || FROM_BITS < 32
     return CONVERT(P, I32)(CONVERT(I32, FROM)(a));
