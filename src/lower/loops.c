@@ -11,6 +11,7 @@ enum {
     UNROLLED_WEIGHT = 2 * WEFT_MAX_WEIGHT, /* of the code that unrolling may leave */
     UNROLLED_WEIGHT_ALONE = 200,           /* the same, in a nest with little work to repay it */
     LITTLE_WORK = 1 << 12,
+    SHORT_EXTENT = 8,
     WORTHWHILE_GAIN = 8,
     HEAVY_WEIGHT = 150,
 };
@@ -217,63 +218,58 @@ static weft_nest unrolled(weft_builder *builder, const weft_nest *nest, const we
     return made;
 }
 
-/* The weight that the turns of a loop share, with the choices and tables that they make constant.
- */
-static int64_t gain_by_unrolling(weft_arena *arena, const weft_nest *nest, const weft_loop *loop)
+/* What unrolling a loop would save, in weight. */
+typedef struct gain {
+    int64_t inside;  /* work that its turns repeat in the loops within, and choices that they fix */
+    int64_t outside; /* work outside it, which would then have lanes too */
+} gain;
+
+static gain gain_by_unrolling(weft_values values, const weft_loop *loop)
 {
-    weft_values values = weft_stores_values(arena, nest->stores);
     uint64_t own = weft_bit((int)loop->position);
-    int64_t gain = 0;
+    gain g = {0};
     WEFT_EACH (each, values) {
         const weft_ir *value = *each;
         bool is_choice = (value->kind == WEFT_IR_INDEX && value->type == WEFT_BOOL) ||
                          (value->memory && value->memory->table);
+        int64_t weight =
+            value->fold ? WORTHWHILE_GAIN : weft_values_weight((weft_values){each, 1, 1});
         if (value->variables == own && is_choice)
-            gain += WORTHWHILE_GAIN;
-        else if (!(value->variables & own) && value->variables >> loop->position)
-            gain += value->fold ? WORTHWHILE_GAIN : weft_values_weight((weft_values){each, 1, 1});
+            g.inside += WORTHWHILE_GAIN;
+        else if (value->variables && !(value->variables & own))
+            *(value->variables >> loop->position ? &g.inside : &g.outside) += weight;
     }
-    return gain;
+    return g;
 }
 
-static bool shares_any_value(weft_arena *arena, const weft_nest *nest, const weft_loop *loop)
-{
-    weft_values values = weft_stores_values(arena, nest->stores);
-    WEFT_EACH (value, values)
-        if ((*value)->memory && (*value)->variables &&
-            !((*value)->variables & weft_bit((int)loop->position)))
-            return true;
-    return false;
-}
-
-/* A short innermost loop would waste the lanes, unless the code is so heavy that it is theirs. Any
- * other must gain something. */
-static bool should_unroll(weft_arena *arena, const weft_nest *nest, const weft_loops *loops,
-                          int64_t k)
+/* A short innermost loop would waste the lanes, unless its own code is so heavy that copies of it
+ * would cost more. Any other must gain something. */
+static bool should_unroll(weft_values values, const weft_loops *loops, int64_t k)
 {
     int64_t extent = loops->items[k].extent;
-    bool is_innermost = true, is_last = k == loops->count - 1;
+    bool is_innermost = true;
     for (int64_t inner = k; inner < loops->count; inner++)
-        is_innermost &= loops->items[inner].extent <= WEFT_SMALL_EXTENT;
-    if (extent > (is_last ? WEFT_SMALL_EXTENT : WEFT_LOCAL_EXTENT))
+        is_innermost &= loops->items[inner].extent <= SHORT_EXTENT;
+    if (extent > (k == loops->count - 1 ? SHORT_EXTENT : WEFT_LOCAL_EXTENT))
         return false;
-    int64_t gain = gain_by_unrolling(arena, nest, &loops->items[k]);
-    if (gain >= (extent > WEFT_SMALL_EXTENT ? WORTHWHILE_GAIN : 1))
-        return true;
-    return is_innermost &&
-           (weft_values_weight(weft_stores_values(arena, nest->stores)) < HEAVY_WEIGHT ||
-            shares_any_value(arena, nest, &loops->items[k]));
+    gain g = gain_by_unrolling(values, &loops->items[k]);
+    int64_t enough = extent > WEFT_SMALL_EXTENT ? WORTHWHILE_GAIN : 1;
+    if (!is_innermost)
+        return g.inside >= enough;
+    return g.inside + g.outside >= enough ||
+           (extent < SHORT_EXTENT && weft_values_weight(values) < HEAVY_WEIGHT);
 }
 
 static bool unroll_one_of(weft_builder *builder, weft_nest *nest, const weft_loops *loops)
 {
     weft_arena *arena = builder->arena;
+    weft_values values = weft_stores_values(arena, nest->stores);
     weft_launch size = {0};
     weft_nest_measure(arena, nest, &size);
     int64_t limit = size.work > LITTLE_WORK ? UNROLLED_WEIGHT : UNROLLED_WEIGHT_ALONE;
     for (int64_t k = loops->count - 1; k >= 0; k--) {
         const weft_loop *loop = &loops->items[k];
-        if (!should_unroll(arena, nest, loops, k))
+        if (!should_unroll(values, loops, k))
             continue;
         weft_nest trial = unrolled(builder, nest, loop);
         if (weft_values_weight(weft_stores_values(arena, trial.stores)) <= limit &&

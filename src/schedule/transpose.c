@@ -9,9 +9,11 @@ static weft_values loads_across(weft_scheduler *s, weft_values values, const wef
     weft_values loads = {0};
     WEFT_EACH (each, values) {
         const weft_ir *value = *each;
-        if (value->kind == WEFT_IR_LOAD && loads.count < MAX_TRANSPOSED &&
-            weft_index_slope(value->index, (int)along->position) >= s->lanes &&
-            weft_index_slope(value->index, (int)across->position) == 1)
+        double step =
+            value->kind == WEFT_IR_LOAD ? weft_index_slope(value->index, (int)across->position) : 0;
+        /* The parts of complex numbers lie two apart. */
+        if ((step == 1 || step == 2) && loads.count < MAX_TRANSPOSED &&
+            weft_index_slope(value->index, (int)along->position) >= s->lanes * step)
             WEFT_PUSH(s->arena, loads, value);
     }
     return loads;
