@@ -73,6 +73,12 @@ static const weft_ir *fold_constants(weft_builder *builder, weft_op op, const we
     return weft_ir_constant(builder, a->type, weft_number_cast(result, WEFT_F64, a->type));
 }
 
+static bool is_number(const weft_ir *a, double real)
+{
+    return a->kind == WEFT_IR_CONSTANT && weft_type_is(a->type, WEFT_KIND_FLOAT) &&
+           a->constant.real == real;
+}
+
 static bool is_negation(const weft_ir *a)
 {
     return a->kind == WEFT_IR_OP && a->op == WEFT_OP_NEG;
@@ -103,6 +109,13 @@ static const weft_ir *move_signs(weft_builder *builder, weft_op op, const weft_i
     if ((op == WEFT_OP_ADD || op == WEFT_OP_SUB) && is_negation(b))
         return weft_ir_binary(builder, op == WEFT_OP_ADD ? WEFT_OP_SUB : WEFT_OP_ADD, a,
                               b->operands[0]);
+    if (op == WEFT_OP_MUL &&
+        (is_negation(a) || is_negation(b) || is_number(a, -1) || is_number(b, -1))) {
+        bool is_negative = false;
+        a = without_sign(builder, a, &is_negative);
+        b = without_sign(builder, b, &is_negative);
+        return negated_if(builder, is_negative, weft_ir_binary(builder, op, a, b));
+    }
     if (op == WEFT_OP_ADD && is_negation(a))
         return weft_ir_binary(builder, WEFT_OP_SUB, b, a->operands[0]);
     return NULL;
@@ -131,11 +144,6 @@ const weft_ir *weft_ir_simplify(weft_builder *builder, weft_op op, weft_type typ
     if (a->kind == WEFT_IR_CONSTANT && b->kind == WEFT_IR_CONSTANT)
         return fold_constants(builder, op, a, b);
     return move_signs(builder, op, a, b);
-}
-
-static bool is_number(const weft_ir *a, double real)
-{
-    return a->kind == WEFT_IR_CONSTANT && a->constant.real == real;
 }
 
 const weft_ir *weft_ir_add_product(weft_builder *builder, const weft_ir *a, const weft_ir *b,
