@@ -6,7 +6,7 @@
 #ifndef WEFT_IO_H
 #define WEFT_IO_H
 
-#include <weft/weft.h>
+#include <weft/lattice.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -27,6 +27,15 @@ WEFT_API weft_status weft_file_save(weft_context *context, const char *path,
 /* Describes any file that weft_file_load() or weft_archive_load() reads, and verifies a gauge file.
  * Release the text with weft_text_release(). */
 WEFT_API char *weft_file_describe(weft_context *context, const char *path, unsigned flags);
+
+/* Whether `path` is a regular file that starts as a gauge file does. */
+WEFT_API bool weft_file_is_gauge(const char *path);
+/* weft_file_load() and weft_file_save() for a field, whose `dimensions` site axes come first in the
+ * file. A gauge file has 4, and gives a complex128 field of local shape (4, N, N). */
+WEFT_API weft_field *weft_field_load(weft_context *context, const char *path, int dimensions,
+                                     unsigned flags);
+WEFT_API weft_status weft_field_save(weft_context *context, const char *path,
+                                     const weft_field *field, unsigned flags);
 
 /* Loads one member of a .npz file, named as NumPy names it. */
 WEFT_API weft_tensor *weft_archive_load(weft_context *context, const char *path,

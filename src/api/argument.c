@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "api/field.h"
+
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a bool is its integer's first byte");
 
 enum { MOST_ARGUMENTS = 1 << 24 };
@@ -52,8 +54,8 @@ static weft_status refuse_null_tensor(weft_context *context, const weft_argument
     const weft_latest *latest = weft_errors_latest(&context->errors);
     if (latest && latest->gave_null_tensor)
         return weft_fail(failure, latest->failure.status,
-                         "%s '%s' is NULL; the last attempt to make a tensor failed: %s", role,
-                         name, latest->failure.message);
+                         "%s '%s' is NULL; the last attempt to make one failed: %s", role, name,
+                         latest->failure.message);
     return weft_fail(failure, WEFT_ERROR_INPUT, "%s '%s' is NULL", role, name);
 }
 
@@ -72,6 +74,12 @@ weft_status weft_arguments_check(weft_context *context, const weft_argument *arg
             return weft_fail(failure, WEFT_ERROR_INPUT, "argument %zu is an input with no name", k);
         if (!argument->pointer && !weft_argument_is_scalar(argument))
             return refuse_null_tensor(context, argument, failure);
+        const weft_tensor *input = argument->kind == WEFT_ARGUMENT_IN ? argument->pointer : NULL;
+        if (input && input->field && input->field->parent)
+            return weft_fail(
+                failure, WEFT_ERROR_INPUT,
+                "input '%s' is a range of sites, which can only be an output; bind its whole field",
+                argument->name);
     }
     return WEFT_OK;
 }
@@ -98,20 +106,31 @@ weft_input weft_argument_as_input(const weft_argument *argument)
         memcpy(input.value, weft_argument_value(argument), scalar_bytes(argument));
     } else {
         const weft_tensor *tensor = argument->pointer;
-        input.type = tensor->layout.type;
-        input.shape = tensor->layout.shape;
+        const weft_storage *storage = tensor->field ? &tensor->field->storage : NULL;
+        input.type = storage ? storage->type : tensor->layout.type;
+        input.shape = storage ? storage->local : tensor->layout.shape;
+        input.sites = storage ? storage->sites : input.sites;
     }
     return input;
+}
+
+static bool tensor_suits(const weft_tensor *tensor, const weft_input *input)
+{
+    if (!tensor->field)
+        return !input->sites.dimensions && tensor->layout.type == input->type &&
+               weft_shape_equal(&tensor->layout.shape, &input->shape);
+    const weft_storage *storage = &tensor->field->storage;
+    return storage->type == input->type && weft_shape_equal(&storage->local, &input->shape) &&
+           storage->sites.subset == input->sites.subset &&
+           weft_sites_share_lattice(&storage->sites, &input->sites);
 }
 
 bool weft_argument_suits(const weft_argument *argument, const weft_input *input)
 {
     if (input->is_scalar != weft_argument_is_scalar(argument))
         return false;
-    if (!input->is_scalar) {
-        const weft_layout *layout = &((const weft_tensor *)argument->pointer)->layout;
-        return layout->type == input->type && weft_shape_equal(&layout->shape, &input->shape);
-    }
+    if (!input->is_scalar)
+        return tensor_suits(argument->pointer, input);
     if (scalar_type(argument) != input->type)
         return false;
     if (input->is_pinned)
@@ -123,6 +142,10 @@ bool weft_argument_suits(const weft_argument *argument, const weft_input *input)
 static const char *describe(weft_arena *arena, const weft_input *input)
 {
     const weft_number *value = input->value;
+    if (input->sites.dimensions)
+        return weft_format(arena, "a field of type %s and local shape %s on %s",
+                           weft_types[input->type].name, weft_shape_format(arena, &input->shape),
+                           weft_sites_describe(arena, &input->sites));
     if (!input->is_scalar)
         return weft_format(arena, "a tensor of type %s and shape %s", weft_types[input->type].name,
                            weft_shape_format(arena, &input->shape));

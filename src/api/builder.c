@@ -6,6 +6,7 @@
 
 #include "api/context.h"
 #include "api/plan.h"
+#include "lattice/lattice.h"
 #include "ops/promote.h"
 #include "runtime/process.h"
 
@@ -132,7 +133,7 @@ static const weft_value *make_input(const weft_build *build, const weft_argument
     if (*place)
         WEFT_REFUSE(&graph->arena, "the graph has an input '%s' already", input.name);
     *place = graph;
-    return weft_scope_add_input(&graph->scope, &input);
+    return weft_storage_add_input(&graph->scope, &input);
 }
 
 const weft_expr *weft_graph_input(weft_graph *graph, weft_argument argument)
@@ -150,8 +151,7 @@ static const weft_value *make_outputs(const weft_build *build, const weft_argume
         const char *name = operands->keywords[i];
         if (!name && operands->count > 1)
             WEFT_REFUSE(scope->arena, "output %d has no name; give it one with weft_keyword()", i);
-        outputs[i] = (weft_plan_output){name ? name : "result",
-                                        weft_value_as_node(scope, operands->values[i])};
+        outputs[i] = weft_plan_output_of(scope, name ? name : "result", operands->values[i]);
     }
     weft_value list = {WEFT_VALUE_OPAQUE, .string = "a list of outputs", .opaque = outputs};
     return WEFT_DUPLICATE(scope->arena, weft_value, &list, 1);

@@ -3,6 +3,7 @@
 
 #include "api/builder.h"
 #include "base/spelling.h"
+#include "lattice/lattice.h"
 
 static const weft_value *apply_operator(weft_scope *scope, const char *symbol,
                                         const weft_arguments *operands)
@@ -26,12 +27,12 @@ static const weft_value *make_call(const weft_build *build, const weft_arguments
                         arguments->keywords[i - 1]);
     if (strspn(name, "+-*/%@&|^~<>=!"))
         return apply_operator(scope, name, arguments);
-    const weft_value *function = weft_ops_find(scope, name);
+    const weft_value *function = weft_library_find(scope, name);
     if (function)
         return weft_ops_call(scope, function, arguments);
     weft_spelling spelling = {.word = name};
-    for (int i = 0; weft_ops_name(i); i++)
-        weft_spelling_consider(&spelling, weft_ops_name(i));
+    for (int i = 0; weft_library_name(i); i++)
+        weft_spelling_consider(&spelling, weft_library_name(i));
     WEFT_REFUSE(scope->arena, "there is no function '%s'%s", name,
                 weft_spelling_hint(scope->arena, &spelling));
 }

@@ -5,6 +5,7 @@
 
 #include "api/plan.h"
 #include "lang/lang.h"
+#include "lattice/lattice.h"
 
 typedef struct call {
     weft_context *context;
@@ -26,7 +27,7 @@ static weft_outcome run_program(weft_scope *scope, const call *c)
             continue;
         weft_input input = weft_argument_as_input(&c->arguments[k]);
         WEFT_PUSH(scope->arena, inputs,
-                  (weft_named){input.name, weft_scope_add_input(scope, &input)});
+                  (weft_named){input.name, weft_storage_add_input(scope, &input)});
     }
     return weft_lang_run(scope, c->program, inputs.count, inputs.items);
 }
@@ -54,23 +55,23 @@ static weft_named find_global(weft_scope *scope, const weft_outcome *outcome, co
 
 typedef struct conversion {
     weft_scope *scope;
-    const weft_value *value;
-    const weft_node *node;
+    weft_named named;
+    weft_plan_output output;
 } conversion;
 
 static void convert(void *data)
 {
     conversion *c = data;
-    c->node = weft_value_as_node(c->scope, c->value);
+    c->output = weft_plan_output_of(c->scope, c->named.name, c->named.value);
 }
 
 static void add_output(weft_scope *scope, output_list *outputs, weft_named named)
 {
-    conversion c = {scope, named.value, NULL};
+    conversion c = {scope, .named = named};
     weft_failure failure;
     if (weft_try(scope->arena, &failure, convert, &c))
         weft_raise(scope->arena, failure.status, "output '%s': %s", named.name, failure.message);
-    WEFT_PUSH(scope->arena, *outputs, (weft_plan_output){named.name, c.node});
+    WEFT_PUSH(scope->arena, *outputs, c.output);
 }
 
 /* A tuple's member takes the program's name for it, if it has one that is still free. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/field.h"
 #include "api/variant.h"
 #include "ops/ops.h"
 #include "runtime/memory.h"
@@ -85,6 +86,14 @@ void weft_plan_release(weft_plan *plan)
 }
 
 /* ---- Ports */
+
+weft_plan_output weft_plan_output_of(weft_scope *scope, const char *name, const weft_value *value)
+{
+    const weft_node *node = weft_value_as_node(scope, value);
+    const weft_sites *sites = node->sites;
+    return (weft_plan_output){name, sites ? weft_node_whole(&scope->dag, node, sites) : node,
+                              sites};
+}
 
 /* Returns the plan's own copy of the name. Of two ports with one name, the first is found. */
 static const char *name_port(weft_plan *plan, int port, const char *name)
@@ -175,15 +184,19 @@ void weft_plan_check_output(weft_arena *arena, const weft_plan *plan, int output
     const char *name = plan->outputs[output].name;
     const weft_node *value = plan->outputs[output].node;
     const weft_layout *layout = &tensor->layout;
-    if (!weft_shape_equal(value->shape, &layout->shape))
+    weft_type type = tensor->field ? tensor->field->storage.type : layout->type;
+    if (tensor->field)
+        weft_field_check_output(arena, &plan->outputs[output], tensor->field);
+    else if (!weft_shape_equal(value->shape, &layout->shape))
         WEFT_REFUSE(arena, "output '%s' has shape %s, but its tensor has shape %s", name,
                     weft_shape_format(arena, value->shape),
                     weft_shape_format(arena, &layout->shape));
-    if (!weft_ops_can_cast(value->type, layout->type))
+    if (!weft_ops_can_cast(value->type, type))
         WEFT_REFUSE(arena,
-                    "output '%s' is %s, which the same_kind rule does not cast to its tensor's %s; "
+                    "output '%s' is %s, which the same_kind rule does not cast to its %s's %s; "
                     "use astype() in the program",
-                    name, weft_types[value->type].name, weft_types[layout->type].name);
+                    name, weft_types[value->type].name, tensor->field ? "field" : "tensor",
+                    weft_types[type].name);
     if (weft_may_overlap_itself(layout))
         WEFT_REFUSE(arena, "output '%s' overlaps itself, with shape %s and strides %s", name,
                     weft_shape_format(arena, &layout->shape),

@@ -6,8 +6,11 @@
 
 typedef struct weft_plan_output {
     const char *name;
-    const weft_node *node;
+    const weft_node *node;   /* of a field, its whole node */
+    const weft_sites *sites; /* NULL unless it is a field */
 } weft_plan_output;
+
+weft_plan_output weft_plan_output_of(weft_scope *scope, const char *name, const weft_value *value);
 
 /* The argument that a position in a run's list most likely holds. */
 typedef struct weft_expected {

@@ -119,6 +119,17 @@ weft_status weft_tensor_sketch(weft_tensor *tensor, weft_context *context, weft_
     return WEFT_OK;
 }
 
+weft_tensor weft_tensor_view(const weft_tensor *model, char *data, const weft_layout *layout)
+{
+    weft_tensor view = {.context = model->context,
+                        .in_host_memory = model->in_host_memory,
+                        .place = model->place,
+                        .layout = *layout};
+    view.data = data;
+    work_out_form(&view);
+    return view;
+}
+
 /* ---- Memory */
 
 /* A target with no device has no memory, so its tensors stay hollow. */

@@ -2,10 +2,12 @@
 #ifndef WEFT_API_TENSOR_H
 #define WEFT_API_TENSOR_H
 
+#include <weft/lattice.h>
+
 #include "api/context.h"
 #include "runtime/copy.h"
 
-enum { WEFT_MAX_FORM = 1 + 2 * WEFT_MAX_RANK };
+enum { WEFT_MAX_FORM = 1 + 2 * WEFT_MAX_RANK + 2 * WEFT_MAX_DIMENSIONS };
 
 struct weft_tensor {
     char *data;
@@ -15,18 +17,23 @@ struct weft_tensor {
     bool in_host_memory;
     int alignment; /* that kernels may assume */
     /* All that a variant depends on, in words: the type, rank, alignment and kind of memory in the
-     * first, then the extents, then the strides, with 0 where they do not matter. */
+     * first, then the extents, then the strides, with 0 where they do not matter. A field adds
+     * its kind to the first word, and its lattice and first site at the end. */
     int form_length;
     int64_t form[WEFT_MAX_FORM];
     weft_place place;
     weft_layout layout;
-    void *allocation; /* NULL if the memory is borrowed */
+    void *allocation;        /* NULL if the memory is borrowed */
+    const weft_field *field; /* whose storage this is, if any */
 };
 
 /* Fills in a hollow tensor in C order, with the form of one that weft_tensor_new() makes on the
  * host. It does not hold the context. */
 weft_status weft_tensor_sketch(weft_tensor *tensor, weft_context *context, weft_type type,
                                const weft_shape *shape, weft_failure *failure);
+/* A tensor over other memory of the same kind as `model`'s. It holds nothing, and is not released.
+ */
+weft_tensor weft_tensor_view(const weft_tensor *model, char *data, const weft_layout *layout);
 /* Its layout, with the strides of its form. */
 weft_layout weft_tensor_plain_layout(const weft_tensor *tensor);
 

@@ -1,6 +1,8 @@
 /* Calling the compiler's stages in order. */
 #include "api/translation.h"
 
+#include "api/field.h"
+
 static weft_binding *describe_ports(weft_arena *arena, const weft_frame *frame)
 {
     const weft_device *device = frame->plan->context->device;
@@ -17,14 +19,29 @@ static weft_binding *describe_ports(weft_arena *arena, const weft_frame *frame)
     return bindings;
 }
 
+/* A plan's graph is shared between threads, so what a field's storage adds goes in another. */
+static const weft_node **find_values(weft_arena *arena, const weft_frame *frame)
+{
+    const weft_plan *plan = frame->plan;
+    weft_scope *scope = WEFT_ALLOCATE(arena, weft_scope, 1);
+    weft_scope_start(scope, arena);
+    const weft_node **values = WEFT_ALLOCATE(arena, const weft_node *, plan->output_count);
+    for (int k = 0; k < plan->output_count; k++) {
+        const weft_plan_output *output = &plan->outputs[k];
+        const weft_field *field = frame->ports[plan->input_count + k].tensor->field;
+        values[k] = field
+                        ? weft_storage_arrange(scope, &field->storage, output->node, output->sites)
+                        : output->node;
+    }
+    return values;
+}
+
 weft_translation weft_translate(weft_arena *arena, const weft_frame *frame)
 {
     const weft_plan *plan = frame->plan;
     weft_frame_check(arena, frame);
     const weft_binding *bindings = describe_ports(arena, frame);
-    const weft_node **values = WEFT_ALLOCATE(arena, const weft_node *, plan->output_count);
-    for (int k = 0; k < plan->output_count; k++)
-        values[k] = plan->outputs[k].node;
+    const weft_node **values = find_values(arena, frame);
     const weft_program *program =
         weft_lower(arena, &(weft_request){.target = &plan->target,
                                           .input_count = plan->input_count,

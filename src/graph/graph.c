@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/integer.h"
+#include "graph/sites.h"
 
 /* Two views become one unless their joint map would be heavier than this. */
 enum { HEAVIEST_MAP = 32 };
@@ -20,8 +21,7 @@ const weft_index *weft_dag_axis(weft_dag *dag, const weft_shape *shape, int axis
     return weft_index_axis(&dag->pool, axis, shape->extents[axis]);
 }
 
-/* One shared copy of some bytes, so that nodes can compare their attributes by address. */
-static const void *intern_bytes(weft_dag *dag, const void *bytes, size_t size)
+const void *weft_dag_intern(weft_dag *dag, const void *bytes, size_t size)
 {
     if (!size)
         return NULL;
@@ -42,19 +42,33 @@ static const weft_shape *intern_shape(weft_dag *dag, const weft_shape *shape)
         size = weft_checked_multiply(dag->arena, size, weft_greatest(shape->extents[axis], 1));
     }
     weft_checked_multiply(dag->arena, size, 64); /* room for its bytes, and for rounding up */
-    return intern_bytes(dag, &clean, sizeof clean);
+    return weft_dag_intern(dag, &clean, sizeof clean);
 }
 
-static const weft_node *intern(weft_dag *dag, weft_node node)
+static void inherit_sites(weft_arena *arena, weft_node *node)
+{
+    if (node->kind == WEFT_NODE_SITE)
+        return;
+    node->sites = NULL;
+    node->has_field_data = false;
+    for (int k = 0; k < node->count; k++) {
+        node->sites = weft_sites_join(arena, node->sites, node->operands[k]->sites);
+        node->has_field_data |= node->operands[k]->has_field_data;
+    }
+}
+
+const weft_node *weft_node_intern(weft_dag *dag, weft_node node)
 {
     node.shape = intern_shape(dag, node.shape);
-    node.operands = intern_bytes(dag, node.operands, (size_t)node.count * sizeof(void *));
+    node.operands = weft_dag_intern(dag, node.operands, (size_t)node.count * sizeof(void *));
+    inherit_sites(dag->arena, &node);
     const uint64_t key[] = {
         node.kind | node.type << 8 | node.op << 16 | (uint64_t)node.axes << 32,
         (uint64_t)node.number << 1 | (uint64_t)node.part,
         (uint64_t)node.constant.integer,
         (uintptr_t)node.shape,
-        (uintptr_t)node.operands,
+        (uintptr_t)node.operands | (uintptr_t)node.whole,
+        (uintptr_t)node.sites | node.has_field_data,
         (uintptr_t)node.table | (uintptr_t)node.map | (uintptr_t)node.reducer,
     };
     void **place = weft_map_at(dag->arena, &dag->nodes, key, sizeof key);
@@ -69,10 +83,11 @@ static const weft_node *bound_value(weft_dag *dag, weft_node_kind kind, int numb
                                     const weft_shape *shape)
 {
     weft_node node = {kind, weft_types[type].part, shape, .number = number};
-    const weft_node *real = intern(dag, node);
+    const weft_node *real = weft_node_intern(dag, node);
     node.part = 1;
-    return weft_type_is(type, WEFT_KIND_COMPLEX) ? weft_node_complex(dag, real, intern(dag, node))
-                                                 : real;
+    return weft_type_is(type, WEFT_KIND_COMPLEX)
+               ? weft_node_complex(dag, real, weft_node_intern(dag, node))
+               : real;
 }
 
 const weft_node *weft_node_input(weft_dag *dag, int number, weft_type type, const weft_shape *shape)
@@ -88,7 +103,7 @@ const weft_node *weft_node_scalar(weft_dag *dag, int number, weft_type type)
 const weft_node *weft_node_constant(weft_dag *dag, weft_type type, const weft_shape *shape,
                                     weft_number value)
 {
-    return intern(dag, (weft_node){WEFT_NODE_CONSTANT, type, shape, .constant = value});
+    return weft_node_intern(dag, (weft_node){WEFT_NODE_CONSTANT, type, shape, .constant = value});
 }
 
 const weft_node *weft_node_table(weft_dag *dag, weft_type type, const weft_shape *shape,
@@ -99,8 +114,8 @@ const weft_node *weft_node_table(weft_dag *dag, weft_type type, const weft_shape
         same++;
     if (same == size)
         return weft_node_constant(dag, type, shape, size ? values[0] : (weft_number){0});
-    const weft_number *table = intern_bytes(dag, values, (size_t)size * sizeof *values);
-    return intern(dag, (weft_node){WEFT_NODE_TABLE, type, shape, .table = table});
+    const weft_number *table = weft_dag_intern(dag, values, (size_t)size * sizeof *values);
+    return weft_node_intern(dag, (weft_node){WEFT_NODE_TABLE, type, shape, .table = table});
 }
 
 const weft_node *weft_node_index(weft_dag *dag, weft_type type, const weft_shape *shape,
@@ -110,15 +125,15 @@ const weft_node *weft_node_index(weft_dag *dag, weft_type type, const weft_shape
         weft_number number = weft_number_cast((weft_number){index->constant}, WEFT_I64, type);
         return weft_node_constant(dag, type, shape, number);
     }
-    const weft_index *const *map = intern_bytes(dag, &index, sizeof(void *));
-    return intern(dag, (weft_node){WEFT_NODE_INDEX, type, shape, .map = map});
+    const weft_index *const *map = weft_dag_intern(dag, &index, sizeof(void *));
+    return weft_node_intern(dag, (weft_node){WEFT_NODE_INDEX, type, shape, .map = map});
 }
 
 static const weft_node *apply(weft_dag *dag, weft_op op, weft_type type,
                               const weft_node *const *operands)
 {
-    return intern(dag, (weft_node){WEFT_NODE_MAP, type, operands[0]->shape, weft_ops[op].arity,
-                                   operands, .op = op});
+    return weft_node_intern(dag, (weft_node){WEFT_NODE_MAP, type, operands[0]->shape,
+                                             weft_ops[op].arity, operands, .op = op});
 }
 
 const weft_node *weft_node_map(weft_dag *dag, weft_op op, const weft_node *a, const weft_node *b,
@@ -136,7 +151,7 @@ const weft_node *weft_node_add_product(weft_dag *dag, const weft_node *a, const 
                                        const weft_node *sum)
 {
     const weft_node *operands[] = {a, b, sum};
-    return intern(
+    return weft_node_intern(
         dag, (weft_node){WEFT_NODE_MAP, a->type, a->shape, 3, operands, WEFT_OP_FMA, .number = 1});
 }
 
@@ -222,13 +237,14 @@ const weft_node *weft_node_view(weft_dag *dag, const weft_node *a, const weft_sh
         return weft_node_index(dag, a->type, shape, joint[0]);
     if (a->kind == WEFT_NODE_VIEW && compose(dag, a->operands[0]->shape->rank, a->map, map, joint))
         return weft_node_view(dag, a->operands[0], shape, joint);
-    map = intern_bytes(dag, map, (size_t)a->shape->rank * sizeof(void *));
-    return intern(dag, (weft_node){WEFT_NODE_VIEW, a->type, shape, 1, &a, .map = map});
+    map = weft_dag_intern(dag, map, (size_t)a->shape->rank * sizeof(void *));
+    return weft_node_intern(dag, (weft_node){WEFT_NODE_VIEW, a->type, shape, 1, &a, .map = map});
 }
 
 const weft_node *weft_node_parameter(weft_dag *dag, int number, weft_type type)
 {
-    return intern(dag, (weft_node){WEFT_NODE_PARAMETER, type, &no_axes, .number = number});
+    return weft_node_intern(dag,
+                            (weft_node){WEFT_NODE_PARAMETER, type, &no_axes, .number = number});
 }
 
 const weft_node *weft_node_reduce(weft_dag *dag, const weft_reducer *reducer, uint32_t axes,
@@ -239,9 +255,9 @@ const weft_node *weft_node_reduce(weft_dag *dag, const weft_reducer *reducer, ui
     for (int axis = 0; axis < whole->rank; axis++)
         if (!(axes & weft_bit(axis)))
             kept.extents[kept.rank++] = whole->extents[axis];
-    reducer = intern_bytes(dag, reducer, sizeof *reducer);
-    return intern(dag, (weft_node){WEFT_NODE_REDUCE, reducer->identity[0]->type, &kept, count,
-                                   operands, .axes = axes, .reducer = reducer});
+    reducer = weft_dag_intern(dag, reducer, sizeof *reducer);
+    return weft_node_intern(dag, (weft_node){WEFT_NODE_REDUCE, reducer->identity[0]->type, &kept,
+                                             count, operands, .axes = axes, .reducer = reducer});
 }
 
 const weft_node *weft_node_result(weft_dag *dag, const weft_node *fold, int member)
@@ -249,15 +265,16 @@ const weft_node *weft_node_result(weft_dag *dag, const weft_node *fold, int memb
     const weft_node *identity = fold->reducer->identity[member];
     if (weft_shape_size(fold->operands[0]->shape) == 0)
         return weft_node_constant(dag, identity->type, fold->shape, identity->constant);
-    return intern(dag, (weft_node){WEFT_NODE_RESULT, identity->type, fold->shape, 1, &fold,
-                                   .number = member});
+    return weft_node_intern(dag, (weft_node){WEFT_NODE_RESULT, identity->type, fold->shape, 1,
+                                             &fold, .number = member});
 }
 
 const weft_node *weft_node_complex(weft_dag *dag, const weft_node *real, const weft_node *imaginary)
 {
     const weft_node *parts[] = {real, imaginary};
     weft_type type = real->type == WEFT_F32 ? WEFT_C64 : WEFT_C128;
-    return intern(dag, (weft_node){WEFT_NODE_COMPLEX, type, real->shape, 2, parts, .number = 0});
+    return weft_node_intern(
+        dag, (weft_node){WEFT_NODE_COMPLEX, type, real->shape, 2, parts, .number = 0});
 }
 
 const weft_node *weft_node_materialize(weft_dag *dag, const weft_node *a)
@@ -267,5 +284,6 @@ const weft_node *weft_node_materialize(weft_dag *dag, const weft_node *a)
                                  weft_node_materialize(dag, a->operands[1]));
     if (a->kind == WEFT_NODE_MATERIALIZE || weft_shape_size(a->shape) == 0)
         return a;
-    return intern(dag, (weft_node){WEFT_NODE_MATERIALIZE, a->type, a->shape, 1, &a, .number = 0});
+    return weft_node_intern(
+        dag, (weft_node){WEFT_NODE_MATERIALIZE, a->type, a->shape, 1, &a, .number = 0});
 }

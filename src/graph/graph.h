@@ -11,6 +11,7 @@
 #include "index/layout.h"
 
 typedef struct weft_node weft_node;
+typedef struct weft_sites weft_sites;
 
 typedef enum weft_node_kind {
     WEFT_NODE_INPUT,      /* one real part of a tensor that a run binds */
@@ -23,6 +24,7 @@ typedef enum weft_node_kind {
     WEFT_NODE_REDUCE,     /* a fold along some axes; only RESULT nodes read it */
     WEFT_NODE_RESULT,     /* one member of a fold's state */
     WEFT_NODE_PARAMETER,  /* an argument of a reducer's expressions */
+    WEFT_NODE_SITE,       /* a whole field at one site; see sites.h */
     WEFT_NODE_COMPLEX,    /* a real and an imaginary part */
     WEFT_NODE_MATERIALIZE /* the operand, stored: a fusion barrier */
 } weft_node_kind;
@@ -58,16 +60,24 @@ struct weft_node {
     const weft_number *table;     /* TABLE */
     const weft_index *const *map; /* VIEW: one for each of the operand's axes; INDEX: one */
     const weft_reducer *reducer;  /* REDUCE */
+    const weft_node *whole;       /* SITE */
+    const weft_sites *sites;      /* interned; NULL unless it depends on a SITE */
+    bool has_field_data;          /* it depends on a field, and not on coordinates alone */
 };
 
 /* Start one with weft_dag_start(). */
 typedef struct weft_dag {
     weft_arena *arena;
     weft_pool pool;
-    weft_map nodes, attributes;
+    weft_map nodes, attributes, wholes;
 } weft_dag;
 
 void weft_dag_start(weft_dag *dag, weft_arena *arena);
+
+/* One shared copy of some bytes, so that nodes can compare their attributes by address. */
+const void *weft_dag_intern(weft_dag *dag, const void *bytes, size_t size);
+/* The shared node with these operands and attributes, with nothing folded. */
+const weft_node *weft_node_intern(weft_dag *dag, weft_node node);
 
 /* The variable for one axis of `shape`, from which index maps are written. */
 const weft_index *weft_dag_axis(weft_dag *dag, const weft_shape *shape, int axis);
@@ -119,6 +129,8 @@ typedef WEFT_LIST(const weft_node *) weft_nodes;
 /* Every node that the roots reach, operands first, in an order that structure alone decides. */
 weft_nodes weft_nodes_in_order(weft_arena *arena, int count, const weft_node *const *roots);
 void weft_nodes_print(weft_text *text, weft_nodes nodes);
+/* What it does, for a message. */
+const char *weft_node_describe(weft_arena *arena, const weft_node *node);
 /* Raises an internal error if a node breaks its rules. */
 void weft_node_verify(weft_arena *arena, const weft_node *node);
 

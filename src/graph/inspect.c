@@ -56,9 +56,17 @@ static void print_head(weft_text *text, const weft_node *node)
         break;
     case WEFT_NODE_RESULT: weft_text_print(text, "result %d", node->number); break;
     case WEFT_NODE_PARAMETER: weft_text_print(text, "parameter %d", node->number); break;
+    case WEFT_NODE_SITE: weft_text_add(text, "site"); break;
     case WEFT_NODE_COMPLEX: weft_text_add(text, "complex"); break;
     case WEFT_NODE_MATERIALIZE: weft_text_add(text, "materialize"); break;
     }
+}
+
+const char *weft_node_describe(weft_arena *arena, const weft_node *node)
+{
+    weft_text text = {.arena = arena};
+    print_head(&text, node);
+    return weft_text_string(&text);
 }
 
 void weft_nodes_print(weft_text *text, weft_nodes nodes)

@@ -4,6 +4,7 @@
 #include "base/integer.h"
 #include "base/spelling.h"
 #include "lang/evaluator.h"
+#include "lattice/lattice.h"
 
 static const weft_object numpy_object = WEFT_OBJECT_NUMPY;
 const weft_value weft_numpy_module = {
@@ -70,7 +71,7 @@ static _Noreturn void refuse_unknown(weft_evaluator *evaluator, const weft_frame
     weft_spelling_consider(&spelling, "True");
     weft_spelling_consider(&spelling, "False");
     weft_spelling_consider(&spelling, "None");
-    consider_all(&spelling, weft_ops_name);
+    consider_all(&spelling, weft_library_name);
     consider_all(&spelling, weft_python_name);
     WEFT_REFUSE(evaluator->arena, "the name '%s' is not defined%s", name,
                 spelling.best ? weft_spelling_hint(evaluator->arena, &spelling)
@@ -93,7 +94,7 @@ const weft_value *weft_look_up(weft_evaluator *evaluator, weft_frame *frame,
         return &weft_numpy_module;
     const weft_value *builtin = weft_python_find(evaluator->arena, name->text);
     if (!builtin)
-        builtin = weft_ops_find(scope, name->text);
+        builtin = weft_library_find(scope, name->text);
     if (!builtin)
         refuse_unknown(evaluator, frame, name->text);
     return builtin;
@@ -101,11 +102,12 @@ const weft_value *weft_look_up(weft_evaluator *evaluator, weft_frame *frame,
 
 const weft_value *weft_look_up_numpy(weft_evaluator *evaluator, const weft_syntax *attribute)
 {
-    const weft_value *builtin = weft_ops_find(weft_point_at(evaluator, attribute), attribute->text);
+    const weft_value *builtin =
+        weft_library_find(weft_point_at(evaluator, attribute), attribute->text);
     if (builtin)
         return builtin;
     weft_spelling spelling = {.word = attribute->text};
-    consider_all(&spelling, weft_ops_name);
+    consider_all(&spelling, weft_library_name);
     WEFT_REFUSE(evaluator->arena, "'np.%s' is not supported%s", attribute->text,
                 weft_spelling_hint(evaluator->arena, &spelling));
 }

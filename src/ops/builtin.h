@@ -55,6 +55,8 @@ int64_t weft_call_int(const weft_op_call *call, const char *name);
 bool weft_call_flag(const weft_op_call *call, const char *name);
 /* Which of `choices`, a list that ends with NULL, a string is. */
 int weft_call_choice(const weft_op_call *call, const char *name, const char *const *choices);
+/* The sites of the `like` argument, which must be a field. */
+const weft_sites *weft_call_like(const weft_op_call *call);
 /* The `dtype` argument, or `otherwise` if that is None. */
 weft_type weft_call_type(const weft_op_call *call, weft_type otherwise);
 

@@ -79,8 +79,10 @@ weft_type weft_value_natural_type(weft_scope *scope, const weft_value *value)
     if (weft_value_is_sequence(value)) {
         nest nest = flatten(scope, value);
         weft_type type = nest.leaves.count ? WEFT_BOOL : WEFT_F64;
+        weft_promotion leaves = {0};
         WEFT_EACH (leaf, nest.leaves)
-            type = weft_promote_types(type, weft_value_natural_type(scope, *leaf));
+            type = weft_promotion_add(&leaves, weft_value_natural_type(scope, *leaf),
+                                      (*leaf)->node && (*leaf)->node->has_field_data);
         return type;
     }
     leaf_shape(scope, value);

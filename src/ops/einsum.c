@@ -268,9 +268,10 @@ static const weft_value *einsum(const weft_op_call *call)
     e->subscripts = weft_value_as_string(s, call->values[0], weft_call_role(call, "subscripts"));
     e->count = operands->count;
     weft_type type = WEFT_BOOL;
+    weft_promotion factors = {0};
     for (int i = 0; i < e->count; i++) {
-        e->factors[i].node = weft_value_as_node(s, operands->items[i]);
-        type = weft_promote_types(type, e->factors[i].node->type);
+        const weft_node *node = e->factors[i].node = weft_value_as_node(s, operands->items[i]);
+        type = weft_promotion_add(&factors, node->type, node->has_field_data);
     }
     type = weft_call_type(call, type);
     for (int i = 0; i < e->count; i++)

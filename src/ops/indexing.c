@@ -1,6 +1,7 @@
 /* Subscripts of arrays, read and assigned: integers, slices, None, an ellipsis, or one mask. */
 #include "ops/builtin.h"
 #include "ops/compose.h"
+#include "ops/fields.h"
 #include "ops/promote.h"
 #include "ops/python.h"
 
@@ -165,5 +166,6 @@ const weft_value *weft_ops_set_item(weft_scope *scope, const weft_value *self,
     selection chosen = select_box(scope, a->shape, key);
     term value =
         weft_array_reshape(scope, assigned(scope, item, a->type, &chosen.shape), &chosen.box);
-    return weft_value_array(scope, weft_array_place(scope, value, chosen.starts, chosen.steps, a));
+    term placed = weft_array_place(scope, value, chosen.starts, chosen.steps, a);
+    return weft_value_keep_sites(scope, weft_value_array(scope, placed), 1, &self);
 }

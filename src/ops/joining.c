@@ -13,9 +13,11 @@ static weft_nodes gather(const weft_op_call *call, int count, const weft_value *
         weft_call_refuse(call, "it needs at least one array");
     weft_nodes arrays = {0};
     weft_type common = WEFT_BOOL;
+    weft_promotion members = {0};
     for (int i = 0; i < count; i++) {
         WEFT_PUSH(s->arena, arrays, weft_value_as_node(s, values[i]));
-        common = weft_promote_types(common, arrays.items[i]->type);
+        common =
+            weft_promotion_add(&members, arrays.items[i]->type, arrays.items[i]->has_field_data);
     }
     weft_type type = weft_call_type(call, common);
     if (!weft_ops_can_cast(common, type))

@@ -9,7 +9,7 @@ static void read_factors(const weft_op_call *call, int least_rank, weft_factor *
 {
     term a = weft_call_array_of_rank(call, 0, least_rank);
     term b = weft_call_array_of_rank(call, 1, least_rank);
-    weft_type type = weft_call_type(call, weft_promote_types(a->type, b->type));
+    weft_type type = weft_call_type(call, weft_promote_nodes(a, b));
     for (int side = 0, label = 0; side < 2; side++) {
         weft_factor *factor = &factors[side];
         *factor = (weft_factor){.node = weft_array_cast(call->scope, side ? b : a, type)};

@@ -28,6 +28,24 @@ weft_type weft_promote_types(weft_type a, weft_type b)
     return *type;
 }
 
+weft_type weft_promotion_add(weft_promotion *promotion, weft_type type, bool has_field_data)
+{
+    promotion->type = weft_promote_types(promotion->type, type);
+    if (has_field_data)
+        promotion->among_fields = weft_promote_types(promotion->among_fields, type);
+    weft_type fields = promotion->among_fields;
+    if (weft_type_is(fields, WEFT_KIND_BITS))
+        return promotion->type;
+    return weft_type_is_complex(promotion->type) ? weft_promote_types(fields, WEFT_C64) : fields;
+}
+
+weft_type weft_promote_nodes(const weft_node *a, const weft_node *b)
+{
+    weft_promotion promotion = {0};
+    weft_promotion_add(&promotion, a->type, a->has_field_data);
+    return weft_promotion_add(&promotion, b->type, b->has_field_data);
+}
+
 weft_type weft_promote_to_float(weft_type type)
 {
     return weft_type_is(type, WEFT_KIND_BITS) ? weft_promote_types(type, WEFT_F16) : type;
@@ -55,16 +73,27 @@ static weft_type weak_type(const weft_value *value)
     }
 }
 
+static bool holds_field_data(const weft_value *value)
+{
+    for (int i = 0; weft_value_is_sequence(value) && i < value->count; i++)
+        if (holds_field_data(value->items[i]))
+            return true;
+    return value->node && value->node->has_field_data;
+}
+
 weft_type weft_promote_values(weft_scope *scope, int count, const weft_value *const *values)
 {
     if (count == 1)
         return weft_value_natural_type(scope, values[0]);
     weft_type strong = WEFT_BOOL, weak = WEFT_BOOL;
+    weft_promotion arrays = {0};
     for (int i = 0; i < count; i++) {
-        if (weft_value_is_weak(values[i]))
+        if (weft_value_is_weak(values[i])) {
             weak = weft_promote_types(weak, weak_type(values[i]));
-        else
-            strong = weft_promote_types(strong, weft_value_natural_type(scope, values[i]));
+        } else {
+            weft_type type = weft_value_natural_type(scope, values[i]);
+            strong = weft_promotion_add(&arrays, type, holds_field_data(values[i]));
+        }
     }
     if (category(weak) <= category(strong))
         return strong;

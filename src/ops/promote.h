@@ -10,6 +10,16 @@ weft_type weft_promote_to_float(weft_type type);
 /* The type of an operation on these values, in which Python's numbers are weak. */
 weft_type weft_promote_values(weft_scope *scope, int count, const weft_value *const *values);
 
+/* Promotion among arrays, one at a time. Beside a floating-point field, plain arrays and
+ * expressions of coordinates alone take its precision. A zeroed one has seen no array. */
+typedef struct weft_promotion {
+    weft_type type, among_fields;
+} weft_promotion;
+
+/* Returns the type so far. */
+weft_type weft_promotion_add(weft_promotion *promotion, weft_type type, bool has_field_data);
+weft_type weft_promote_nodes(const weft_node *a, const weft_node *b);
+
 static inline bool weft_value_is_weak(const weft_value *value)
 {
     return weft_value_is_number(value) || value->is_weak;

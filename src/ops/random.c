@@ -76,14 +76,16 @@ enum { UNIFORM, NORMAL };
 static const weft_value *draw(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
+    /* A field draws over its whole lattice, so that a half has the whole's values. */
+    weft_sites lattice = {0};
     if (weft_call_has(call, "like"))
-        weft_call_refuse(call, "like must be a lattice field, not %s; use shape=x.shape",
-                         weft_value_describe(s, weft_call_value(call, "like")));
+        lattice = weft_sites_subset(weft_call_like(call), WEFT_ALL_SITES);
     weft_type type = weft_call_type(call, WEFT_F64);
     if (!weft_type_is(type, WEFT_KIND_FLOAT))
         weft_call_refuse(call, "dtype must be a real floating-point type, not %s",
                          weft_type_name(type));
     weft_shape shape = weft_call_shape(call, "shape");
+    shape = weft_sites_shape(s->arena, &lattice, &shape);
     weft_axes axes = weft_axes_below(shape.rank);
     term words[4], key[2];
     if (weft_shape_size(&shape) > INT32_MAX) {
@@ -97,7 +99,9 @@ static const weft_value *draw(const weft_op_call *call)
     weft_philox(s, words, key);
     term values = call->variant == UNIFORM ? uniform(s, words, type)
                                            : normal(s, words, weft_types[type].computed);
-    return weft_call_return(call, weft_array_cast(s, values, type));
+    values = weft_array_cast(s, values, type);
+    return weft_call_return(
+        call, lattice.dimensions ? weft_node_site(&s->dag, values, &lattice, true) : values);
 }
 
 const weft_builtin weft_random_builtins[] = {

@@ -226,7 +226,9 @@ static const weft_value *average(const weft_op_call *call)
                 weft_call_shape_text(call, weights), weft_call_shape_text(call, r.array));
         weights = weft_array_expand(s, weights, weft_axes_below(r.array->shape->rank) & ~r.axes);
     }
-    weft_type type = weft_promote_types(mean_type(&r), weights->type);
+    weft_promotion both = {0};
+    weft_promotion_add(&both, mean_type(&r), r.array->has_field_data);
+    weft_type type = weft_promotion_add(&both, weights->type, weights->has_field_data);
     weights = weft_array_cast(s, weights, type);
     term total = fold(&r, WEFT_OP_ADD, times(s, weft_array_cast(s, r.array, type), weights));
     return finish(&r, over(s, total, fold(&r, WEFT_OP_ADD, weights)));
@@ -235,8 +237,20 @@ static const weft_value *average(const weft_op_call *call)
 static const weft_value *trace(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
-    weft_call_array_of_rank(call, 0, 2);
-    term diagonal = weft_builtin_run(s, "diagonal", 4, call->values)->node;
+    term a = weft_call_array_of_rank(call, 0, 2);
+    const weft_value *values[] = {call->values[0], call->values[1], call->values[2],
+                                  call->values[3]};
+    for (int axis = 0; axis < 2; axis++) {
+        if (!weft_value_is_none(values[2 + axis]))
+            continue;
+        if (a->sites && a->shape->rank > 2)
+            weft_call_refuse(
+                call,
+                "a field of local shape %s needs both axis1 and axis2, as in axis1=-2, axis2=-1",
+                weft_call_shape_text(call, a));
+        values[2 + axis] = weft_value_int(s, axis);
+    }
+    term diagonal = weft_builtin_run(s, "diagonal", 4, values)->node;
     diagonal = weft_array_cast(s, diagonal, accumulator(call, diagonal->type));
     return weft_call_return(
         call, weft_array_fold(s, WEFT_OP_ADD, diagonal, weft_axes_of(diagonal->shape->rank - 1)));
@@ -287,7 +301,7 @@ const weft_builtin weft_reduction_builtins[] = {
     {"nanvar", SPREAD, spread, VARIANCE + SKIPS_NAN},
     {"nanstd", SPREAD, spread, DEVIATION + SKIPS_NAN},
     {"average", "a, axis=None, weights=None, *, keepdims=False", average, 0},
-    {"trace", "a, offset=0, axis1=0, axis2=1, dtype=None, out=None", trace, 0},
+    {"trace", "a, offset=0, axis1=None, axis2=None, dtype=None, out=None", trace, 0},
     {"allclose", "a, b, rtol=None, atol=None, equal_nan=False", allclose, 0},
     {"array_equal", "a1, a2", array_equal, 0},
     {0},

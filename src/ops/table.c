@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ops/builtin.h"
+#include "ops/fields.h"
 #include "ops/python.h"
 
 /* The element-wise groups come first. */
@@ -102,7 +103,10 @@ const weft_value *weft_builtin_call(weft_scope *scope, const weft_builtin *built
     for (int i = 0; i < call.count; i++)
         if (call.values[i]->mask && find_among(ELEMENTWISE_GROUPS, builtin->name))
             return call_under_mask(&call, builtin, call.values[i]);
-    return builtin->function(&call);
+    const weft_value *result = builtin->function(&call);
+    if (scope->lattices.count && weft_builtin_find(builtin->name))
+        return weft_value_keep_sites(scope, result, call.count, call.values);
+    return result;
 }
 
 const weft_value *weft_builtin_run(weft_scope *scope, const char *name, int count,

@@ -153,7 +153,7 @@ static term compare_integers(weft_scope *s, weft_op op, const weft_value *a, con
         return verdict(s, op, weft_value_as_node(s, side_beyond(a, type) ? b : a), side);
     term x = weft_value_is_literal(a) ? weft_value_convert(s, a, type) : weft_value_as_node(s, a);
     term y = weft_value_is_literal(b) ? weft_value_convert(s, b, type) : weft_value_as_node(s, b);
-    type = weft_promote_types(x->type, y->type);
+    type = weft_promote_nodes(x, y);
     if (type != WEFT_F64)
         return combine(s, op, weft_array_cast(s, x, type), weft_array_cast(s, y, type));
     bool is_first = y->type == WEFT_U64;

@@ -171,6 +171,10 @@ static const char *describe_array(weft_arena *arena, const weft_value *value)
     const char *type = weft_type_name(value->node->type), *article = *type == 'i' ? "an" : "a";
     if (value->mask)
         return weft_format(arena, "%s %s array chosen by a mask", article, type);
+    if (value->node->sites)
+        return weft_format(arena, "%s %s field of local shape %s on %s", article, type,
+                           weft_shape_format(arena, value->node->shape),
+                           weft_sites_describe(arena, value->node->sites));
     return weft_format(arena, "%s %s array of shape %s", article, type,
                        weft_shape_format(arena, value->node->shape));
 }

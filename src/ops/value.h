@@ -2,7 +2,7 @@
 #ifndef WEFT_OPS_VALUE_H
 #define WEFT_OPS_VALUE_H
 
-#include "graph/graph.h"
+#include "graph/sites.h"
 
 typedef struct weft_value weft_value;
 
@@ -49,7 +49,8 @@ typedef struct weft_input {
     const char *name;
     bool is_scalar;
     weft_type type;
-    weft_shape shape;
+    weft_shape shape; /* of a field, at one site */
+    weft_sites sites; /* with no dimensions unless it is a field */
     /* A scalar's value when planning, by part, and what the plan assumes of it in later runs. */
     weft_number value[2];
     bool is_pinned;    /* the same bits, because a shape, an axis or a branch used them */
@@ -61,7 +62,8 @@ typedef struct weft_scope {
     weft_arena *arena;
     weft_dag dag;
     WEFT_LIST(weft_input) inputs;
-    weft_map pinned; /* the nodes whose scalars are all pinned */
+    weft_map pinned;                /* the nodes whose scalars are all pinned */
+    WEFT_LIST(weft_sites) lattices; /* of the fields so far */
 } weft_scope;
 
 void weft_scope_start(weft_scope *scope, weft_arena *arena);

@@ -204,7 +204,7 @@ static const weft_value *correlate(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     term x = weft_call_array(call, 0), k = weft_call_array(call, 1);
-    weft_type type = weft_promote_types(x->type, k->type);
+    weft_type type = weft_promote_nodes(x, k);
     x = weft_array_cast(s, x, type);
     k = weft_array_cast(s, k, type);
     if (weft_call_value(call, "axes")->kind == WEFT_VALUE_STRING)

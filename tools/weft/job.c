@@ -1,10 +1,12 @@
 /* Taking a job from the command line to a plan that has run. */
 #include "job.h"
+#include "fields.h"
 #include "input.h"
 #include "stop.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <weft/io.h>
 
 static const weft_binding *find(const weft_binding *from, const weft_binding *end, const char *name,
                                 size_t length)
@@ -46,7 +48,25 @@ static void move_to_device(weft_job *job, weft_binding *binding)
     job->arguments[binding - job->bindings] = WEFT_IN(binding->name, binding->tensor);
 }
 
-static void add_input(weft_job *job, const char *word)
+static void turn_into_field(weft_job *job, weft_binding *binding, const char *word, int dimensions)
+{
+    binding->field = weft_fields_convert(job->context, word, binding->tensor, dimensions);
+    weft_tensor_release(binding->tensor);
+    binding->tensor = NULL;
+    job->arguments[binding - job->bindings] = WEFT_FIELD_IN(binding->name, binding->field);
+}
+
+/* Its name is one that no program can spell. */
+static void add_lattice(weft_job *job)
+{
+    static const char name[] = "--lattice";
+    job->lattice = weft_fields_parse_lattice(job->context, job->options->lattice);
+    weft_binding *binding = add_binding(job, name, strlen(name));
+    job->arguments[job->count - 1] = WEFT_LATTICE(binding->name, job->lattice);
+}
+
+/* With no dimensions, only a gauge file is a field. */
+static void add_input(weft_job *job, const char *word, int dimensions)
 {
     size_t length = weft_word_name_length(word);
     if (!length && word[0] == '-')
@@ -60,7 +80,11 @@ static void add_input(weft_job *job, const char *word)
     weft_binding *binding = add_binding(job, word, length);
     job->arguments[job->count - 1] = weft_input_bind(
         job->context, weft_options_file_flags(job->options), word, binding->name, &binding->tensor);
-    if (binding->tensor && job->place == WEFT_DEVICE)
+    if (binding->tensor && weft_file_is_gauge(word + length + 1))
+        dimensions = WEFT_USUAL_DIMENSIONS;
+    if (dimensions)
+        turn_into_field(job, binding, word, dimensions);
+    else if (binding->tensor && job->place == WEFT_DEVICE)
         move_to_device(job, binding);
 }
 
@@ -76,9 +100,13 @@ void weft_job_start(weft_job *job, const weft_options *options, weft_context *co
         job->program = weft_need(strdup(operands->items[next++]));
     else
         weft_refuse("give a program, as in: weft eval 'x + 1' x=2, or a file of one with -f FILE");
-    reserve(job, operands->count + options->outputs.count);
+    reserve(job, operands->count + options->fields.count + 1 + options->outputs.count);
+    if (options->lattice)
+        add_lattice(job);
     while (next < operands->count)
-        add_input(job, operands->items[next++]);
+        add_input(job, operands->items[next++], 0);
+    for (size_t i = 0; i < options->fields.count; i++)
+        add_input(job, options->fields.items[i], weft_fields_dimensions(options, job->lattice));
     job->input_count = job->count;
 }
 
@@ -150,10 +178,26 @@ void weft_job_plan(weft_job *job)
         make_plan(job, job->count - job->input_count);
 }
 
-void weft_job_allocate_outputs(weft_job *job)
+void weft_job_allocate_fields(weft_job *job)
 {
     for (int output = 0; output < weft_plan_output_count(job->plan); output++) {
+        if (!weft_plan_output_is_field(job->plan, output))
+            continue;
         weft_binding *binding = &job->bindings[job->input_count + (size_t)output];
+        binding->field = weft_field_for_output(job->plan, output);
+        if (!binding->field)
+            weft_stop(job->context);
+        job->arguments[binding - job->bindings] = WEFT_FIELD_OUT(binding->name, binding->field);
+    }
+}
+
+void weft_job_allocate_outputs(weft_job *job)
+{
+    weft_job_allocate_fields(job);
+    for (int output = 0; output < weft_plan_output_count(job->plan); output++) {
+        weft_binding *binding = &job->bindings[job->input_count + (size_t)output];
+        if (binding->field)
+            continue;
         binding->tensor =
             weft_tensor_new(job->context, job->place, weft_plan_output_type(job->plan, output),
                             weft_plan_output_rank(job->plan, output),
@@ -170,12 +214,23 @@ void weft_job_run(weft_job *job)
         weft_stop(job->context);
 }
 
+void weft_job_fetch_fields(weft_job *job)
+{
+    for (size_t i = job->input_count; i < job->count; i++) {
+        weft_binding *binding = &job->bindings[i];
+        if (binding->field && !(binding->tensor = weft_field_to_tensor(binding->field)))
+            weft_stop(job->context);
+    }
+}
+
 void weft_job_release(weft_job *job)
 {
     for (size_t i = 0; i < job->count; i++) {
         free(job->bindings[i].name);
         weft_tensor_release(job->bindings[i].tensor);
+        weft_field_release(job->bindings[i].field);
     }
+    weft_lattice_release(job->lattice);
     free(job->bindings);
     free(job->arguments);
     free(job->program);

@@ -4,11 +4,12 @@
 
 #include "options.h"
 
-#include <weft/weft.h>
+#include <weft/lattice.h>
 
 typedef struct weft_binding {
     char *name;
-    weft_tensor *tensor; /* NULL for a scalar */
+    weft_tensor *tensor; /* NULL for a scalar; for a field, an output's copy once it is fetched */
+    weft_field *field;
 } weft_binding;
 
 typedef struct weft_job {
@@ -16,6 +17,7 @@ typedef struct weft_job {
     weft_context *context;
     weft_place place; /* of every tensor */
     char *program;
+    weft_lattice *lattice; /* from --lattice */
     weft_plan *plan;
     weft_binding *bindings; /* the inputs, and then the outputs */
     size_t input_count, count;
@@ -30,7 +32,11 @@ void weft_job_start(weft_job *job, const weft_options *options, weft_context *co
 void weft_job_plan(weft_job *job);
 /* Gives each output a tensor, for runs that write to the same memory. */
 void weft_job_allocate_outputs(weft_job *job);
+/* The same for the outputs that are fields alone. */
+void weft_job_allocate_fields(weft_job *job);
 void weft_job_run(weft_job *job);
+/* Copies each output that is a field to a tensor, in natural order. */
+void weft_job_fetch_fields(weft_job *job);
 void weft_job_release(weft_job *job);
 
 /* The output called by the first `length` bytes of `name`, or NULL. */

@@ -38,6 +38,7 @@ static void evaluate(weft_job *job)
     weft_save_check(job);
     weft_job_allocate_outputs(job);
     weft_job_run(job);
+    weft_job_fetch_fields(job);
     weft_save_outputs(job);
     for (size_t i = job->input_count; i < job->count && !job->options->outputs.count; i++)
         weft_print_tensor(job->bindings[i].tensor);
@@ -50,6 +51,7 @@ static void explain(weft_job *job)
                      (options->source ? WEFT_EXPLAIN_SOURCE : 0) |
                      (options->ir ? WEFT_EXPLAIN_IR : 0);
     weft_job_plan(job);
+    weft_job_allocate_fields(job);
     print_text(job->context, weft_plan_explain(job->plan, job->arguments, job->count, flags));
 }
 

@@ -43,6 +43,11 @@ static const option table[] = {
     {"-f", "FILE", LIST, PROGRAMS, AT(program_files),
      "read the program from a file, or - for input"},
     {"-o", "[NAME=]FILE", LIST, PROGRAMS, AT(outputs), "save the result, or a named value"},
+    {"--field", "NAME=FILE", LIST, PROGRAMS, AT(fields), "an array as a lattice field"},
+    {"--dims", "D", NUMBER, PROGRAMS, AT(dimensions),
+     "the site axes of each --field; 4 by default"},
+    {"--lattice", "8x8x8x16", TEXT, PROGRAMS, AT(lattice),
+     "the lattice, x first, if no input is a field"},
     {"--device", "DEVICE", TEXT, ALL, AT(device), "cpu by default; 'weft devices' lists them"},
     {"--threads", "N", NUMBER, ALL, AT(threads), "CPU threads"},
     {"--no-vectorize", "", FLAG, ALL, AT(no_vectorize), "one lane everywhere, with the same bits"},
@@ -66,8 +71,8 @@ void weft_options_print_help(void)
          "  info FILE...                     describe a .npy, .npz or gauge file\n"
          "  cache [clear]                    describe or empty the kernel cache\n\n"
          "PROGRAM is Python with NumPy's functions in scope. VALUE is a number, a list,\n"
-         "a .npy file, FILE.npz:MEMBER or a gauge file. The extension of a saved file\n"
-         "picks its format: .npy, .npz, .nersc or .ildg.\n\n"
+         "a .npy file, FILE.npz:MEMBER or a gauge file, which is a field. The extension of\n"
+         "a saved file picks its format: .npy, .npz, .nersc or .ildg.\n\n"
          "Options, which may stand anywhere before --:");
     enum { WIDTH = 16 };
     for (const option *row = table; row < table + COUNT(table); row++)
@@ -187,6 +192,7 @@ void weft_options_release(weft_options *options)
     free(options->operands.items);
     free(options->program_files.items);
     free(options->outputs.items);
+    free(options->fields.items);
 }
 
 unsigned weft_options_file_flags(const weft_options *options)

@@ -24,9 +24,9 @@ typedef struct weft_words {
 typedef struct weft_options {
     weft_command command;
     weft_words operands; /* what follows the command, options aside */
-    weft_words program_files, outputs;
-    const char *device, *target;
-    int threads, repeat; /* 0 if not given */
+    weft_words program_files, outputs, fields;
+    const char *device, *target, *lattice;
+    int threads, repeat, dimensions; /* 0 if not given */
     bool no_vectorize, no_verify, compress, source, ir, json;
 } weft_options;
 

@@ -50,6 +50,8 @@ void weft_time_job(weft_job *job)
     double first = now_ms() - start, best, median;
     int runs;
     time_runs(job, &runs, &best, &median);
+    if (job->options->outputs.count)
+        weft_job_fetch_fields(job);
     weft_save_outputs(job);
     if (job->options->json)
         printf("{\"first_ms\": %.6f, \"best_ms\": %.6f, \"median_ms\": %.6f, \"runs\": %d}\n",

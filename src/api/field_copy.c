@@ -1,0 +1,181 @@
+/* Copying a field, or one site of it, from and to natural order. Both sides are seen as real
+ * tensors, so that each copy is an ordinary strided one. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "api/field.h"
+
+/* A complex tensor's parts become its last axis. */
+static weft_tensor as_real(const weft_tensor *model, char *data, weft_layout layout)
+{
+    if (weft_type_is(layout.type, WEFT_KIND_COMPLEX)) {
+        for (int axis = 0; axis < layout.shape.rank; axis++)
+            layout.strides[axis] *= layout.shape.extents[axis] > 1 ? 2 : 0;
+        layout.type = weft_types[layout.type].part;
+        layout.strides[layout.shape.rank] = 1;
+        layout.shape.extents[layout.shape.rank++] = 2;
+    }
+    return weft_tensor_view(model, data, &layout);
+}
+
+static weft_status copy(weft_tensor *stored, weft_tensor *natural, bool is_write)
+{
+    natural->context = natural->in_host_memory ? stored->context : natural->context;
+    return is_write ? weft_tensor_copy(stored, natural) : weft_tensor_copy(natural, stored);
+}
+
+/* ---- Whole fields */
+
+typedef struct transfer {
+    const weft_field *field;
+    const weft_tensor *tensor;
+} transfer;
+
+static void check_transfer(weft_arena *arena, void *data)
+{
+    const transfer *t = data;
+    if (!t->field || !t->tensor)
+        WEFT_REFUSE(arena, "cannot copy between a field and a tensor when the %s is NULL",
+                    t->field ? "tensor" : "field");
+    const weft_layout *layout = &t->tensor->layout;
+    const weft_storage *storage = &t->field->storage;
+    weft_shape shape = weft_storage_shape(storage);
+    if (layout->type != storage->type || !weft_shape_equal(&layout->shape, &shape))
+        WEFT_REFUSE(arena, "the field on %s needs a tensor of %s %s, not one of %s %s",
+                    weft_sites_describe(arena, &storage->sites), weft_type_name(storage->type),
+                    weft_shape_format(arena, &shape), weft_type_name(layout->type),
+                    weft_shape_format(arena, &layout->shape));
+}
+
+static weft_status copy_all(const weft_field *field, const weft_tensor *tensor, bool is_write)
+{
+    if (!field && !tensor)
+        return WEFT_ERROR_INPUT;
+    weft_status status = weft_field_try(field ? field->lattice->context : tensor->context,
+                                        check_transfer, &(transfer){field, tensor});
+    if (status || !field || !tensor)
+        return status;
+    weft_tensor stored = as_real(&field->tensor, field->tensor.data, field->tensor.layout);
+    weft_tensor natural = as_real(tensor, tensor->data, tensor->layout);
+    return copy(&stored, &natural, is_write);
+}
+
+weft_status weft_field_write(weft_field *field, const weft_tensor *from)
+{
+    return copy_all(field, from, true);
+}
+
+weft_status weft_field_read(const weft_field *field, weft_tensor *to)
+{
+    return copy_all(field, to, false);
+}
+
+weft_tensor *weft_field_to_tensor(const weft_field *field)
+{
+    if (!field)
+        return NULL;
+    weft_shape shape = weft_storage_shape(&field->storage);
+    weft_tensor *tensor = weft_tensor_new(field->lattice->context, WEFT_HOST, field->storage.type,
+                                          shape.rank, shape.extents, NULL);
+    if (tensor && !weft_field_read(field, tensor))
+        return tensor;
+    weft_tensor_release(tensor);
+    return NULL;
+}
+
+typedef struct source {
+    const weft_tensor *tensor;
+    int dimensions;
+} source;
+
+static void check_source(weft_arena *arena, void *data)
+{
+    const source *s = data;
+    if (!s->tensor)
+        WEFT_REFUSE(arena, "cannot make a field from a NULL tensor");
+    if (s->dimensions > s->tensor->layout.shape.rank)
+        WEFT_REFUSE(arena, "a field of %d dimensions needs as many axes, but the shape is %s",
+                    s->dimensions, weft_shape_format(arena, &s->tensor->layout.shape));
+}
+
+/* Where there is no device, or no data, the field serves for planning alone. */
+weft_field *weft_field_from_tensor(weft_context *context, const weft_tensor *tensor, int dimensions)
+{
+    if (weft_context_status(context) ||
+        weft_field_try(context, check_source, &(source){tensor, dimensions}))
+        return NULL;
+    const weft_shape *shape = &tensor->layout.shape;
+    int64_t extents[WEFT_MAX_RANK];
+    for (int direction = 0; direction < dimensions; direction++)
+        extents[direction] = shape->extents[dimensions - 1 - direction];
+    weft_lattice *lattice = weft_lattice_new(context, dimensions, extents);
+    if (!lattice)
+        return NULL;
+    weft_field *field = weft_field_new(lattice, WEFT_ALL_SITES, tensor->layout.type,
+                                       shape->rank - dimensions, shape->extents + dimensions);
+    weft_lattice_release(lattice);
+    if (field && (field->tensor.is_hollow || !weft_field_write(field, tensor)))
+        return field;
+    weft_field_release(field);
+    return NULL;
+}
+
+/* ---- Sites */
+
+typedef struct visit {
+    const weft_storage *storage;
+    const int64_t *coordinates;
+    const void *values;
+} visit;
+
+static void check_site(weft_arena *arena, void *data)
+{
+    const visit *v = data;
+    const weft_sites *sites = &v->storage->sites;
+    if (!v->coordinates || !v->values)
+        WEFT_REFUSE(arena, "a site's %s are NULL", v->coordinates ? "values" : "coordinates");
+    const char *site = weft_format_shape(arena, sites->dimensions, v->coordinates);
+    int64_t sum = 0;
+    for (int direction = 0; direction < sites->dimensions; direction++) {
+        int64_t at = v->coordinates[direction];
+        int64_t begin = v->storage->begin[direction], end = v->storage->end[direction];
+        if (at < begin || at >= end)
+            WEFT_REFUSE(arena,
+                        "the site %s is outside the field, which runs from %" PRId64 " to %" PRId64
+                        " in direction %d",
+                        site, begin, end - 1, direction);
+        sum += at;
+    }
+    if (sites->subset == (sum % 2 ? WEFT_EVEN_SITES : WEFT_ODD_SITES))
+        WEFT_REFUSE(arena, "the site %s is not one of %s", site, weft_sites_describe(arena, sites));
+}
+
+static weft_status copy_site(const weft_field *field, const int64_t *coordinates,
+                             const void *values, bool is_write)
+{
+    if (!field)
+        return WEFT_ERROR_INPUT;
+    const weft_storage *storage = &field->storage;
+    weft_status status =
+        weft_field_try(field->lattice->context, check_site, &(visit){storage, coordinates, values});
+    if (status)
+        return status;
+    weft_tensor host = {.context = field->lattice->context, .in_host_memory = true};
+    weft_tensor natural =
+        as_real(&host, (char *)values, weft_layout_contiguous(storage->type, &storage->local));
+    weft_layout layout = natural.layout;
+    memcpy(layout.strides, field->tensor.layout.strides + storage->sites.dimensions,
+           (size_t)layout.shape.rank * sizeof *layout.strides);
+    weft_tensor stored = as_real(&field->tensor, weft_field_address(field, coordinates), layout);
+    return copy(&stored, &natural, is_write);
+}
+
+weft_status weft_field_write_site(weft_field *field, const int64_t *coordinates, const void *values)
+{
+    return copy_site(field, coordinates, values, true);
+}
+
+weft_status weft_field_read_site(const weft_field *field, const int64_t *coordinates, void *values)
+{
+    return copy_site(field, coordinates, values, false);
+}

@@ -1,0 +1,123 @@
+/* Small matrices on the last two axes: adjoints, determinants, inverses and the gamma matrices. */
+#include "lattice/field.h"
+
+enum { LARGEST = 4 };
+
+static const weft_value *adjoint(const weft_op_call *call)
+{
+    weft_scope *s = call->scope;
+    term m = weft_call_array(call, 0);
+    int rank = m->shape->rank;
+    if (rank < 2)
+        weft_call_refuse(call, "m needs two axes, but has shape %s; use conj()",
+                         weft_call_shape_text(call, m));
+    return weft_call_return(
+        call, weft_array_conjugate(s, weft_array_swap_axes(s, m, rank - 2, rank - 1)));
+}
+
+typedef struct matrix {
+    weft_scope *scope;
+    weft_type type;
+    int size;
+    term entries[LARGEST][LARGEST];
+} matrix;
+
+static matrix read_matrix(const weft_op_call *call)
+{
+    weft_scope *s = call->scope;
+    term a = weft_call_array_of_rank(call, 0, 2);
+    int row = a->shape->rank - 2, column = row + 1;
+    int64_t size = a->shape->extents[row];
+    if (size != a->shape->extents[column] || size < 1 || size > LARGEST)
+        weft_call_refuse(call, "m must be square, from 1x1 to %dx%d, but has shape %s", LARGEST,
+                         LARGEST, weft_call_shape_text(call, a));
+    matrix m = {s, weft_type_is(a->type, WEFT_KIND_BITS) ? WEFT_F64 : a->type, .size = (int)size};
+    a = weft_array_cast(s, a, m.type);
+    weft_shape batch = weft_shape_between(a->shape, 0, row);
+    for (int i = 0; i < size; i++) {
+        for (int j = 0; j < size; j++) {
+            term entry = weft_array_slice(s, weft_array_slice(s, a, row, i, 1, 1), column, j, 1, 1);
+            m.entries[i][j] = weft_array_reshape(s, entry, &batch);
+        }
+    }
+    return m;
+}
+
+/* The determinant of some rows and columns, expanded along the first row. The graph shares the
+ * minors that repeat. */
+static term minor_of(const matrix *m, unsigned rows, unsigned columns)
+{
+    weft_scope *s = m->scope;
+    if (!rows)
+        return like(s, m->entries[0][0], 1);
+    int row = __builtin_ctz(rows), count = 0;
+    unsigned other_rows = rows & (rows - 1);
+    term sum = NULL;
+    for (unsigned rest = columns; rest; rest &= rest - 1) {
+        int column = __builtin_ctz(rest);
+        term entry = m->entries[row][column];
+        if (!other_rows)
+            return entry;
+        term below = minor_of(m, other_rows, columns & ~(1U << column));
+        entry = count++ % 2 ? negated(s, entry) : entry;
+        sum = sum ? fused(s, entry, below, sum) : times(s, entry, below);
+    }
+    return sum;
+}
+
+static const weft_value *determinant(const weft_op_call *call)
+{
+    matrix m = read_matrix(call);
+    unsigned all = (1U << m.size) - 1;
+    return weft_call_return(call, minor_of(&m, all, all));
+}
+
+static const weft_value *inverse(const weft_op_call *call)
+{
+    weft_scope *s = call->scope;
+    matrix m = read_matrix(call);
+    unsigned all = (1U << m.size) - 1;
+    term det = minor_of(&m, all, all), factor = over(s, like(s, det, 1), det);
+    term rows[LARGEST], entries[LARGEST];
+    for (int i = 0; i < m.size; i++) {
+        for (int j = 0; j < m.size; j++) {
+            term cofactor = minor_of(&m, all & ~(1U << j), all & ~(1U << i));
+            entries[j] = times(s, (i + j) % 2 ? negated(s, cofactor) : cofactor, factor);
+        }
+        rows[i] = weft_field_stack(s, m.size, entries, det->shape->rank);
+    }
+    return weft_call_return(call, weft_field_stack(s, m.size, rows, det->shape->rank));
+}
+
+/* DeGrand and Rossi's basis. Each row has one entry that is not zero, a power of i. */
+static const weft_value *gamma_matrix(const weft_op_call *call)
+{
+    static const struct {
+        int columns[4], powers[4];
+    } matrices[] = {
+        {{3, 2, 1, 0}, {1, 1, 3, 3}},       {{3, 2, 1, 0}, {2, 0, 0, 2}},
+        {{2, 3, 0, 1}, {1, 3, 3, 1}},       {{2, 3, 0, 1}, {0, 0, 0, 0}},
+        [5] = {{0, 1, 2, 3}, {0, 0, 2, 2}},
+    };
+    int64_t mu = weft_call_int(call, "mu");
+    if (mu < 0 || mu == 4 || mu > 5)
+        weft_call_refuse(call, "mu must be 0, 1, 2, 3 or 5, not %lld", (long long)mu);
+    weft_number parts[2][16] = {0};
+    for (int row = 0; row < 4; row++) {
+        int power = matrices[mu].powers[row];
+        parts[power % 2][4 * row + matrices[mu].columns[row]].real = power < 2 ? 1 : -1;
+    }
+    weft_dag *dag = &call->scope->dag;
+    const weft_shape shape = {2, {4, 4}};
+    return weft_call_return(call,
+                            pair(call->scope, weft_node_table(dag, WEFT_F64, &shape, parts[0]),
+                                 weft_node_table(dag, WEFT_F64, &shape, parts[1])));
+}
+
+const weft_builtin weft_matrix_builtins[] = {
+    {"adj", "m", adjoint, 0},
+    {"det", "m", determinant, 0},
+    {"inv", "m", inverse, 0},
+    {"gamma", "mu", gamma_matrix, 0},
+    {0},
+};

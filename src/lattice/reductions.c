@@ -1,0 +1,65 @@
+/* Reductions over sites. None depends on the order in which the sites are visited. */
+#include "lattice/field.h"
+
+/* Added to an op, in a row's variant. */
+enum { MEAN = 1 << 8 };
+
+static weft_type sum_type(weft_type type, bool is_mean)
+{
+    if (!weft_type_is(type, WEFT_KIND_BITS))
+        return type;
+    return is_mean ? WEFT_F64 : weft_type_is(type, WEFT_KIND_UNSIGNED) ? WEFT_U64 : WEFT_I64;
+}
+
+/* A half's axis along x mixes two coordinates, so to keep x it is spread over the whole lattice. */
+static term spread_half(weft_scope *s, const weft_whole *field, weft_op op)
+{
+    weft_sites lattice = weft_sites_subset(&field->sites, WEFT_ALL_SITES);
+    term half = field->node;
+    term absent = weft_array_broadcast(s, weft_array_identity(s, op, half->type), half->shape);
+    return field->sites.subset == WEFT_EVEN_SITES ? weft_field_merge(s, &lattice, half, absent)
+                                                  : weft_field_merge(s, &lattice, absent, half);
+}
+
+static term add_up(weft_scope *s, term a, weft_axes axes, bool is_mean, int64_t count)
+{
+    weft_type type = sum_type(a->type, is_mean);
+    if (weft_type_is(type, WEFT_KIND_INTEGER))
+        return weft_array_fold(s, WEFT_OP_ADD, weft_array_cast(s, a, type), axes);
+    a = weft_array_cast(s, a, weft_type_is_complex(type) ? WEFT_C128 : WEFT_F64);
+    term sum = weft_binned_sum(s, a, axes);
+    if (is_mean)
+        sum = weft_array_map_parts(s, WEFT_OP_DIV, sum,
+                                   weft_array_full(s, WEFT_F64, sum->shape, (double)count));
+    return weft_array_cast(s, sum, type);
+}
+
+static const weft_value *reduce_sites(const weft_op_call *call)
+{
+    weft_scope *s = call->scope;
+    weft_op op = (weft_op)(call->variant & ~MEAN);
+    weft_whole field = weft_call_whole(call, 0);
+    weft_axes axes = weft_axes_below(field.sites.dimensions);
+    int64_t count = weft_shape_count(field.node->shape, axes);
+    if (weft_call_has(call, "keep")) {
+        int kept = weft_call_direction(call, "keep", &field.sites);
+        if (field.sites.subset && field.sites.dimensions == 1)
+            weft_call_refuse(call, "%s leave every other slice empty; merge() the field first",
+                             weft_sites_describe(s->arena, &field.sites));
+        if (field.sites.subset && kept == 0)
+            field.node = spread_half(s, &field, op);
+        axes &= ~weft_axes_of(weft_sites_axis(&field.sites, kept));
+        count /= field.sites.extents[kept];
+    }
+    return weft_call_return(call, op == WEFT_OP_ADD
+                                      ? add_up(s, field.node, axes, call->variant & MEAN, count)
+                                      : weft_array_fold(s, op, field.node, axes));
+}
+
+const weft_builtin weft_site_reduction_builtins[] = {
+    {"site_sum", "f, keep=None", reduce_sites, WEFT_OP_ADD},
+    {"site_mean", "f, keep=None", reduce_sites, WEFT_OP_ADD + MEAN},
+    {"site_max", "f, keep=None", reduce_sites, WEFT_OP_MAX},
+    {"site_min", "f, keep=None", reduce_sites, WEFT_OP_MIN},
+    {0},
+};
