@@ -73,7 +73,12 @@
     X(ASINH, asinh, 1, FLOAT, SAME, 60)                                                            \
     X(ACOSH, acosh, 1, FLOAT, SAME, 60)                                                            \
     X(ATANH, atanh, 1, FLOAT, SAME, 50)                                                            \
-    X(SIGMOID, sigmoid, 1, FLOAT, SAME, 35)
+    X(SIGMOID, sigmoid, 1, FLOAT, SAME, 35)                                                        \
+    X(ERF, erf, 1, FLOAT, SAME, 50)                                                                \
+    X(ERFC, erfc, 1, FLOAT, SAME, 70)                                                              \
+    X(NDTRI, ndtri, 1, FLOAT, SAME, 60)                                                            \
+    X(LGAMMA, lgamma, 1, FLOAT, SAME, 110)                                                         \
+    X(DIGAMMA, digamma, 1, FLOAT, SAME, 80)
 
 typedef enum weft_op {
 #define WEFT_OP_ENUMERATOR(NAME, ...) WEFT_OP_##NAME,

@@ -1,6 +1,7 @@
-/* The evaluator reads all of x and then all of y, and writes the results, as raw elements. */
+/* Writing, building and running the evaluator. */
 #include "math/evaluator.h"
 
+#include "math/program.h"
 #include "packet/packet.h"
 #include "testing.h"
 
@@ -8,19 +9,6 @@
 #include <stdlib.h>
 
 enum { MOST_LANES = 64 };
-
-static const char main_function[] =
-    "#include <stdio.h>\n"
-    "#include <stdlib.h>\n"
-    "int main(__attribute__((unused)) int argc, char **argv)\n"
-    "{\n"
-    "    size_t size = atoi(argv[2]), count = atoi(argv[3]);\n"
-    "    char *x = calloc(2 * count, size), *y = x + count * size;\n"
-    "    if (fread(x, size, 2 * count, stdin) != 2 * count)\n"
-    "        return 1;\n"
-    "    apply(atoi(argv[1]), size, x, y, count);\n"
-    "    return fwrite(x, size, count, stdout) != count;\n"
-    "}\n";
 
 const char *math_source(weft_arena *arena, int bytes, const char *qualifier)
 {
@@ -48,7 +36,7 @@ static void write_program(weft_arena *arena, const char *path, int bytes)
 {
     weft_text text = {.arena = arena};
     weft_text_add(&text, math_source(arena, bytes, "__attribute__((noinline))"));
-    weft_text_add(&text, "static void apply(int op, int size, void *x, void *y, int count)\n{\n");
+    weft_text_add(&text, "void apply(int op, int size, void *x, void *y, int count)\n{\n");
     EACH_FUNCTION (f)
         for (weft_type type = WEFT_F32; type <= WEFT_F64; type++)
             weft_text_print(&text, "    if (op == %d && size == %d) apply_%s_%s(x, y, count);\n",
@@ -56,7 +44,7 @@ static void write_program(weft_arena *arena, const char *path, int bytes)
                             weft_types[type].tag);
     FILE *file = fopen(path, "w");
     assert_non_null(file);
-    assert_true(fprintf(file, "%s}\n%s", text.bytes, main_function) > 0);
+    assert_true(fprintf(file, "%s}\n", text.bytes) > 0);
     assert_int_equal(fclose(file), 0);
 }
 
@@ -77,7 +65,8 @@ const char *build_evaluator(weft_arena *arena, const evaluator *e)
     weft_text_print(&command, "%s -O2 -Wall -Wextra -Werror -Wno-unused-parameter", e->compiler);
     for (const char *const *flag = target->flags; *flag; flag++)
         weft_text_print(&command, " %s", *flag);
-    weft_text_print(&command, " '%s.c' -o '%s'", e->name, e->name);
+    weft_text_print(&command, " -I'" TESTS "' '" TESTS "/math/program.c' '%s.c' -o '%s'", e->name,
+                    e->name);
     assert_int_equal(system(command.bytes), 0);
     return NULL;
 }
@@ -88,6 +77,24 @@ static void put(void *elements, size_t i, double value, weft_type type)
         ((float *)elements)[i] = (float)value;
     else
         ((double *)elements)[i] = value;
+}
+
+static void run(const char *command, void *output, size_t bytes)
+{
+    FILE *pipe = popen(command, "r");
+    assert_non_null(pipe);
+    assert_int_equal(fread(output, 1, bytes, pipe), bytes);
+    assert_int_equal(pclose(pipe), 0);
+}
+
+arguments suspects_among_f32(weft_arena *arena, const evaluator *e, weft_op op)
+{
+    float suspects[SUSPECT_COUNT];
+    run(weft_format(arena, "%s './%s' %d", e->emulator, e->name, op), suspects, sizeof suspects);
+    arguments a = new_arguments(arena, WEFT_F32, SUSPECT_COUNT);
+    for (int i = 0; i < a.count; i++)
+        a.x[i] = suspects[i];
+    return a;
 }
 
 double *evaluate(weft_arena *arena, const evaluator *e, weft_op op, arguments a)
@@ -103,12 +110,9 @@ double *evaluate(weft_arena *arena, const evaluator *e, weft_op op, arguments a)
     assert_non_null(input);
     assert_int_equal(fwrite(elements, size, 2 * padded, input), 2 * padded);
     assert_int_equal(fseek(input, 0, SEEK_SET), 0);
-    FILE *output = popen(weft_format(arena, "%s './%s' %d %zu %zu < /dev/fd/%d", e->emulator,
-                                     e->name, op, size, padded, fileno(input)),
-                         "r");
-    assert_non_null(output);
-    assert_int_equal(fread(elements, size, padded, output), padded);
-    assert_int_equal(pclose(output), 0);
+    run(weft_format(arena, "%s './%s' %d %zu %zu < /dev/fd/%d", e->emulator, e->name, op, size,
+                    padded, fileno(input)),
+        elements, size * padded);
     assert_int_equal(fclose(input), 0);
 
     double *results = WEFT_ALLOCATE(arena, double, count);

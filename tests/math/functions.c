@@ -24,6 +24,46 @@ static long double screen_sigmoidl(long double x)
     return 1 / (1 + expl(-x));
 }
 
+static int true_lgamma(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t rounding)
+{
+    int sign;
+    return mpfr_lgamma(result, &sign, x, rounding);
+}
+
+/* Newton's method on log(erfc), which is concave, and so converges from beyond the root. */
+static long double screen_ndtril(long double p)
+{
+    long double tails = 2 * fminl(p, 1 - p), a = sqrtl(-logl(tails));
+    for (int i = 0; i < 8 && isfinite(a); i++) {
+        long double slope = 2 / sqrtl(M_PIl) * expl(-a * a), rest = erfcl(a);
+        a += (tails > 0.5L ? 1 - tails - erfl(a) : logl(rest / tails) * rest) / slope;
+    }
+    return isnan(p) ? p : copysignl(a * M_SQRT2l, p - 0.5L);
+}
+
+/* One more step of Newton's method, on erfc(a) = 2 min(p, 1 - p), doubles the digits. */
+static int true_ndtri(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t rounding)
+{
+    long double p = mpfr_get_ld(x, rounding), start = screen_ndtril(p), a = fabsl(start) / M_SQRT2l;
+    if (!isnormal(start))
+        return mpfr_set_ld(result, start, rounding);
+    MPFR_DECL_INIT(root, 2 * PRECISION);
+    MPFR_DECL_INIT(term, 2 * PRECISION);
+    mpfr_set_ld(root, a, rounding);
+    mpfr_erfc(term, root, rounding);
+    mpfr_sub_d(term, term, (double)(2 * fminl(p, 1 - p)), rounding);
+    mpfr_set_ld(term, mpfr_get_ld(term, rounding) * expl(a * a) * sqrtl(M_PIl) / 2, rounding);
+    mpfr_add(root, root, term, rounding);
+    mpfr_sqrt_ui(term, 2, rounding);
+    mpfr_mul(result, root, term, rounding);
+    return mpfr_setsign(result, result, start < 0, rounding);
+}
+
+static double screen_ndtri(double p)
+{
+    return (double)screen_ndtril(p);
+}
+
 static double exact_fmod(double x, double y, __attribute__((unused)) weft_type type)
 {
     return fmod(x, y);
@@ -84,6 +124,13 @@ const math_function math_functions[] = {
     UNARY(ATANH, atanh, -1, 1),
     {WEFT_OP_SIGMOID, -4, 4, 2, .unary = true_sigmoid, .screen32 = screen_sigmoid,
      .screen64 = screen_sigmoidl},
+    UNARY(ERF, erf, -3, 3),
+    {WEFT_OP_ERFC, -2, 10, 2, .unary = mpfr_erfc, .screen32 = erfc, .screen64 = erfcl},
+    {WEFT_OP_NDTRI, 0, 1, 4, .unary = true_ndtri, .screen32 = screen_ndtri,
+     .screen64 = screen_ndtril},
+    {WEFT_OP_LGAMMA, -3, 6, 4, .unary = true_lgamma, .screen32 = lgamma, .screen64 = lgammal,
+     .reflects = true},
+    {WEFT_OP_DIGAMMA, -3, 6, 4, .unary = mpfr_digamma, .reflects = true},
     {0},
 };
 
@@ -100,6 +147,26 @@ static double error_unless_same(double result, double expected)
     return is_same(result, expected) ? 0 : INFINITY;
 }
 
+double error_from(const math_function *f, weft_type type, double x, mpfr_ptr truth, double result)
+{
+    double nearest = in_type(mpfr_get_d(truth, MPFR_RNDN), type);
+    bool cancels = f->reflects && x < 0;
+    if (!mpfr_regular_p(truth) || !isfinite(nearest) || !isfinite(result) ||
+        (!cancels && !signbit(result) != !signbit(nearest)))
+        return error_unless_same(result, nearest);
+    long place = last_place(mpfr_get_exp(truth), type);
+    if (cancels) {
+        MPFR_DECL_INIT(mirror, DBL_MANT_DIG);
+        mpfr_set_d(mirror, 1 - x, MPFR_RNDN);
+        f->unary(mirror, mirror, MPFR_RNDN);
+        long mirrored = last_place(1 + ilogb(fmax(1, fabs(mpfr_get_d(mirror, MPFR_RNDN)))), type);
+        place = mirrored > place ? mirrored : place;
+    }
+    mpfr_sub_d(truth, truth, result, MPFR_RNDN);
+    mpfr_mul_2si(truth, truth, -place, MPFR_RNDN);
+    return fabs(mpfr_get_d(truth, MPFR_RNDN));
+}
+
 double error_of(const math_function *f, weft_type type, double x, double y, double result)
 {
     if (f->exact)
@@ -113,15 +180,7 @@ double error_of(const math_function *f, weft_type type, double x, double y, doub
         f->unary(truth, a, MPFR_RNDN);
     else
         f->binary(truth, a, b, MPFR_RNDN);
-
-    double nearest = in_type(mpfr_get_d(truth, MPFR_RNDN), type);
-    if (!mpfr_regular_p(truth) || !isfinite(nearest) || !isfinite(result) ||
-        !signbit(result) != !signbit(nearest))
-        return error_unless_same(result, nearest);
-    long place = last_place(mpfr_get_exp(truth), type);
-    mpfr_sub_d(truth, truth, result, MPFR_RNDN);
-    mpfr_mul_2si(truth, truth, -place, MPFR_RNDN);
-    return fabs(mpfr_get_d(truth, MPFR_RNDN));
+    return error_from(f, type, x, truth, result);
 }
 
 bool may_exceed(const math_function *f, weft_type type, double x, double result, double threshold)

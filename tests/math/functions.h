@@ -18,6 +18,7 @@ typedef struct math_function {
     /* The C library's version, if it has one, in types wider than f32 and f64. */
     double (*screen32)(double);
     long double (*screen64)(long double);
+    bool reflects; /* below 0, a last place is no less than that of 1 or of f(1 - x) */
 } math_function;
 
 /* Ends with a row whose range is empty. */
@@ -28,6 +29,8 @@ extern const math_function math_functions[];
 /* The error in units of the true value's last place. It is infinite for a wrong sign, and for a
  * NaN, an infinity or an exact zero that is out of place. */
 double error_of(const math_function *f, weft_type type, double x, double y, double result);
+/* The same, given the truth, which it overwrites. */
+double error_from(const math_function *f, weft_type type, double x, mpfr_ptr truth, double result);
 
 /* False only if the error is surely below `threshold`. It is much faster than error_of(). */
 bool may_exceed(const math_function *f, weft_type type, double x, double result, double threshold);

@@ -1,14 +1,14 @@
 /* Holds each math function to its bound against MPFR, and prints the worst error that it finds.
  *
- * WEFT_MATH_SAMPLES sets the number of samples for each function and type. From 2^32 up, a
- * function of one f32 gets every f32. An argument such as "exp* f32" picks tests by name. */
+ * WEFT_MATH_SAMPLES sets the number of samples for each function and type. WEFT_TEST_FULL=1 also
+ * tries each function of one f32 on every f32. An argument such as "exp* f32" picks tests by name.
+ */
 #include "base/text.h"
 #include "math/evaluator.h"
 #include "testing.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { BATCH = 1 << 20, USUAL_SAMPLES = 1 << 15 };
 
@@ -52,36 +52,21 @@ static void measure(const math_function *f, arguments a, finding *worst)
     release_arena(NULL);
 }
 
-/* A batch is spread over the whole range, so that a high error turns up early and screens more. */
-static arguments every_f32(uint32_t batch)
-{
-    arguments a = new_arguments(&arena, WEFT_F32, BATCH);
-    for (uint32_t i = 0; i < BATCH; i++) {
-        uint32_t bits = i * (UINT32_MAX / BATCH + 1) + batch;
-        float value;
-        memcpy(&value, &bits, sizeof value);
-        a.x[i] = value;
-    }
-    return a;
-}
-
 static void is_within_its_bound(void **state)
 {
     const subject *s = *state;
     const char *setting = getenv("WEFT_MATH_SAMPLES");
     int64_t samples = setting ? (int64_t)strtod(setting, NULL) : USUAL_SAMPLES;
-    bool takes_all = samples > UINT32_MAX && s->type == WEFT_F32 && weft_ops[s->f->op].arity == 1;
     if (samples <= 0)
         fail_msg("WEFT_MATH_SAMPLES is \"%s\", and not a positive number", setting);
 
     finding worst = {0};
     measure(s->f, edge_arguments(&arena, s->f, s->type), &worst);
-    for (int64_t done = 0; done < (takes_all ? 1LL << 32 : samples); done += BATCH) {
+    if (getenv("WEFT_TEST_FULL") && s->type == WEFT_F32 && weft_ops[s->f->op].arity == 1)
+        measure(s->f, suspects_among_f32(&arena, &host, s->f->op), &worst);
+    for (int64_t done = 0; done < samples; done += BATCH) {
         int count = samples - done < BATCH ? (int)(samples - done) : BATCH;
-        measure(s->f,
-                takes_all ? every_f32((uint32_t)(done / BATCH))
-                          : sampled_arguments(&arena, s->f, s->type, count, (uint64_t)done),
-                &worst);
+        measure(s->f, sampled_arguments(&arena, s->f, s->type, count, (uint64_t)done), &worst);
     }
     print_message("%s %s: %.3f ULP, where x = %a, y = %a gives %a\n", weft_ops[s->f->op].name,
                   weft_types[s->type].tag, worst.error, worst.x, worst.y, worst.result);

@@ -1,8 +1,9 @@
 /* Every compiler, instruction set and lane count gives each math function the same bits. */
+#include "backend/cuda/nvrtc.h"
 #include "math/evaluator.h"
 #include "testing.h"
 
-#include <math.h>
+#include <stdlib.h>
 
 enum { SAMPLES = 1 << 13 };
 
@@ -54,13 +55,31 @@ static void agrees_with_one_lane(void **state)
         }
 }
 
+TEST(one_lane_compiles_under_nvrtc)
+{
+    weft_compiler *nvrtc;
+    weft_failure failure = {0};
+    if (weft_nvrtc_new(90, 0, &nvrtc, &failure)) {
+        print_message("skipped: %s\n", failure.message);
+        skip();
+    }
+    weft_blob blob = {0};
+    const char *source = math_source(&arena, 0, "extern \"C\" __global__");
+    weft_status status = nvrtc->compile(nvrtc, source, &blob, &failure);
+    nvrtc->release(nvrtc);
+    free(blob.bytes);
+    if (status)
+        fail_msg("%s", failure.message);
+    assert_true(blob.size > 0);
+}
+
 int main(int count, char **words)
 {
-    struct CMUnitTest tests[TARGET_COUNT];
+    struct CMUnitTest tests[TARGET_COUNT + 1] = {cmocka_unit_test(one_lane_compiles_under_nvrtc)};
     for (int i = 0; i < TARGET_COUNT; i++)
-        tests[i] = (struct CMUnitTest){.name = targets[i].name,
-                                       .test_func = agrees_with_one_lane,
-                                       .initial_state = (void *)&targets[i]};
+        tests[i + 1] = (struct CMUnitTest){.name = targets[i].name,
+                                           .test_func = agrees_with_one_lane,
+                                           .initial_state = (void *)&targets[i]};
     if (count > 1)
         cmocka_set_test_filter(words[1]);
     int failures = cmocka_run_group_tests(tests, build_one_lane, NULL);

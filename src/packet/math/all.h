@@ -10,10 +10,14 @@
 #include "packet/math/generated/constants_f32.h"
 
 #include "packet/math/generated/elementary_f32.h"
+
+#include "packet/math/generated/special_f32.h"
 #else
 #include "packet/math/generated/constants_f64.h"
 
 #include "packet/math/generated/elementary_f64.h"
+
+#include "packet/math/generated/special_f64.h"
 #endif
 
 #include "packet/math/exponential.h"
@@ -29,3 +33,7 @@
 #include "packet/math/inverse_circular.h"
 
 #include "packet/math/hyperbolic.h"
+
+#include "packet/math/error_function.h"
+
+#include "packet/math/gamma.h"

@@ -70,7 +70,7 @@ PACKET_INLINE P P_(log2)(P x)
 PACKET_INLINE P P_(log10)(P x)
 {
     P_(octave) o = P_(split)(x);
-    P tail = P_(add_log_tail)(o.fraction, o.fraction * (P_(log10_e_low) / P_(log10_e)));
+    P tail = P_(add_log_tail)(o.fraction, o.fraction * P_(log10_e_relative_low));
     P sum = P_(add_times)(o.exponent * P_(short_log10_2_low), P_(log10_e), tail);
     return P_(add_times)(P_(add_times)(sum, P_(log10_e), o.fraction), P_(short_log10_2),
                          o.exponent);

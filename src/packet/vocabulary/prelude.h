@@ -6,6 +6,8 @@
 #define PACKET_INLINE static __device__ __forceinline__
 #define PACKET_OUTLINE static __device__ __noinline__
 #define PACKET_TABLE static __device__ const
+/* An f64 takes one instruction to fetch from constant memory, and two as a literal. */
+#define PACKET_WIDE_CONSTANT static __constant__
 #pragma nv_diag_suppress 177 /* a function is not used */
 typedef bool packet_bool;
 #else
@@ -14,6 +16,7 @@ typedef bool packet_bool;
 #define PACKET_INLINE static inline __attribute__((always_inline, unused))
 #define PACKET_OUTLINE static __attribute__((noinline, unused))
 #define PACKET_TABLE static __attribute__((unused)) const
+#define PACKET_WIDE_CONSTANT PACKET_TABLE
 typedef _Bool packet_bool;
 #endif
 
