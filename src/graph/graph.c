@@ -69,7 +69,8 @@ const weft_node *weft_node_intern(weft_dag *dag, weft_node node)
         (uintptr_t)node.shape,
         (uintptr_t)node.operands | (uintptr_t)node.whole,
         (uintptr_t)node.sites | node.has_field_data,
-        (uintptr_t)node.table | (uintptr_t)node.map | (uintptr_t)node.reducer,
+        (uintptr_t)node.table | (uintptr_t)node.map | (uintptr_t)node.reducer |
+            (uintptr_t)node.bulk,
     };
     void **place = weft_map_at(dag->arena, &dag->nodes, key, sizeof key);
     if (!*place) {
@@ -79,10 +80,11 @@ const weft_node *weft_node_intern(weft_dag *dag, weft_node node)
     return *place;
 }
 
-static const weft_node *bound_value(weft_dag *dag, weft_node_kind kind, int number, weft_type type,
-                                    const weft_shape *shape)
+/* A value that lies in memory: `node` itself, or one like it for each part if it is complex. */
+static const weft_node *intern_parts(weft_dag *dag, weft_node node)
 {
-    weft_node node = {kind, weft_types[type].part, shape, .number = number};
+    weft_type type = node.type;
+    node.type = weft_types[type].part;
     const weft_node *real = weft_node_intern(dag, node);
     node.part = 1;
     return weft_type_is(type, WEFT_KIND_COMPLEX)
@@ -92,12 +94,12 @@ static const weft_node *bound_value(weft_dag *dag, weft_node_kind kind, int numb
 
 const weft_node *weft_node_input(weft_dag *dag, int number, weft_type type, const weft_shape *shape)
 {
-    return bound_value(dag, WEFT_NODE_INPUT, number, type, shape);
+    return intern_parts(dag, (weft_node){WEFT_NODE_INPUT, type, shape, .number = number});
 }
 
 const weft_node *weft_node_scalar(weft_dag *dag, int number, weft_type type)
 {
-    return bound_value(dag, WEFT_NODE_SCALAR, number, type, &no_axes);
+    return intern_parts(dag, (weft_node){WEFT_NODE_SCALAR, type, &no_axes, .number = number});
 }
 
 const weft_node *weft_node_constant(weft_dag *dag, weft_type type, const weft_shape *shape,
@@ -181,6 +183,7 @@ static const weft_node *cast_complex(weft_dag *dag, const weft_node *a, weft_typ
 const weft_node *weft_node_cast(weft_dag *dag, const weft_node *a, weft_type type)
 {
     bool is_rounded = weft_types[type].computed == type || a->kind == WEFT_NODE_INPUT ||
+                      a->kind == WEFT_NODE_OUTCOME ||
                       (a->kind == WEFT_NODE_MAP && a->op == WEFT_OP_CAST);
     if (a->type == type && is_rounded)
         return a;
@@ -286,4 +289,46 @@ const weft_node *weft_node_materialize(weft_dag *dag, const weft_node *a)
         return a;
     return weft_node_intern(
         dag, (weft_node){WEFT_NODE_MATERIALIZE, a->type, a->shape, 1, &a, .number = 0});
+}
+
+const weft_node *weft_node_bulk(weft_dag *dag, const weft_bulk *bulk, int count,
+                                const weft_node *const *operands)
+{
+    weft_bulk clean = {bulk->kind, bulk->count, bulk->name,
+                       .details = weft_dag_intern(dag, bulk->details, bulk->detail_bytes),
+                       .detail_bytes = bulk->detail_bytes};
+    for (int k = 0; k < count; k++)
+        if (operands[k]->sites)
+            WEFT_REFUSE(dag->arena, "%s works on whole tensors, not on a field; use as_tensor()",
+                        bulk->name);
+    for (int k = 0; k < bulk->count; k++) {
+        clean.types[k] = bulk->types[k];
+        clean.shapes[k] = intern_shape(dag, bulk->shapes[k]);
+    }
+    return weft_node_intern(dag, (weft_node){WEFT_NODE_BULK, WEFT_BOOL, &no_axes, count, operands,
+                                             .bulk = weft_dag_intern(dag, &clean, sizeof clean)});
+}
+
+const weft_node *weft_node_outcome(weft_dag *dag, const weft_node *bulk, int result)
+{
+    weft_type type = bulk->bulk->types[result];
+    const weft_shape *shape = bulk->bulk->shapes[result];
+    if (weft_shape_size(shape) == 0)
+        return weft_node_cast(dag, weft_node_constant(dag, WEFT_BOOL, shape, (weft_number){0}),
+                              type);
+    return intern_parts(dag,
+                        (weft_node){WEFT_NODE_OUTCOME, type, shape, 1, &bulk, .number = result});
+}
+
+const weft_node *weft_node_either(weft_dag *dag, const weft_node *fused, const weft_node *outcome)
+{
+    if (outcome->kind == WEFT_NODE_COMPLEX)
+        return weft_node_complex(dag,
+                                 weft_node_either(dag, fused->operands[0], outcome->operands[0]),
+                                 weft_node_either(dag, fused->operands[1], outcome->operands[1]));
+    if (outcome->kind != WEFT_NODE_OUTCOME)
+        return fused;
+    const weft_node *forms[] = {fused, outcome};
+    return weft_node_intern(
+        dag, (weft_node){WEFT_NODE_EITHER, fused->type, fused->shape, 2, forms, .number = 0});
 }

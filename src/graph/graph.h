@@ -14,19 +14,22 @@ typedef struct weft_node weft_node;
 typedef struct weft_sites weft_sites;
 
 typedef enum weft_node_kind {
-    WEFT_NODE_INPUT,      /* one real part of a tensor that a run binds */
-    WEFT_NODE_SCALAR,     /* one real part of a scalar that a run binds */
-    WEFT_NODE_CONSTANT,   /* the same number everywhere */
-    WEFT_NODE_TABLE,      /* numbers known when planning, in C order */
-    WEFT_NODE_INDEX,      /* an integer or a truth that depends on the position alone */
-    WEFT_NODE_MAP,        /* a scalar op at each position */
-    WEFT_NODE_VIEW,       /* the operand, read through an index map */
-    WEFT_NODE_REDUCE,     /* a fold along some axes; only RESULT nodes read it */
-    WEFT_NODE_RESULT,     /* one member of a fold's state */
-    WEFT_NODE_PARAMETER,  /* an argument of a reducer's expressions */
-    WEFT_NODE_SITE,       /* a whole field at one site; see sites.h */
-    WEFT_NODE_COMPLEX,    /* a real and an imaginary part */
-    WEFT_NODE_MATERIALIZE /* the operand, stored: a fusion barrier */
+    WEFT_NODE_INPUT,       /* one real part of a tensor that a run binds */
+    WEFT_NODE_SCALAR,      /* one real part of a scalar that a run binds */
+    WEFT_NODE_CONSTANT,    /* the same number everywhere */
+    WEFT_NODE_TABLE,       /* numbers known when planning, in C order */
+    WEFT_NODE_INDEX,       /* an integer or a truth that depends on the position alone */
+    WEFT_NODE_MAP,         /* a scalar op at each position */
+    WEFT_NODE_VIEW,        /* the operand, read through an index map */
+    WEFT_NODE_REDUCE,      /* a fold along some axes; only RESULT nodes read it */
+    WEFT_NODE_RESULT,      /* one member of a fold's state */
+    WEFT_NODE_PARAMETER,   /* an argument of a reducer's expressions */
+    WEFT_NODE_SITE,        /* a whole field at one site; see sites.h */
+    WEFT_NODE_COMPLEX,     /* a real and an imaginary part */
+    WEFT_NODE_MATERIALIZE, /* the operand, stored: a fusion barrier */
+    WEFT_NODE_BULK,        /* an operation on whole tensors; only OUTCOME nodes read it */
+    WEFT_NODE_OUTCOME,     /* one real part of one of its results */
+    WEFT_NODE_EITHER       /* one value as a fusable node and as an OUTCOME; lowering picks one */
 } weft_node_kind;
 
 enum { WEFT_MAX_STATE = 8 };
@@ -45,6 +48,22 @@ typedef struct weft_reducer {
     const weft_node *merge[WEFT_MAX_STATE];
 } weft_reducer;
 
+/* Each has a row in lowering's table, and may have a struct of details in graph/details.h. */
+typedef enum weft_bulk_kind { WEFT_BULK_UPDATE, WEFT_BULK_KIND_COUNT } weft_bulk_kind;
+
+enum { WEFT_MAX_RESULTS = 8 };
+
+/* An operation that needs its operands in memory, and leaves its results there. */
+typedef struct weft_bulk {
+    weft_bulk_kind kind;
+    int count; /* of results */
+    const char *name;
+    weft_type types[WEFT_MAX_RESULTS];
+    const weft_shape *shapes[WEFT_MAX_RESULTS];
+    const void *details; /* with no padding, since they are compared as bytes */
+    size_t detail_bytes;
+} weft_bulk;
+
 struct weft_node {
     weft_node_kind kind;
     weft_type type;
@@ -52,17 +71,18 @@ struct weft_node {
     int count;
     const weft_node *const *operands;
 
-    weft_op op;                   /* MAP */
-    int number;                   /* INPUT, SCALAR: which input; RESULT, PARAMETER: which member */
-    int part;                     /* INPUT, SCALAR: 0 for real, 1 for imaginary */
-    uint32_t axes;                /* REDUCE: a bit for each axis folded, which the result lacks */
-    weft_number constant;         /* CONSTANT */
+    weft_op op;           /* MAP */
+    int number;           /* INPUT, SCALAR: which input; RESULT, PARAMETER, OUTCOME: which one */
+    int part;             /* INPUT, SCALAR, OUTCOME: 0 for real, 1 for imaginary */
+    uint32_t axes;        /* REDUCE: a bit for each axis folded, which the result lacks */
+    weft_number constant; /* CONSTANT */
     const weft_number *table;     /* TABLE */
     const weft_index *const *map; /* VIEW: one for each of the operand's axes; INDEX: one */
     const weft_reducer *reducer;  /* REDUCE */
     const weft_node *whole;       /* SITE */
     const weft_sites *sites;      /* interned; NULL unless it depends on a SITE */
     bool has_field_data;          /* it depends on a field, and not on coordinates alone */
+    const weft_bulk *bulk;        /* BULK */
 };
 
 /* Start one with weft_dag_start(). */
@@ -123,6 +143,15 @@ const weft_node *weft_node_result(weft_dag *dag, const weft_node *fold, int memb
 const weft_node *weft_node_complex(weft_dag *dag, const weft_node *real,
                                    const weft_node *imaginary);
 const weft_node *weft_node_materialize(weft_dag *dag, const weft_node *a);
+
+/* The operands may have any shapes and types, complex ones too. `bulk` is copied, but its name
+ * must last as long as the graph. */
+const weft_node *weft_node_bulk(weft_dag *dag, const weft_bulk *bulk, int count,
+                                const weft_node *const *operands);
+/* One result of a BULK node, which may be complex. */
+const weft_node *weft_node_outcome(weft_dag *dag, const weft_node *bulk, int result);
+/* `outcome` comes from weft_node_outcome(), and `fused` has its shape, its type and its meaning. */
+const weft_node *weft_node_either(weft_dag *dag, const weft_node *fused, const weft_node *outcome);
 
 typedef WEFT_LIST(const weft_node *) weft_nodes;
 

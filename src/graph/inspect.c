@@ -59,6 +59,9 @@ static void print_head(weft_text *text, const weft_node *node)
     case WEFT_NODE_SITE: weft_text_add(text, "site"); break;
     case WEFT_NODE_COMPLEX: weft_text_add(text, "complex"); break;
     case WEFT_NODE_MATERIALIZE: weft_text_add(text, "materialize"); break;
+    case WEFT_NODE_BULK: weft_text_add(text, node->bulk->name); break;
+    case WEFT_NODE_OUTCOME: weft_text_print(text, "outcome %d%s", node->number, part); break;
+    case WEFT_NODE_EITHER: weft_text_add(text, "either"); break;
     }
 }
 
@@ -117,8 +120,9 @@ void weft_node_verify(weft_arena *arena, const weft_node *node)
     WEFT_CHECK(arena, is_complex == (node->kind == WEFT_NODE_COMPLEX));
     for (int k = 0; k < node->count; k++) {
         const weft_node *operand = node->operands[k];
-        WEFT_CHECK(arena, operand->kind != WEFT_NODE_COMPLEX);
-        WEFT_CHECK(arena, operand->shape == node->operands[0]->shape);
+        WEFT_CHECK(arena, node->bulk || operand->kind != WEFT_NODE_COMPLEX);
+        WEFT_CHECK(arena, node->bulk || operand->shape == node->operands[0]->shape);
+        WEFT_CHECK(arena, !!operand->bulk == (node->kind == WEFT_NODE_OUTCOME));
         WEFT_CHECK(arena, (operand->kind == WEFT_NODE_REDUCE) == (node->kind == WEFT_NODE_RESULT));
         WEFT_CHECK(arena, !is_complex || operand->type == weft_types[node->type].part);
     }
@@ -126,6 +130,8 @@ void weft_node_verify(weft_arena *arena, const weft_node *node)
         verify_map(arena, node);
     if (node->kind == WEFT_NODE_REDUCE)
         verify_reduce(arena, node);
+    if (node->kind == WEFT_NODE_EITHER)
+        WEFT_CHECK(arena, node->operands[1]->type == node->type);
     if (node->kind == WEFT_NODE_VIEW)
         for (int axis = 0; axis < node->operands[0]->shape->rank; axis++)
             WEFT_CHECK(arena, node->map[axis]->variables >> node->shape->rank == 0);

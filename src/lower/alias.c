@@ -1,22 +1,24 @@
-/* Deciding whether an output may be written straight over an input.
+/* Deciding whether one buffer may be written straight over another.
  *
  * Within one turn of a nest's loops, folds run before the stores that have loops of their own, and
  * every load comes before the stores beside it. So an element may be overwritten by the very turn
  * that reads it, and by any later nest. */
+#include "lower/alias.h"
+
 #include "kernel/survey.h"
 #include "lower/passes.h"
 
 typedef struct hazard {
     weft_arena *arena;
     const weft_nest *nest;
-    const weft_memory *input, *output;
+    int input, output;       /* slots */
     const weft_loops *loops; /* of every store to the output */
 } hazard;
 
 static bool is_stored_at(const hazard *h, const weft_index *index)
 {
     WEFT_EACH (store, h->nest->stores)
-        if (store->memory == h->output && store->index == index)
+        if (store->memory->slot == h->output && store->index == index)
             return true;
     return false;
 }
@@ -27,7 +29,7 @@ static bool reads_safely(const hazard *h, const weft_ir *value, bool allowed, we
     if (weft_map_find(&seen[allowed], value))
         return true;
     weft_map_put(h->arena, &seen[allowed], value, value);
-    if (value->memory == h->input)
+    if (value->memory && value->memory->slot == h->input)
         return allowed && is_stored_at(h, value->index);
     if (value->fold) {
         uint64_t shared = weft_loops_variables(&h->nest->loops);
@@ -45,7 +47,7 @@ static bool reads_safely(const hazard *h, const weft_ir *value, bool allowed, we
 static bool updates_in_place(hazard *h)
 {
     WEFT_EACH (store, h->nest->stores) {
-        if (store->memory != h->output)
+        if (store->memory->slot != h->output)
             continue;
         if (h->loops && h->loops != store->loops)
             return false;
@@ -59,30 +61,83 @@ static bool updates_in_place(hazard *h)
     return true;
 }
 
-static bool uses(weft_arena *arena, const weft_nest *nest, const weft_memory *memory,
-                 weft_access access)
+static bool may_overwrite(weft_arena *arena, const weft_task *task, const weft_memory *input,
+                          const weft_memory *output)
 {
-    weft_parameters parameters = weft_nest_parameters(arena, nest);
-    WEFT_EACH (parameter, parameters)
-        if (parameter->memory == memory)
-            return parameter->access & access;
+    return task->is_fused && weft_type_size(input->type) == weft_type_size(output->type) &&
+           updates_in_place(&(hazard){arena, task->nest, input->slot, output->slot, NULL});
+}
+
+static bool uses(const weft_task *task, const weft_memory *memory, weft_access access)
+{
+    WEFT_EACH (parameter, task->parameters)
+        if (memory && parameter->memory->slot == memory->slot && parameter->access & access)
+            return true;
     return false;
 }
 
-bool weft_overlap_is_harmful(weft_arena *arena, weft_nests nests, const weft_memory *input,
+bool weft_overlap_is_harmful(const weft_tasks *tasks, const weft_memory *input,
                              const weft_memory *output, bool is_exact)
 {
+    weft_arena *arena = tasks->buffers->builder->arena;
     bool is_written = false;
-    WEFT_EACH (nest, nests) {
-        bool reads = uses(arena, nest, input, WEFT_READ);
-        bool writes = uses(arena, nest, output, WEFT_WRITE);
+    WEFT_EACH (task, *tasks) {
+        bool reads = uses(task, input, WEFT_READ), writes = uses(task, output, WEFT_WRITE);
         if (reads && is_written)
             return true;
-        hazard h = {arena, nest, input, output, NULL};
-        bool is_same = is_exact && weft_type_size(input->type) == weft_type_size(output->type);
-        if (reads && writes && !(is_same && updates_in_place(&h)))
+        if (reads && writes && !(is_exact && may_overwrite(arena, task, input, output)))
             return true;
         is_written |= writes;
     }
     return false;
+}
+
+static bool lie_alike(const weft_layout *a, const weft_layout *b)
+{
+    bool alike = a->type == b->type && weft_shape_equal(&a->shape, &b->shape);
+    for (int axis = 0; alike && axis < a->shape.rank; axis++)
+        alike = a->shape.extents[axis] == 1 || a->strides[axis] == b->strides[axis];
+    return alike;
+}
+
+/* Moves a result that `task` is the last to read into a buffer that `task` is the first to use. */
+static void move_result(const weft_tasks *tasks, const weft_task *task, weft_memory *result,
+                        const weft_task **first)
+{
+    const weft_slot *slots = tasks->buffers->program->slots.items, *own = &slots[result->slot];
+    WEFT_EACH (parameter, task->parameters) {
+        weft_memory *target = (weft_memory *)parameter->memory;
+        if (parameter->access != WEFT_WRITE || first[target->slot] != task || target->may_alias ||
+            target->alignment < weft_types[own->layout.type].size ||
+            !lie_alike(&own->layout, &slots[target->slot].layout) ||
+            !may_overwrite(tasks->buffers->builder->arena, task, result, target))
+            continue;
+        result->may_alias = target->may_alias = true;
+        result->slot = target->slot;
+        result->alignment = target->alignment;
+        return;
+    }
+}
+
+void weft_overwrite_results(const weft_tasks *tasks, const weft_jobs *jobs)
+{
+    weft_arena *arena = tasks->buffers->builder->arena;
+    const weft_program *program = tasks->buffers->program;
+    const weft_task **first = WEFT_ALLOCATE(arena, const weft_task *, program->slots.count);
+    const weft_task **last = WEFT_ALLOCATE(arena, const weft_task *, program->slots.count);
+    WEFT_EACH (task, *tasks) {
+        WEFT_EACH (parameter, task->parameters) {
+            int slot = parameter->memory->slot;
+            first[slot] = first[slot] ? first[slot] : task;
+            last[slot] = task;
+        }
+    }
+    WEFT_EACH (job, *jobs) {
+        for (int k = 0; k < (*job)->node->bulk->count; k++) {
+            weft_memory *result = (weft_memory *)(*job)->results[k].memory;
+            if (program->slots.items[result->slot].kind == WEFT_SLOT_TEMPORARY &&
+                !result->may_alias && last[result->slot])
+                move_result(tasks, last[result->slot], result, first);
+        }
+    }
 }

@@ -30,7 +30,7 @@ static weft_home add_home(weft_buffers *buffers, const weft_slot *slot, weft_mem
     memory.begin *= parts;
     memory.end *= parts;
     return (weft_home){WEFT_DUPLICATE(arena, weft_memory, &memory, 1),
-                       WEFT_DUPLICATE(arena, weft_layout, &slot->layout, 1), 0};
+                       WEFT_DUPLICATE(arena, weft_layout, &slot->layout, 1), 0, 0};
 }
 
 weft_home weft_buffers_temporary(weft_buffers *buffers, const weft_layout *layout)
@@ -104,6 +104,14 @@ static weft_home add_scalar(weft_buffers *buffers, const weft_node *node)
     return add_home(buffers, &slot, (weft_memory){0});
 }
 
+const weft_node *weft_buffers_resolve(const weft_buffers *buffers, const weft_node *node)
+{
+    while (node->kind == WEFT_NODE_EITHER)
+        node = node->operands[buffers->takes_every_outcome ||
+                              weft_map_find(&buffers->leaves, node->operands[1])];
+    return node;
+}
+
 weft_home weft_buffers_leaf(weft_buffers *buffers, const weft_node *node)
 {
     weft_arena *arena = buffers->builder->arena;
@@ -124,7 +132,8 @@ weft_home weft_buffers_leaf(weft_buffers *buffers, const weft_node *node)
 static const weft_index *locate(weft_pool *pool, weft_home home, const weft_index *const *at)
 {
     int parts = weft_type_is(home.layout->type, WEFT_KIND_COMPLEX) ? 2 : 1;
-    return weft_index_affine(pool, weft_layout_offset(pool, home.layout, at), parts, home.part);
+    return weft_index_affine(pool, weft_layout_offset(pool, home.layout, at), parts,
+                             home.offset * parts + home.part);
 }
 
 const weft_ir *weft_home_load(weft_builder *builder, weft_home home, const weft_index *const *at)

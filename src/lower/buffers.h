@@ -9,8 +9,9 @@
 /* Where the elements of one real value lie. */
 typedef struct weft_home {
     const weft_memory *memory;
-    const weft_layout *layout; /* of the whole buffer, which may be complex */
+    const weft_layout *layout; /* which may be complex, and may be a view of the buffer's own */
     int part;
+    int64_t offset; /* of that view, in its elements */
 } weft_home;
 
 typedef struct weft_buffers {
@@ -18,14 +19,17 @@ typedef struct weft_buffers {
     const weft_request *request;
     weft_program *program;
     weft_home *inputs, *outputs; /* as kernels see them; no memory until one is first wanted */
-    weft_map leaves;             /* the homes of scalars and tables */
+    weft_map leaves;             /* the homes of scalars, tables and outcomes */
     WEFT_LIST(weft_step) uploads;
     WEFT_LIST(weft_step) downloads;
     int temporaries;
+    bool takes_every_outcome; /* when it resolves EITHER nodes, as if every job were wanted */
 } weft_buffers;
 
 void weft_buffers_start(weft_buffers *buffers, weft_builder *builder, const weft_request *request);
-/* The home of an INPUT, SCALAR or TABLE node. */
+/* The node itself, or the form of an EITHER node that lowering picked. */
+const weft_node *weft_buffers_resolve(const weft_buffers *buffers, const weft_node *node);
+/* The home of an INPUT, SCALAR, TABLE or OUTCOME node. */
 weft_home weft_buffers_leaf(weft_buffers *buffers, const weft_node *node);
 weft_home weft_buffers_output(weft_buffers *buffers, int output);
 weft_home weft_buffers_temporary(weft_buffers *buffers, const weft_layout *layout);

@@ -114,6 +114,7 @@ static const enclosure *enclose(weft_arena *arena, const enclosure *outer, const
 static void want(weft_fusion *fusion, const weft_node *node, weft_root *root,
                  const weft_index *const *at, const enclosure *loops, int depth)
 {
+    node = weft_buffers_resolve(fusion->buffers, node);
     if (node->kind == WEFT_NODE_CONSTANT)
         return;
     weft_arena *arena = arena_of(fusion);
@@ -290,11 +291,12 @@ static weft_root *add_temporary_root(weft_fusion *fusion, const weft_node *node)
     return root;
 }
 
-/* The root of an output that holds exactly the node's values, so that others can load it. */
-static weft_root *find_output_root(const weft_placement *placement, const weft_node *node)
+/* The root of a sink that holds exactly the node's values, so that others can load it. */
+static weft_root *find_sink_root(const weft_placement *placement, const weft_node *node)
 {
     WEFT_EACH (d, placement->demands)
-        if (is_own(*d) && weft_types[(*d)->root->homes[0].layout->type].part == node->type &&
+        if (is_own(*d) && !(*d)->root->is_private &&
+            weft_types[(*d)->root->homes[0].layout->type].part == node->type &&
             weft_types[node->type].computed == node->type)
             return (*d)->root;
     return NULL;
@@ -320,7 +322,7 @@ static void decide(weft_fusion *fusion, const weft_node *node)
     weft_placement *placement = placement_of(fusion, node);
     bool is_barrier = node->kind == WEFT_NODE_MATERIALIZE || !fits(fusion, node);
     bool is_stored = is_barrier || (node->kind != WEFT_NODE_VIEW && repays_storing(fusion, node));
-    weft_root *root = find_output_root(placement, node);
+    weft_root *root = find_sink_root(placement, node);
     if (!root && !is_stored)
         return;
     root = root ? root : add_temporary_root(fusion, node);
@@ -328,8 +330,8 @@ static void decide(weft_fusion *fusion, const weft_node *node)
     bool is_aligned;
     int stage = highest_stage(placement, root, &is_aligned);
     is_aligned &= !is_barrier;
-    if (is_aligned || is_stored) {
-        root->stage = stage + !is_aligned;
+    if (is_aligned || is_stored || root->stage > stage) {
+        root->stage = (int)weft_greatest(root->stage, stage + !is_aligned);
         placement->root = root;
     }
 }
@@ -363,12 +365,15 @@ static void pass_to_operands(weft_fusion *fusion, const weft_node *node, const d
 static void place(weft_fusion *fusion, const weft_node *node)
 {
     const weft_placement *placement = placement_of(fusion, node);
-    if (node->count && node->kind != WEFT_NODE_RESULT && placement->demands.count)
+    bool is_leaf = !node->count || node->kind == WEFT_NODE_OUTCOME;
+    if (!is_leaf && node->kind != WEFT_NODE_RESULT && placement->demands.count)
         decide(fusion, node);
     weft_map settled = {0};
     WEFT_EACH (each, placement->demands) {
         weft_root *root = (*each)->root;
-        if (!node->count || (placement->root && root->stage < placement->root->stage)) {
+        if (node->kind == WEFT_NODE_OUTCOME)
+            weft_job_precede(weft_jobs_find(fusion->jobs, node->operands[0]), root->stage);
+        if (is_leaf || (placement->root && root->stage < placement->root->stage)) {
             root->weight++;
             continue;
         }
@@ -379,40 +384,78 @@ static void place(weft_fusion *fusion, const weft_node *node)
     }
 }
 
-static void add_output_roots(weft_fusion *fusion, const weft_node *value, weft_home home)
+/* Has a sink stored by the end of `stage`. */
+static void want_sink(weft_fusion *fusion, weft_sink *sink, int stage)
 {
+    weft_home home = sink->home;
     double strides[WEFT_MAX_AXES];
-    for (int axis = 0; axis < value->shape->rank; axis++)
+    for (int axis = 0; axis < home.layout->shape.rank; axis++)
         strides[axis] = fabs((double)home.layout->strides[axis]);
     int parts = weft_type_is(home.layout->type, WEFT_KIND_COMPLEX) ? 2 : 1;
     for (home.part = 0; home.part < parts; home.part++) {
-        const weft_node *real = home.part ? NULL : value;
-        const weft_node *node =
-            value->kind == WEFT_NODE_COMPLEX ? value->operands[home.part] : real;
-        weft_root *root = add_root(fusion, node, value->shape, strides);
-        root->homes[0] = home;
-        root->is_output = true;
+        weft_root **root = &sink->roots[home.part];
+        if (!*root) {
+            *root = add_root(fusion, sink->parts[home.part], sink->parts[0]->shape, strides);
+            (*root)->homes[0] = home;
+            (*root)->is_sink = true;
+            (*root)->is_private = sink->is_private;
+        }
+        (*root)->stage = (int)weft_greatest((*root)->stage, stage);
     }
 }
 
-void weft_fuse(weft_fusion *fusion, weft_buffers *buffers, const weft_home *homes)
+/* All that reads the job's results has its stage by now. */
+static void place_job(weft_fusion *fusion, const weft_job *job)
 {
-    *fusion = (weft_fusion){.buffers = buffers};
-    weft_arena *arena = arena_of(fusion);
-    const weft_request *request = buffers->request;
-    weft_nodes nodes = weft_nodes_in_order(arena, request->output_count, request->values);
-    WEFT_EACH (node, nodes) {
-        const weft_estimate *operands[WEFT_MAX_STATE];
-        for (int k = 0; k < (*node)->count; k++)
-            operands[k] = &placement_of(fusion, (*node)->operands[k])->estimate;
-        weft_placement *placement = WEFT_ALLOCATE(arena, weft_placement, 1);
-        placement->estimate = weft_estimate_node(arena, request, *node, operands);
-        placement->rank = (int)(node - nodes.items);
-        weft_map_put(arena, &fusion->placements, *node, placement);
+    for (int k = 0; k < job->node->count; k++) {
+        if (job->operands[k].sink)
+            want_sink(fusion, job->operands[k].sink, job->stage + 1);
+        if (job->operands[k].maker)
+            weft_job_precede(job->operands[k].maker, job->stage);
     }
-    for (int k = 0; k < request->output_count; k++)
-        if (homes[k].memory)
-            add_output_roots(fusion, request->values[k], homes[k]);
-    for (int k = nodes.count - 1; k >= 0; k--)
-        place(fusion, nodes.items[k]);
+}
+
+static weft_estimate estimate(weft_fusion *fusion, const weft_node *node)
+{
+    if (node->kind == WEFT_NODE_OUTCOME) {
+        const weft_layout *layout = weft_buffers_leaf(fusion->buffers, node).layout;
+        double *strides = WEFT_ALLOCATE(arena_of(fusion), double, layout->shape.rank);
+        for (int axis = 0; axis < layout->shape.rank; axis++)
+            strides[axis] = fabs((double)layout->strides[axis]);
+        return (weft_estimate){1, .strides = strides};
+    }
+    const weft_estimate *operands[WEFT_MAX_STATE];
+    for (int k = 0; k < node->count; k++)
+        operands[k] = &placement_of(fusion, node->operands[k])->estimate;
+    return weft_estimate_node(arena_of(fusion), fusion->buffers->request, node, operands);
+}
+
+/* An EITHER node shares the placement of the form that was picked. */
+static void add_placement(weft_fusion *fusion, const weft_node *node, int rank)
+{
+    weft_placement *placement = placement_of(fusion, weft_buffers_resolve(fusion->buffers, node));
+    if (!placement) {
+        placement = WEFT_ALLOCATE(arena_of(fusion), weft_placement, 1);
+        placement->estimate = estimate(fusion, node);
+        placement->rank = rank;
+    }
+    weft_map_put(arena_of(fusion), &fusion->placements, node, placement);
+}
+
+void weft_fuse(weft_fusion *fusion, weft_jobs *jobs)
+{
+    *fusion = (weft_fusion){.buffers = jobs->buffers, .jobs = jobs};
+    weft_nodes nodes = jobs->nodes;
+    for (int k = 0; k < nodes.count; k++)
+        if (!nodes.items[k]->bulk)
+            add_placement(fusion, nodes.items[k], k);
+    WEFT_EACH (sink, jobs->outputs)
+        want_sink(fusion, *sink, 0);
+    for (int k = nodes.count - 1; k >= 0; k--) {
+        const weft_node *node = nodes.items[k];
+        if (node->bulk)
+            place_job(fusion, weft_jobs_find(jobs, node));
+        else if (node->kind != WEFT_NODE_EITHER)
+            place(fusion, node);
+    }
 }

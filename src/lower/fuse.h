@@ -1,7 +1,8 @@
 /* Fusion: which nodes are stored, and when. Everything else is computed where it is used.
  *
  * Each stored value is a root. Stages count down: a root loads what roots of higher stages stored,
- * and roots of one stage are independent, so they may share a kernel.
+ * and roots of one stage are independent, so they may share a kernel. A job runs just before
+ * the roots of its stage.
  *
  * Loop variables are named by rule, not by creation. A root's axes take positions 0, 1, ... from
  * the slowest to the fastest, and a fold takes the lowest positions that its own place leaves free.
@@ -9,14 +10,15 @@
 #ifndef WEFT_LOWER_FUSE_H
 #define WEFT_LOWER_FUSE_H
 
-#include "lower/buffers.h"
 #include "lower/estimate.h"
+#include "lower/jobs.h"
 
 typedef struct weft_root {
     const weft_node *node; /* NULL for the zero imaginary part of a real value */
     const weft_shape *shape;
     weft_home homes[WEFT_MAX_STATE]; /* one, or one for each member of a fold that is used */
-    bool is_output;
+    bool is_sink;                    /* its home was given */
+    bool is_private;                 /* nothing may load it, since a job is about to change it */
     int stage;
     const weft_index *const *at; /* its variable for each axis */
     const weft_loops *loops;
@@ -37,12 +39,13 @@ typedef struct weft_placement {
 
 typedef struct weft_fusion {
     weft_buffers *buffers;
+    weft_jobs *jobs;
     weft_map placements, demands;
     WEFT_LIST(weft_root *) roots;
 } weft_fusion;
 
-/* `homes` says where each output goes. */
-void weft_fuse(weft_fusion *fusion, weft_buffers *buffers, const weft_home *homes);
+/* Makes the roots, and gives each job its stage. */
+void weft_fuse(weft_fusion *fusion, weft_jobs *jobs);
 
 /* Gives each axis of `shape` its variable in `at`, with the slowest outermost. */
 weft_loops weft_loops_over(weft_pool *pool, const weft_shape *shape, const double *strides,

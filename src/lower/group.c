@@ -88,7 +88,7 @@ static bool try_to_join(weft_builder *builder, group *g, const weft_root *root, 
     return true;
 }
 
-weft_nests weft_group_roots(weft_fusion *fusion)
+weft_staged_nests weft_group_roots(weft_fusion *fusion)
 {
     weft_builder *builder = fusion->buffers->builder;
     int count = fusion->roots.count;
@@ -111,8 +111,8 @@ weft_nests weft_group_roots(weft_fusion *fusion)
         WEFT_PUSH(builder->arena, groups,
                   (group){with_stores(builder, &empty, root, stores), root});
     }
-    weft_nests nests = {0};
+    weft_staged_nests nests = {0};
     WEFT_EACH (g, groups)
-        WEFT_PUSH(builder->arena, nests, g->nest);
+        WEFT_PUSH(builder->arena, nests, (weft_staged_nest){g->nest, g->first->stage});
     return nests;
 }

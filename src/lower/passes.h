@@ -6,13 +6,20 @@
 
 typedef WEFT_LIST(weft_nest) weft_nests;
 
+typedef struct weft_staged_nest {
+    weft_nest nest;
+    int stage;
+} weft_staged_nest;
+
+typedef WEFT_LIST(weft_staged_nest) weft_staged_nests;
+
 /* The positions of the variables that passes add. Fusion's own lie below these. */
 enum { WEFT_FIRST_DIVIDED = 28, WEFT_FIRST_PIECE = 40, WEFT_FIRST_CASCADE = 48 };
 
 /* The stores of one root, as scalar values over its variables. */
 weft_stores weft_scalarize(weft_fusion *fusion, const weft_root *root);
 /* A nest for each group of roots that can share loops, in the order in which they must run. */
-weft_nests weft_group_roots(weft_fusion *fusion);
+weft_staged_nests weft_group_roots(weft_fusion *fusion);
 /* Splits loops at divisors, merges those whose strides agree, and unrolls the small ones. */
 void weft_simplify_loops(weft_builder *builder, weft_nest *nest);
 /* Appends the nest to `nests`: as several, if long folds are cut into pieces that run at once. */
@@ -21,8 +28,5 @@ void weft_cut_folds(weft_buffers *buffers, weft_nest nest, weft_nests *nests);
 void weft_order_folds(weft_builder *builder, bool is_gpu, weft_nest *nest);
 /* Whether a fold should spread along a loop of its own, where a nest has `rows` of them. */
 bool weft_fold_is_wide(weft_arena *arena, const weft_ir *fold, bool is_gpu, int64_t rows);
-/* Whether the nests might overwrite part of `input` through `output` before they have read it. */
-bool weft_overlap_is_harmful(weft_arena *arena, weft_nests nests, const weft_memory *input,
-                             const weft_memory *output, bool is_exact);
 
 #endif

@@ -108,6 +108,7 @@ static const weft_ir *const *members_at(scalarizer *s, const weft_node *node,
                                         const weft_index *const *at)
 {
     weft_arena *arena = s->builder->arena;
+    node = weft_buffers_resolve(s->fusion->buffers, node);
     const void *key[1 + WEFT_MAX_AXES] = {node};
     for (int axis = 0; at && axis < node->shape->rank; axis++)
         key[1 + axis] = at[axis];
@@ -141,8 +142,8 @@ weft_stores weft_scalarize(weft_fusion *fusion, const weft_root *root)
             continue;
         const weft_ir *value = root->node ? members_at(&s, root->node, root->at)[k]
                                           : weft_ir_integer(builder, home.memory->type, 0);
-        /* An output is rounded to the value's own type before it is widened to the buffer's. */
-        if (root->is_output && root->node)
+        /* A sink is rounded to the value's own type before it is widened to the buffer's. */
+        if (root->is_sink && root->node)
             value = weft_convert(builder, value, root->node->type);
         WEFT_PUSH(builder->arena, stores, weft_home_store(builder, home, root->at, value));
     }

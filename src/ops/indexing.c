@@ -1,9 +1,15 @@
 /* Subscripts of arrays, read and assigned: integers, slices, None, an ellipsis, or one mask. */
+#include <string.h>
+
+#include "graph/details.h"
 #include "ops/builtin.h"
 #include "ops/compose.h"
 #include "ops/fields.h"
 #include "ops/promote.h"
 #include "ops/python.h"
+
+/* A smaller array is rewritten whole in less time than one more launch takes. */
+enum { SMALLEST_UPDATED = 4096 };
 
 /* The box of elements that a subscript picks. */
 typedef struct selection {
@@ -153,6 +159,21 @@ static term assign_masked(weft_scope *s, term a, term mask, const weft_value *it
     return choose(s, mask, value, a);
 }
 
+static term assign_box(weft_scope *s, term a, const selection *chosen, term value)
+{
+    term fused = weft_array_place(s, value, chosen->starts, chosen->steps, a);
+    int64_t size = weft_shape_size(a->shape), changed = weft_shape_size(&chosen->box);
+    if (size < SMALLEST_UPDATED || !changed || changed > size / 2 || fused->sites)
+        return fused;
+    weft_update_details details;
+    memcpy(details.starts, chosen->starts, sizeof details.starts);
+    memcpy(details.steps, chosen->steps, sizeof details.steps);
+    weft_bulk update = {WEFT_BULK_UPDATE, 1,        "update",      {a->type},
+                        {a->shape},       &details, sizeof details};
+    term bulk = weft_node_bulk(&s->dag, &update, 2, (term[]){a, value});
+    return weft_node_either(&s->dag, fused, weft_node_outcome(&s->dag, bulk, 0));
+}
+
 const weft_value *weft_ops_set_item(weft_scope *scope, const weft_value *self,
                                     const weft_value *key, const weft_value *item)
 {
@@ -166,6 +187,6 @@ const weft_value *weft_ops_set_item(weft_scope *scope, const weft_value *self,
     selection chosen = select_box(scope, a->shape, key);
     term value =
         weft_array_reshape(scope, assigned(scope, item, a->type, &chosen.shape), &chosen.box);
-    term placed = weft_array_place(scope, value, chosen.starts, chosen.steps, a);
+    term placed = assign_box(scope, a, &chosen, value);
     return weft_value_keep_sites(scope, weft_value_array(scope, placed), 1, &self);
 }

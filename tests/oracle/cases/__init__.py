@@ -13,6 +13,7 @@ from . import (
     promotion,
     reductions,
     refusals,
+    updates,
     views,
     windows,
 )
@@ -27,6 +28,7 @@ TOPICS = (
     corners,
     windows,
     assignment,
+    updates,
     extras,
     layouts,
     programs,

@@ -1,0 +1,30 @@
+/* What lowering needs from each kind of operation on whole tensors. A kind is a file that defines
+ * one rule, and a row in the table in bulk.c. */
+#ifndef WEFT_LOWER_BULK_H
+#define WEFT_LOWER_BULK_H
+
+#include "lower/jobs.h"
+#include "lower/tasks.h"
+
+typedef struct weft_bulk_rule {
+    /* Appends the job's tasks. Its operands and results have their homes. */
+    void (*lower)(weft_tasks *tasks, const weft_job *job);
+    /* Whether a tensor may stay where it lies. Ports count the operands, and then the results. What
+     * is refused goes through a temporary in C order. NULL accepts any strides, but no conjugate.
+     */
+    bool (*accepts)(const weft_job *job, int port, const weft_operand *place);
+    /* Whether to run the job rather than the fused form in its EITHER nodes. NULL if it has none.
+     */
+    bool (*is_wanted)(const weft_request *request, const weft_job *job);
+    /* The first result holds the first operand when the job starts, and the job changes it there.
+     */
+    bool updates;
+} weft_bulk_rule;
+
+extern const weft_bulk_rule weft_update_rule;
+
+const weft_bulk_rule *weft_job_rule(const weft_job *job);
+bool weft_job_accepts(const weft_job *job, int port, const weft_operand *place);
+void weft_job_lower(weft_tasks *tasks, const weft_job *job);
+
+#endif
