@@ -24,7 +24,7 @@ PYTEST = $(PYTHON) -m pytest -q --numprocesses $(JOBS) $(PYTEST_FLAGS)
 # $(call ctest,FOLDER). CTest does not show what a passing program skipped.
 define ctest
 $(TESTING) ctest --test-dir $(1) --output-on-failure --no-tests=error --parallel $(JOBS)
-@sed -n '/^skipped: /p' $(1)/Testing/Temporary/LastTest.log
+@sed -n '/^skipped: /p' $(1)/Testing/Temporary/LastTest.log | sort -u
 endef
 
 .PHONY: all setup demo test sanitize compile-cuda lint bench clean
