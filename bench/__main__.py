@@ -109,7 +109,7 @@ def main() -> int:
     workloads = [workload for workload in suite(sizes) if workload.name in options.workloads]
     results: list[report.Result] = []
     for number, workload in enumerate(workloads, 1):
-        progress(f"[{number:2}/{len(workloads)}] {workload.name:10}")
+        progress(f"[{number:2}/{len(workloads)}] {workload.name:13}")
         results.append(race(machine, workload, contestants))
         progress("", end="\n")
         if options.json:  # after each workload, so that a run cut short leaves what it measured

@@ -42,7 +42,7 @@ class Machine(Protocol):
 
 
 def poison(dtype: str) -> float:
-    return math.nan if dtype.startswith("float") else -1
+    return -1 if dtype.startswith("int") else math.nan
 
 
 def milliseconds(machine: Machine, run: Run, latency: bool = False) -> float:
@@ -91,7 +91,9 @@ class Host:
     def random(self, wanted: Input, seed: int) -> Array:
         generator, array = np.random.default_rng(seed), self.poisoned(wanted.shape, wanted.dtype)
         if wanted.bound is None:
-            return generator.standard_normal(dtype=array.dtype, out=array)
+            parts = array.view(array.real.dtype)
+            generator.standard_normal(dtype=parts.dtype, out=parts)
+            return array
         array[...] = generator.uniform(-wanted.bound, wanted.bound, wanted.shape)
         return array
 
@@ -99,7 +101,7 @@ class Host:
         return np.asarray(result)
 
     def widen(self, array: Array) -> Array:
-        return array.astype(np.float64, copy=False)
+        return array.astype(np.promote_types(array.dtype, np.float64), copy=False)
 
     def copier(self, source: Array) -> Run:
         def copy(to: Array) -> Array:
@@ -147,7 +149,7 @@ class Gpu:
         return self.torch.from_dlpack(result)
 
     def widen(self, array: Array) -> Array:
-        return array.double()
+        return array.to(self.torch.promote_types(array.dtype, self.torch.float64))
 
     def copier(self, source: Array) -> Run:
         return repeated(self.torch.empty_like(source).copy_, [source], self.finished)

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 from types import ModuleType
 from typing import Any
 
+from bench.lattice import Lattice
+
 Array = Any
 Function = Callable[..., Array]
 
@@ -52,6 +54,8 @@ def scope_of(library: ModuleType) -> dict[str, Any]:
     names = {name: value for name, value in vars(library).items() if not name.startswith("_")}
     return names | {
         "correlate": correlate,
+        "in_pairs": Lattice(library, in_pairs=True),
+        "lattice": Lattice(library, in_pairs=False),
         "patches": patches,
         "reduce": functools.reduce,
         "windows": windows,

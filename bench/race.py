@@ -20,13 +20,13 @@ def copy_speed(machine: Machine, sizes: Sizes) -> float:
 
 def race(machine: Machine, workload: Workload, contestants: dict[str, Contestant]) -> Result:
     reference = Reference(machine, workload)
-    result = Result(workload.name, workload.latency, reference.traffic())
+    result = Result(workload.name, workload.latency or workload.repeats, reference.traffic())
     for name, contestant in contestants.items():
         progress(f"  {name} ")
         try:
             entry = contestant.enter(reference.trial())
             for run in entry.runs:
-                reference.check(run(1))
+                reference.check(entry.fetch(run(1)))
             times = [milliseconds(machine, run, workload.latency) for run in entry.runs]
             result.milliseconds[name] = min(times)
             result.facts |= entry.facts

@@ -22,11 +22,12 @@ class Reference:
             name: machine.random(wanted, seed)
             for seed, (name, wanted) in enumerate(workload.inputs.items())
         }
-        self.answer = self.evaluate(workload.program)
+        self.answer = self.evaluate(workload.array_programs[0])
         self.scores = self.evaluate(workload.scores) if workload.scores else None
         self.shape = tuple(self.answer.shape)
         self.is_index = dtype_name(self.answer).startswith("int")
-        self.dtype = "int64" if self.is_index else workload.dtype
+        is_real = dtype_name(self.answer).startswith("float")
+        self.dtype = "int64" if self.is_index else workload.precision if is_real else workload.dtype
 
     def evaluate(self, program: str) -> Array:
         function = as_function(program, self.inputs, self.machine.scope)
@@ -62,5 +63,7 @@ class Reference:
         return as_good & (result >= 0) & (result < choices)
 
     def close(self, values: Array, expected: Array) -> Array:
-        typical = (expected * expected).mean() ** 0.5
-        return abs(values - expected) <= TOLERANCE[self.workload.dtype] * (abs(expected) + typical)
+        typical = (abs(expected) ** 2).mean() ** 0.5
+        return abs(values - expected) <= TOLERANCE[self.workload.precision] * (
+            abs(expected) + typical
+        )

@@ -11,7 +11,7 @@ class Result:
     """What one workload measured. A contestant has a time, a fault or a reason to be skipped."""
 
     name: str
-    latency: bool
+    left_out: bool  # of the mean
     traffic_bytes: int
     milliseconds: dict[str, float] = field(default_factory=dict)
     facts: dict[str, float] = field(default_factory=dict)
@@ -40,8 +40,8 @@ def gigabytes_a_second(traffic_bytes: int, milliseconds: float) -> float:
 
 
 def geometric_mean(results: list[Result]) -> tuple[float, int] | None:
-    """Of the ratios, without the workloads that measure latency, and how many there are."""
-    ratios = [ratio for r in results if not r.latency and (ratio := r.ratio())]
+    """Of the ratios that count, and how many there are."""
+    ratios = [ratio for r in results if not r.left_out and (ratio := r.ratio())]
     return (statistics.geometric_mean(ratios), len(ratios)) if ratios else None
 
 

@@ -11,12 +11,13 @@ class Sizes:
     cube: int  # side of a volume
     images: int  # in a batch
     matrix: int  # side of a matrix in a product
+    lattice: int  # extent along each of four directions
 
 
 SIZES = {
-    "cpu": Sizes(n=2**25, side=4096, cube=256, images=32, matrix=1024),
-    "gpu": Sizes(n=2**27, side=8192, cube=512, images=256, matrix=4096),
-    "small": Sizes(n=37 * 1024, side=131, cube=19, images=1, matrix=67),
+    "cpu": Sizes(n=2**25, side=4096, cube=256, images=32, matrix=1024, lattice=16),
+    "gpu": Sizes(n=2**27, side=8192, cube=512, images=256, matrix=4096, lattice=32),
+    "small": Sizes(n=37 * 1024, side=131, cube=19, images=1, matrix=67, lattice=6),
 }
 
 
@@ -27,6 +28,7 @@ class Input:
     shape: tuple[int, ...]
     dtype: str = "float32"
     bound: float | None = None
+    dimensions: int = 0  # of a lattice field: its last axes, which are the sites
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,22 @@ class Workload:
     scores: str | None = None
     # It measures the cost of a call: it runs in long batches, and stays out of the mean.
     latency: bool = False
+    # It repeats another in single precision, and stays out of the mean.
+    repeats: bool = False
+    # What the peers run instead, where they have no fields. The first gives the right answer.
+    peer_programs: tuple[str, ...] = ()
 
     @property
     def dtype(self) -> str:
         return next(iter(self.inputs.values())).dtype
+
+    @property
+    def precision(self) -> str:
+        return {"complex64": "float32", "complex128": "float64"}.get(self.dtype, self.dtype)
+
+    @property
+    def array_programs(self) -> tuple[str, ...]:
+        return self.peer_programs or (self.program,)
 
 
 ARC = """\
@@ -62,6 +76,50 @@ DISTANCES = "sum((x[:, None] - c[None])**2, axis=-1)"
 LAPLACE = """\
 (roll(u, 1, 0) + roll(u, -1, 0) + roll(u, 1, 1) + roll(u, -1, 1)
  + roll(u, 1, 2) + roll(u, -1, 2) - 6 * u)"""
+
+PLAQUETTE = """\
+site_mean(sum(
+    trace(U[mu] @ shift(U[nu], mu) @ adj(shift(U[mu], nu)) @ adj(U[nu])).real
+    for mu in range(4) for nu in range(mu))) / 18"""
+
+HOP = """\
+sum((eye(4) - gamma(mu)) @ shift(psi, mu) @ U[mu].T
+    + shift((eye(4) + gamma(mu)) @ psi @ conj(U[mu]), mu, -1)
+    for mu in range(4))"""
+
+
+def lattice_suite(extent: int, single: bool) -> list[Workload]:
+    def field(*local: int, volumes: int = 1) -> Input:
+        shape = (*local, volumes * extent, extent, extent, extent)
+        return Input(shape, "complex64" if single else "complex128", dimensions=4)
+
+    def workload(name: str, program: str, inputs: dict[str, Input], *peers: str) -> Workload:
+        return Workload(
+            name + "-c64" * single, program, inputs, repeats=single, peer_programs=peers
+        )
+
+    matrices, links = field(3, 3, volumes=4), field(4, 3, 3)
+    return [
+        workload(
+            "su3",
+            "A @ B",
+            {"A": matrices, "B": matrices},
+            "einsum('ik...,kj...->ij...', A, B)",
+            "lattice.su3(A, B)",
+            "in_pairs.su3(A, B)",
+        ),
+        workload(
+            "plaquette", PLAQUETTE, {"U": links}, "lattice.plaquette(U)", "in_pairs.plaquette(U)"
+        ),
+        workload(
+            "dslash",
+            HOP,
+            {"U": links, "psi": field(4, 3)},
+            "lattice.hop(U, psi)",
+            "lattice.projected_hop(U, psi)",
+            "in_pairs.projected_hop(U, psi)",
+        ),
+    ]
 
 
 def suite(sizes: Sizes) -> list[Workload]:
@@ -102,5 +160,7 @@ def suite(sizes: Sizes) -> list[Workload]:
             "maximum(a @ b + c, 0)",
             {"a": matrix, "b": matrix, "c": Input((sizes.matrix,))},
         ),
+        *lattice_suite(sizes.lattice, single=False),
+        *lattice_suite(sizes.lattice, single=True),
         Workload("tiny", "sqrt(x*x + y*y)", {"x": short, "y": short}, latency=True),
     ]

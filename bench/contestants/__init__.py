@@ -30,6 +30,8 @@ class Entry:
 
     runs: list[Run]
     facts: dict[str, float] = field(default_factory=dict)
+    # Puts a run's result in the peers' layout, off the clock.
+    fetch: Callable[[Array], Array] = lambda result: result
 
 
 class Contestant(Protocol):
@@ -40,7 +42,7 @@ class Contestant(Protocol):
 
 def forms(workload: Workload, idioms: dict[str, str]) -> list[str]:
     """The workload's own text, and the library's idiom for it if there is one."""
-    return [workload.program, *([idioms[workload.name]] if workload.name in idioms else [])]
+    return [*workload.array_programs, *([idioms[workload.name]] if workload.name in idioms else [])]
 
 
 def repeated(function: Function, arguments: list[Array], wait: Callable[[Array], object]) -> Run:

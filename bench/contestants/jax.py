@@ -26,7 +26,7 @@ class Jax:
 
     def enter(self, trial: Trial) -> Entry:
         # 64-bit mode also widens indices, so it is on only where the data needs it.
-        jax.config.update("jax_enable_x64", trial.workload.dtype == "float64")
+        jax.config.update("jax_enable_x64", trial.workload.precision == "float64")
         arguments = [jnp.from_dlpack(array) for array in trial.inputs.values()]
         functions = [as_function(f, trial.inputs, SCOPE) for f in forms(trial.workload, IDIOMS)]
         return Entry([repeated(jax.jit(f), arguments, jax.block_until_ready) for f in functions])

@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import math
 import os
 import tempfile
 import time
@@ -13,7 +14,7 @@ from bench.contestants import Entry, Trial
 from bench.programs import Array, dtype_name
 
 EXPLAIN_JSON = 1
-TYPES = {"int64": 4, "float32": 11, "float64": 12}
+TYPES = {"int64": 4, "float32": 11, "float64": 12, "complex64": 13, "complex128": 14}
 
 
 class Argument(ctypes.Structure):
@@ -40,6 +41,11 @@ SIGNATURES: dict[str, list[Any]] = {
     "weft_tensor_release": [None, c_void_p],
     "weft_argument_in": [Argument, c_char_p, c_void_p],
     "weft_argument_out": [Argument, c_char_p, c_void_p],
+    "weft_field_from_tensor": [c_void_p, c_void_p, c_void_p, c_int],
+    "weft_field_read": [c_int, c_void_p, c_void_p],
+    "weft_field_release": [None, c_void_p],
+    "weft_argument_field_in": [Argument, c_char_p, c_void_p],
+    "weft_argument_field_out": [Argument, c_char_p, c_void_p],
     "weft_plan_new": [c_void_p, c_void_p, c_char_p, *ARGUMENTS],
     "weft_plan_release": [None, c_void_p],
     "weft_plan_explain": [c_void_p, c_void_p, *ARGUMENTS, c_uint],
@@ -61,14 +67,30 @@ class Context:
         if not success:
             raise RuntimeError(self.library.weft_error(self.handle).decode())
 
-    def wrap(self, array: Array) -> int:
+    def wrap(self, array: Array, dimensions: int = 0) -> int:
+        """The array's last `dimensions` axes become the tensor's first."""
         data = array.data_ptr() if hasattr(array, "data_ptr") else array.ctypes.data
-        shape = (c_int64 * array.ndim)(*array.shape)
+        axes = [(axis - dimensions) % array.ndim for axis in range(array.ndim)]
+        vector = c_int64 * array.ndim
+        shape = vector(*[array.shape[axis] for axis in axes])
+        strides = vector(*[math.prod(array.shape[axis + 1 :]) for axis in axes])
         kind = TYPES[dtype_name(array)]
-        tensor = self.library.weft_wrap_device(self.handle, data, kind, array.ndim, shape, None)
+        tensor = self.library.weft_wrap_device(self.handle, data, kind, array.ndim, shape, strides)
         self.require(tensor)
         self.resources.callback(self.library.weft_tensor_release, tensor)
         return tensor
+
+    def field(self, array: Array, dimensions: int) -> int:
+        tensor = self.wrap(array, dimensions)
+        field = self.library.weft_field_from_tensor(self.handle, tensor, dimensions)
+        self.require(field)
+        self.resources.callback(self.library.weft_field_release, field)
+        return field
+
+    def bind_input(self, name: bytes, array: Array, dimensions: int) -> Argument:
+        if dimensions:
+            return self.library.weft_argument_field_in(name, self.field(array, dimensions))
+        return self.library.weft_argument_in(name, self.wrap(array))
 
 
 class Plan:
@@ -78,8 +100,14 @@ class Plan:
         self.context, self.library = context, context.library
         self.output = trial.new_output()
         self.inputs = {name.encode(): array for name, array in trial.inputs.items()}
-        bound = [self.library.weft_argument_in(n, context.wrap(a)) for n, a in self.inputs.items()]
-        bound.append(self.library.weft_argument_out(None, context.wrap(self.output)))
+        dimensions = [wanted.dimensions for wanted in trial.workload.inputs.values()]
+        bound = list(map(context.bind_input, self.inputs, self.inputs.values(), dimensions))
+        self.dimensions = max(dimensions) if self.output.ndim else 0
+        if self.dimensions:
+            self.field = context.field(self.output, self.dimensions)
+            bound.append(self.library.weft_argument_field_out(None, self.field))
+        else:
+            bound.append(self.library.weft_argument_out(None, context.wrap(self.output)))
         self.arguments = ((Argument * len(bound))(*bound), len(bound))
 
         start = time.perf_counter()
@@ -94,6 +122,12 @@ class Plan:
         status = self.library.bench_run(self.context.handle, self.handle, *self.arguments, times)
         self.context.require(status == 0)
         return self.output
+
+    def fetch(self, output: Array) -> Array:
+        if self.dimensions:
+            tensor = self.context.wrap(output, self.dimensions)
+            self.context.require(self.library.weft_field_read(self.field, tensor) == 0)
+        return output
 
     def explain(self) -> dict[str, Any]:
         text = self.library.weft_plan_explain(self.handle, *self.arguments, EXPLAIN_JSON)
@@ -127,4 +161,4 @@ class Weft:
             explained = plan.explain()
         facts = {key: explained[key] for key in ("kernels", "temporary_bytes")}
         facts |= {"first_empty_ms": first_empty_ms, "first_warm_ms": plan.first_ms}
-        return Entry([plan.run], facts)
+        return Entry([plan.run], facts, plan.fetch)

@@ -35,9 +35,11 @@ def test_weft_is_right_in_one_pass(host, name, monkeypatch):
     reference, weft = Reference(host, WORKLOADS[name]), Weft("cpu", host.loops)
     with weft.resources:
         entry = weft.enter(reference.trial())
-        reference.check(entry.runs[0](1))
+        reference.check(entry.fetch(entry.runs[0](1)))
     if name != "dense":
-        assert entry.facts["kernels"] <= (2 if name in ("dot", "colsum") else 1)
+        assert entry.facts["kernels"] <= (
+            2 if name.startswith(("dot", "colsum", "plaquette")) else 1
+        )
 
 
 @pytest.mark.parametrize("name", WORKLOADS)
