@@ -170,6 +170,6 @@ void weft_argument_refuse(weft_arena *arena, const weft_argument *argument, cons
                     is, describe(arena, input));
     WEFT_REFUSE(arena,
                 "%s, but the plan holds only from %" PRId64 " to %" PRId64
-                ", because it meets an array of a narrower type",
+                ", because it meets an array of a narrower type, or could overflow",
                 is, input->low, input->high);
 }

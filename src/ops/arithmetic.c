@@ -102,14 +102,16 @@ const weft_node *weft_array_map_parts(weft_scope *scope, weft_op op, const weft_
 
 static term multiplied_out(weft_scope *s, term a, int64_t exponent)
 {
-    term result = NULL;
-    for (; exponent; exponent /= 2) {
-        if (exponent % 2)
-            result = result ? times(s, result, a) : a;
-        if (exponent > 1)
-            a = times(s, a, a);
+    if (exponent < 1)
+        return like(s, a, 1);
+    for (; exponent % 2 == 0; exponent /= 2)
+        a = times(s, a, a);
+    term result = a;
+    while (exponent /= 2) {
+        a = times(s, a, a);
+        result = exponent % 2 ? times(s, result, a) : result;
     }
-    return result ? result : like(s, a, 1);
+    return result;
 }
 
 static term integer_power(weft_scope *s, term a, const weft_value *exponent)

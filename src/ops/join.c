@@ -26,7 +26,8 @@ const weft_node *weft_array_place(weft_scope *scope, const weft_node *a, const i
         return background;
     weft_pool *pool = &scope->dag.pool;
     const weft_shape *shape = background->shape;
-    const weft_node *is_before[WEFT_MAX_AXES], *is_past[WEFT_MAX_AXES], *is_between[WEFT_MAX_AXES];
+    term is_before[WEFT_MAX_AXES] = {0}, is_past[WEFT_MAX_AXES] = {0},
+         is_between[WEFT_MAX_AXES] = {0};
     int rank = shape->rank;
     for (int axis = 0; axis < rank; axis++) {
         int64_t count = a->shape->extents[axis], start = starts[axis];

@@ -47,14 +47,15 @@ struct weft_value {
 /* One input of a program. */
 typedef struct weft_input {
     const char *name;
-    bool is_scalar;
     weft_type type;
+    bool is_scalar;
+    bool
+        is_pinned; /* every run has the same bits, because a shape, an axis or a branch used them */
     weft_shape shape; /* of a field, at one site */
     weft_sites sites; /* with no dimensions unless it is a field */
     /* A scalar's value when planning, by part, and what the plan assumes of it in later runs. */
     weft_number value[2];
-    bool is_pinned;    /* the same bits, because a shape, an axis or a branch used them */
-    int64_t low, high; /* an int64 within this range, because it met a narrower type */
+    int64_t low, high; /* an int64 within this range, so that it fits the types that it meets */
 } weft_input;
 
 /* A graph under construction, with its inputs in the order of their numbers. */

@@ -36,12 +36,12 @@ enum { N, S };
 static void run_program(__attribute__((unused)) void *data)
 {
     static const weft_input inputs[] = {
-        [N] = {"n", true, WEFT_I64, .value = {{.integer = 3}}},
-        [S] = {"s", true, WEFT_F64, .value = {{.real = 0}}},
-        {"x", false, WEFT_F32, .shape = {1, {8}}},
-        {"bytes", false, WEFT_U8, .shape = {1, {8}}},
-        {"words", false, WEFT_I32, .shape = {1, {8}}},
-        {"m", false, WEFT_F32, .shape = {2, {8, 8}}},
+        [N] = {"n", WEFT_I64, true, .value = {{.integer = 3}}},
+        [S] = {"s", WEFT_F64, true, .value = {{.real = 0}}},
+        {"x", WEFT_F32, false, .shape = {1, {8}}},
+        {"bytes", WEFT_U8, false, .shape = {1, {8}}},
+        {"words", WEFT_I32, false, .shape = {1, {8}}},
+        {"m", WEFT_F32, false, .shape = {2, {8, 8}}},
     };
     weft_named named[LENGTH(inputs)];
     for (int i = 0; i < LENGTH(inputs); i++)
@@ -146,7 +146,7 @@ static const uint32_t philox_answers[][10] = {
 static void build_philox(__attribute__((unused)) void *data)
 {
     weft_scope *scope = &current.scope;
-    weft_input input = {"given", false, WEFT_U32, .shape = {2, {LENGTH(philox_answers), 10}}};
+    weft_input input = {"given", WEFT_U32, false, .shape = {2, {LENGTH(philox_answers), 10}}};
     const weft_node *given = weft_scope_add_input(scope, &input)->node, *words[6];
     for (int i = 0; i < 6; i++)
         words[i] = weft_array_slice(scope, given, 1, i, 1, 1);
@@ -159,8 +159,9 @@ TEST(philox_gives_its_published_answers)
     enum { COUNT = LENGTH(philox_answers) };
     attempt(build_philox);
     weft_counted owner = {.holders = 1};
-    weft_plan *plan = weft_plan_from_scope(context, &current.scope, &owner, 1,
-                                           &(weft_plan_output){"words", current.result->node});
+    weft_plan *plan =
+        weft_plan_from_scope(context, &current.scope, &owner, 1,
+                             &(weft_plan_output){"words", .node = current.result->node});
     uint32_t words[COUNT][4];
     weft_tensor *given =
         keep(weft_wrap(context, (void *)philox_answers, WEFT_U32, SHAPE(COUNT, 10), NULL));
