@@ -55,7 +55,7 @@ MISTAKES = {
     "stack([x, v])": ("(2, 3)", "(4,)"),
     "pad(x, -1)": ("negative",),
     "pad(x, 1, mode='sideways')": ("sideways",),
-    "repeat(x, -1)": ("-1 copies",),
+    "repeat(x, -1)": ("-1", "negative"),
     "diagonal(v)": ("(4,)",),
     "zeros(-1)": ("negative",),
     "zeros((2**40, 2**40))": ("large",),

@@ -41,7 +41,8 @@ def as_float(x: object) -> np.ndarray:
 
 
 def round_away(x: object) -> np.ndarray:
-    x = as_float(x)
+    if not is_inexact(np.asarray(x).dtype):
+        return np.asarray(x)
     whole = np.trunc(x)
     return np.where(np.abs(x - whole) >= 0.5, whole + np.sign(x), whole)
 
