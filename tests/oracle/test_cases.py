@@ -7,6 +7,9 @@ import pytest
 from .cases import CASES, REFUSALS
 from .rig import Rig
 
+# NumPy warns of some slices that hold only NaN, and the table has those on purpose.
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
+
 
 @pytest.mark.parametrize(
     "job", [pytest.param(partial(Rig.check, case=case), id=name) for name, case in CASES.items()]

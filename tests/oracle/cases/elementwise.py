@@ -51,6 +51,8 @@ def real_cases() -> Iterator[Case]:
     for dtype in FULL_FLOATS:
         roots = "sqrt(x); reciprocal(x); copysign(x, y); fma(x, y, z); x * y + z"
         yield Case(f"arithmetic-{dtype}", each(ARITHMETIC, roots), mixed(dtype))
+        negated = "-fma(x, y, z); -fma(-x, z, y); -(x * y); -(x + z); 0 - (y - z); -(y / z)"
+        yield Case(f"negated-zeros-{dtype}", each(negated), operands(dtype, "small"))
         yield Case(f"divisions-{dtype}", each(DIVISIONS), mixed(dtype))
         roundings = calls("floor ceil trunc rint round round_away real imag conj angle", "x")
         yield Case(f"choices-{dtype}", each(COMPARISONS, LOGIC, TESTS, CHOICES), mixed(dtype))
