@@ -103,8 +103,11 @@ const weft_ir *weft_ir_op(weft_builder *builder, weft_op op, weft_type type,
 const weft_ir *weft_ir_op_like(weft_builder *builder, const weft_ir *model,
                                const weft_ir *const *operands)
 {
-    return model->number ? weft_ir_add_product(builder, operands[0], operands[1], operands[2])
-                         : weft_ir_op(builder, model->op, model->type, operands);
+    /* What a schedule knows of an operand depends on its lanes, and must not decide a zero's sign.
+     */
+    if (model->number && !builder->block)
+        return weft_ir_add_product(builder, operands[0], operands[1], operands[2]);
+    return weft_ir_op(builder, model->op, model->type, operands);
 }
 
 const weft_ir *weft_ir_binary(weft_builder *builder, weft_op op, const weft_ir *a, const weft_ir *b)

@@ -12,6 +12,7 @@ enum {
     MAX_DEPTH = 200,       /* of nodes in a kernel, which later passes walk recursively */
     MAX_INDEX_WEIGHT = 96, /* of the place where a view is read */
     MAX_NESTING = 24,      /* of loops around a fold */
+    MAX_PASSES = 4,        /* along a row, that may each compute a costly node again */
     KERNEL_COST = 1 << 14, /* of one more launch, in plain ops on one element */
 };
 
@@ -29,6 +30,7 @@ typedef struct weft_demand {
     const enclosure *loops;
     int depth;
     uint64_t variables;
+    uint64_t passes; /* bit k: in a loop whose result goes through k folds on its way to the root */
     const weft_index *at[];
 } demand;
 
@@ -112,7 +114,7 @@ static const enclosure *enclose(weft_arena *arena, const enclosure *outer, const
 }
 
 static void want(weft_fusion *fusion, const weft_node *node, weft_root *root,
-                 const weft_index *const *at, const enclosure *loops, int depth)
+                 const weft_index *const *at, const enclosure *loops, int depth, uint64_t passes)
 {
     node = weft_buffers_resolve(fusion->buffers, node);
     if (node->kind == WEFT_NODE_CONSTANT)
@@ -138,6 +140,7 @@ static void want(weft_fusion *fusion, const weft_node *node, weft_root *root,
         *counted = root;
     }
     d->depth = (int)weft_greatest(d->depth, depth);
+    d->passes |= passes;
     if (loops && (!d->loops || loops->depth > d->loops->depth))
         d->loops = loops;
 }
@@ -207,6 +210,15 @@ static bool is_own(const demand *d)
     return d->depth == 0;
 }
 
+/* Folds that wait for each other cannot share a loop. So in a chain of normalisations, each would
+ * compute the whole chain before it. */
+static bool is_repeated_too_often(const weft_placement *placement, const demand *d)
+{
+    int passes = __builtin_popcountll(d->passes);
+    return passes > MAX_PASSES && hoisted(d) == d->loops &&
+           (passes - MAX_PASSES) * placement->estimate.cost > WEFT_TEMPORARY_COST;
+}
+
 /* Whether the node can be computed at every demand, within the limits of a kernel. */
 static bool fits(const weft_fusion *fusion, const weft_node *node)
 {
@@ -225,6 +237,8 @@ static bool fits(const weft_fusion *fusion, const weft_node *node)
         bool grows = node->kind != WEFT_NODE_VIEW;
         if (d->depth > MAX_DEPTH || (grows && *weight > WEFT_MAX_WEIGHT) ||
             d->root->parameters + node->count - 1 >= WEFT_MAX_PARAMETERS)
+            return false;
+        if (grows && is_repeated_too_often(placement, d))
             return false;
         for (int axis = 0; !grows && axis < node->shape->rank; axis++)
             if (d->at[axis]->weight > MAX_INDEX_WEIGHT)
@@ -263,7 +277,7 @@ static weft_root *add_root(weft_fusion *fusion, const weft_node *node, const wef
                         .shared_loops = -1};
     WEFT_PUSH(builder->arena, fusion->roots, root);
     if (node)
-        want(fusion, node, root, at, enclose(builder->arena, NULL, &loops, false), 0);
+        want(fusion, node, root, at, enclose(builder->arena, NULL, &loops, false), 0, 1);
     return root;
 }
 
@@ -352,13 +366,16 @@ static void pass_to_operands(weft_fusion *fusion, const weft_node *node, const d
             d->root->shared_loops = root_level(d);
         d->root->is_wide = placement_of(fusion, node)->estimate.is_wide;
     }
+    uint64_t passes = d->passes;
+    if (has_loops(fusion, node))
+        passes = weft_bit((int)weft_least(64 - __builtin_clzll(passes), 63));
     for (int64_t turn = 0; turn < (is_unrolled ? weft_fold_size(node) : 1); turn++) {
         if (node->reducer) {
             weft_loops own = weft_fold_source(fusion, node, d->at, turn, source);
             loops = own.count ? enclose(arena, hoisted(d), &own, true) : loops;
         }
         for (int k = 0; k < node->count; k++)
-            want(fusion, node->operands[k], d->root, at, loops, d->depth + 1);
+            want(fusion, node->operands[k], d->root, at, loops, d->depth + 1, passes);
     }
 }
 

@@ -13,9 +13,13 @@ const weft_loop *weft_choose_lane_loop(weft_scheduler *s, const weft_loops *loop
         has_folds |= store->value->has_folds;
     }
     weft_values values = weft_values_in_order(s->arena, roots.count, roots.items);
-    WEFT_EACH (value, values)
-        if ((*value)->fold && (*value)->fold->ways > 1)
+    uint64_t in_bounds = 0; /* all lanes take the same turns, so these cannot differ between them */
+    WEFT_EACH (value, values) {
+        const weft_fold *fold = (*value)->fold;
+        if (fold && fold->ways > 1)
             return NULL;
+        in_bounds |= fold ? fold->loops.items[0].begin->variables : 0;
+    }
     /* Folds read more than they write, so they follow the loads. Other nests follow their stores,
      * whose order their loops have already. */
     const weft_loop *best = NULL;
@@ -26,7 +30,7 @@ const weft_loop *weft_choose_lane_loop(weft_scheduler *s, const weft_loops *loop
                       : 1;
         bool is_poor = stride == 0 || stride > 1e9 || loop->extent < 4;
         stride = is_poor ? 1e9 : stride;
-        if (stride <= least) {
+        if (stride <= least && !(in_bounds & weft_bit((int)loop->position))) {
             best = loop;
             least = stride;
         }

@@ -12,8 +12,7 @@ weft_accumulators weft_accumulators_new(weft_scheduler *s, weft_values folds, in
     for (int f = 0; f < folds.count; f++) {
         const weft_ir *fold = folds.items[f];
         const weft_combiner *combiner = fold->fold->combiner;
-        bool in_lanes = s->lane_position >= 0 && s->lane_position < WEFT_MAX_VARIABLES &&
-                        fold->variables & weft_bit(s->lane_position);
+        bool in_lanes = weft_is_in_lanes(s, fold);
         for (int k = 0; k < combiner->count; k++)
             a.memories[f][k] = weft_build_memory(&s->builder, WEFT_SPACE_PRIVATE, combiner->name,
                                                  combiner->identity[k]->type,
@@ -77,6 +76,33 @@ static void take_turn(weft_scheduler *s, void *data, const weft_index *base, int
     weft_accumulate(s, a, weft_index_constant(s->pool, 0), s->lanes);
 }
 
+/* Whether the work-items of a group would take different numbers of turns around an exchange. */
+static bool would_diverge(weft_scheduler *s, const weft_accumulators *a, const weft_loop *loop)
+{
+    const weft_index *turns = weft_index_add_scaled(s->pool, loop->end, -1, loop->begin);
+    return s->target->is_gpu && turns->variables & weft_bit(WEFT_ITEM_POSITION) &&
+           weft_values_hold_wide_fold(s->arena, a->operands.count, a->operands.items,
+                                      weft_bit((int)loop->position));
+}
+
+/* Takes a whole window's turns. Those past the end repeat the last, and their result is dropped. */
+static void take_turns_together(weft_scheduler *s, const weft_accumulators *a,
+                                const weft_loop *loop)
+{
+    weft_pool *pool = s->pool;
+    const weft_index *zero = weft_index_constant(pool, 0);
+    int64_t length = weft_loop_length(a->loop), last = loop->extent - 1;
+    const weft_index *turn =
+        weft_build_loop(&s->builder, zero, weft_index_constant(pool, length), 0, length - 1);
+    const weft_index *at = weft_index_add(pool, loop->begin, turn);
+    weft_bind_variable(s, (int)loop->position, weft_index_clamp(pool, at, 0, last), 0);
+    weft_hoist(s, a->operands);
+    weft_build_guard(&s->builder, at, 0, last);
+    weft_accumulate(s, a, zero, s->lanes);
+    weft_build_end(&s->builder);
+    weft_build_end(&s->builder);
+}
+
 void weft_run_folds_in_turn(weft_scheduler *s, weft_values folds)
 {
     const weft_index *zero = weft_index_constant(s->pool, 0);
@@ -93,7 +119,10 @@ void weft_run_folds_in_turn(weft_scheduler *s, weft_values folds)
     const weft_index *hidden = weft_hide(s, (int)a.loop->position);
     weft_hoist(s, a.operands);
     weft_accumulators_reset(s, &a, zero);
-    weft_for_blocks(s, &blocks, take_turn, &a);
+    if (would_diverge(s, &a, &blocks.loop))
+        take_turns_together(s, &a, &blocks.loop);
+    else
+        weft_for_blocks(s, &blocks, take_turn, &a);
     weft_reveal(s, (int)a.loop->position, hidden);
     for (int f = 0; f < folds.count; f++) {
         const weft_ir *state[WEFT_MAX_MEMBERS];

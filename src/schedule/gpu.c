@@ -68,13 +68,13 @@ static void spread_block(weft_scheduler *s, void *data, const weft_index *base, 
     guard_packet(s, base, count, ((packet_work *)data)->member, do_packet, data);
 }
 
-/* Spreads a loop over `members` work-items of each team. */
+/* Spreads a loop over `members` work-items of each team, or fewer if its window is too short. */
 static void spread(gpu *g, packet_work *work, weft_loop loop, int members)
 {
     work->member = weft_index_modulo(g->s.pool, g->item, members);
     int64_t turns = weft_power_of_two_below(UNROLLED_WEIGHT / (g->weight * g->s.lanes));
-    weft_blocks blocks = {loop, members * g->s.lanes,
-                          .unroll = (int)weft_clamp(turns, 1, UNROLLED_TURNS)};
+    int64_t step = weft_gcd((int64_t)members * g->s.lanes, weft_index_multiple(work->loop->begin));
+    weft_blocks blocks = {loop, (int)step, .unroll = (int)weft_clamp(turns, 1, UNROLLED_TURNS)};
     if (weft_loop_length(work->loop) <= (int64_t)blocks.step * UNROLLED_TURNS / 2 &&
         g->weight < HEAVY_WEIGHT / 4)
         blocks.unroll = UNROLLED_TURNS;
@@ -172,7 +172,7 @@ static const weft_index *open_units(gpu *g, int64_t units, int group_size, int p
             turns = weft_ceil_divide(groups, MAX_GROUPS);
     s->launch->tasks = weft_ceil_divide(groups, turns);
     s->launch->group_size = group_size;
-    g->item = weft_index_axis(s->pool, 1, group_size);
+    g->item = weft_index_axis(s->pool, WEFT_ITEM_POSITION, group_size);
     const weft_index *group = weft_index_axis(s->pool, 0, s->launch->tasks);
     if (turns > 1)
         group = weft_index_add_scaled(s->pool,
@@ -232,7 +232,10 @@ static void store_row(weft_scheduler *s, row_stores *r)
         weft_for_blocks(s, &(weft_blocks){weft_bound_loop(s, loop), .step = 1}, store_turn, r);
         return;
     }
-    if (r->stores.items[0].memory->may_alias && g->team > 1)
+    bool overwrites = false;
+    WEFT_EACH (store, r->stores)
+        overwrites |= store->memory->may_alias;
+    if (overwrites && g->team > 1)
         barrier(s); /* the team has read the row before any of it is overwritten */
     weft_block *outside = s->builder.block;
     if (r->row->high >= r->rows)

@@ -47,6 +47,12 @@ void weft_unbind_variable(weft_scheduler *s, int position)
  */
 enum { HIDDEN = WEFT_MAX_VARIABLES };
 
+bool weft_is_in_lanes(const weft_scheduler *s, const weft_ir *value)
+{
+    return s->lane_position >= 0 && s->lane_position < HIDDEN &&
+           value->variables & weft_bit(s->lane_position);
+}
+
 const weft_index *weft_hide(weft_scheduler *s, int position)
 {
     WEFT_EACH (stash, s->stashes)
@@ -67,10 +73,11 @@ void weft_reveal(weft_scheduler *s, int position, const weft_index *binding)
     s->bindings[position] = binding;
 }
 
+/* A binding to one lane looks like a scalar one, but its instances may be vectors. */
 static instance **place_of(weft_scheduler *s, const weft_ir *value)
 {
-    const void *key[1 + WEFT_MAX_VARIABLES] = {value};
-    size_t count = 1;
+    const void *key[2 + WEFT_MAX_VARIABLES] = {value, weft_is_in_lanes(s, value) ? s : NULL};
+    size_t count = 2;
     for (uint64_t rest = value->variables; rest; rest &= rest - 1)
         key[count++] = s->bindings[__builtin_ctzll(rest)];
     return (instance **)weft_map_at(s->arena, &s->instances, key, count * sizeof *key);

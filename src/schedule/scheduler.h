@@ -11,7 +11,8 @@
 #include "kernel/survey.h"
 #include "kernel/target.h"
 
-enum { WEFT_LANE_POSITION = WEFT_MAX_VARIABLES - 1 };
+/* Of the kernel's own variables: a GPU's work-item within its group, and the lane. */
+enum { WEFT_ITEM_POSITION = 1, WEFT_LANE_POSITION = WEFT_MAX_VARIABLES - 1 };
 
 typedef struct weft_scheduler weft_scheduler;
 
@@ -60,6 +61,8 @@ uint64_t weft_bound_variables(const weft_scheduler *s);
 /* Binds a variable to `count` lanes from `base`, or to `base` alone if `count` is 0. */
 void weft_bind_variable(weft_scheduler *s, int position, const weft_index *base, int count);
 void weft_unbind_variable(weft_scheduler *s, int position);
+/* Whether the value depends on the variable that runs along the lanes. */
+bool weft_is_in_lanes(const weft_scheduler *s, const weft_ir *value);
 /* Frees a position for a fold's loop, and gives it back. */
 const weft_index *weft_hide(weft_scheduler *s, int position);
 void weft_reveal(weft_scheduler *s, int position, const weft_index *binding);

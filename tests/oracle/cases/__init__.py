@@ -2,6 +2,7 @@
 
 from . import (
     assignment,
+    compiler,
     contractions,
     corners,
     elementwise,
@@ -32,6 +33,7 @@ TOPICS = (
     extras,
     layouts,
     programs,
+    compiler,
     pitfalls,
 )
 CASES = {
