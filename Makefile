@@ -49,13 +49,13 @@ test:
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST)
 
 # Python is not built with the sanitizer, so its runtime must be loaded first, and Python's own
-# leaks ignored.
+# leaks ignored. A report ends the process, so pytest must not be holding it back.
 sanitize:
 	@$(SETUP) build test
 	$(call build,$(BUILD)-sanitize,-DWEFT_TESTS=ON -DWEFT_SANITIZE=ON)
 	$(call ctest,$(BUILD)-sanitize)
 	$(TESTING) WEFT_BUILD=$(BUILD)-sanitize ASAN_OPTIONS=detect_leaks=0 \
-	    LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" $(PYTEST)
+	    LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" $(PYTEST) --capture=sys
 
 compile-cuda:
 	@$(SETUP) build test
