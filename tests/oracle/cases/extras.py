@@ -1,9 +1,10 @@
-"""NumPy's less central names, and random arrays."""
+"""NumPy's less central names, the special functions, and random arrays."""
 
 from collections.abc import Iterator
 
 from ..case import Case, calls, each
 from ..data import Data
+from ..dtypes import FULL_FLOATS
 
 EXPRESSIONS = {
     "tests": calls("isposinf isneginf nan_to_num fabs fix absolute conjugate around", "w")
@@ -43,3 +44,6 @@ def cases() -> Iterator[Case]:
     }
     for name, expressions in EXPRESSIONS.items():
         yield Case(name, each(expressions), inputs)
+    for dtype in FULL_FLOATS:
+        program = each(calls("erf erfc lgamma digamma", "p"), "erfc(-p); ndtri(p / 8)")
+        yield Case(f"special-{dtype}", program, {"p": Data(dtype, (203,), "positive")})

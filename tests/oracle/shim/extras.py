@@ -1,6 +1,7 @@
 """Functions that carry no errors forward, and so take exact operands only."""
 
 import math
+import statistics
 from collections.abc import Callable
 
 import numpy as np
@@ -71,6 +72,18 @@ def drawing(element: Callable) -> Callable:
     return draw
 
 
+def digamma(x: float) -> float:
+    """The recurrence up to where a few terms of the asymptotic series are enough."""
+    steps = 64
+    far = x + steps
+    series = [math.log(far), -1 / (2 * far), -1 / (12 * far**2), 1 / (120 * far**4)]
+    return math.fsum([*series, -1 / (252 * far**6), *(-1 / (x + step) for step in range(steps))])
+
+
+def on_doubles(function: Callable[[float], float]) -> Callable:
+    return lambda x: np.vectorize(lambda element: function(float(element)), otypes=[x.dtype])(x)
+
+
 def index_tuples(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.arange(x.size).reshape(x.shape), x
 
@@ -84,9 +97,19 @@ EXACT = """signbit heaviside conjugate fmax fmin isposinf isneginf nan_to_num ar
 COMPOSED = """radians deg2rad degrees rad2deg sinc logaddexp logaddexp2 pow float_power logspace
     nansum nanprod nanmean nanvar nanstd average"""
 
+# tests/math measures these against MPFR over their whole range.
+SPECIAL = {
+    "erf": math.erf,
+    "erfc": math.erfc,
+    "ndtri": statistics.NormalDist().inv_cdf,
+    "lgamma": math.lgamma,
+    "digamma": digamma,
+}
+
 EXTRAS: dict[str, Callable] = {
     **{name: borrowed(getattr(np, name)) for name in EXACT.split()},
     **{name: borrowed(getattr(np, name), COMPOSED_ULPS) for name in COMPOSED.split()},
+    **{name: borrowed(on_doubles(each), COMPOSED_ULPS) for name, each in SPECIAL.items()},
     "sliding_window_view": borrowed(np.lib.stride_tricks.sliding_window_view),
     "index_tuples": borrowed(index_tuples),
     "random_uniform": borrowed(drawing(uniform)),
