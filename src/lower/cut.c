@@ -8,6 +8,9 @@
 #include "kernel/survey.h"
 #include "lower/passes.h"
 
+/* Heavier elements make shorter pieces, up to a point. */
+enum { LIGHT_WEIGHT = 24, HEAVIEST = 16 };
+
 typedef struct cutting {
     weft_buffers *buffers;
     const weft_loops *whole; /* the loops of the folds to cut */
@@ -46,20 +49,23 @@ static double fold_length(weft_arena *arena, const weft_ir *value)
     return longest * (double)weft_loops_size(&value->fold->loops);
 }
 
-/* Windows the longest of the fold's loops, in pieces whose length is a power of two. */
+/* Windows the fold's first loop that is long enough, in pieces whose length is a power of two. */
 static bool plan_cut(cutting *c, const weft_nest *nest, const weft_ir *fold, int position)
 {
     weft_builder *builder = c->buffers->builder;
     bool is_gpu = c->buffers->request->target->is_gpu;
     int64_t rows = weft_loops_size(&nest->loops);
     c->is_wide = weft_fold_is_wide(builder->arena, fold, is_gpu, rows);
-    int64_t pieces =
-        weft_fold_pieces(is_gpu, c->is_wide, (double)rows, fold_length(builder->arena, fold));
+    double heaviness =
+        fmin(fmax((double)weft_fold_weight(builder->arena, fold) / LIGHT_WEIGHT, 1), HEAVIEST);
+    int64_t pieces = weft_fold_pieces(is_gpu, c->is_wide, (double)rows,
+                                      heaviness * fold_length(builder->arena, fold));
     c->whole = &fold->fold->loops;
     c->windowed = *c->whole;
     weft_loop *longest = c->windowed.items;
     WEFT_EACH (loop, c->windowed)
-        longest = loop->extent > longest->extent ? loop : longest;
+        if (longest->extent < weft_least(pieces, loop->extent))
+            longest = loop;
     int64_t length = weft_power_of_two_above(weft_ceil_divide(longest->extent, pieces));
     if (length >= longest->extent)
         return false;
@@ -152,10 +158,35 @@ static bool cut_once(weft_buffers *buffers, weft_nest *nest, int position, weft_
     return false;
 }
 
+/* Stores that only rode along with a fold run by themselves, once it has been cut without them. */
+static void release_riders(weft_builder *builder, weft_nest *nest, weft_nests *nests)
+{
+    weft_stores kept = {0};
+    const weft_loops *latest = NULL;
+    WEFT_EACH (store, nest->stores) {
+        if (!store->loops->count) {
+            WEFT_PUSH(builder->arena, kept, *store);
+            continue;
+        }
+        if (store->loops != latest) {
+            weft_nest own = {.loops = nest->loops};
+            WEFT_EACH (loop, *store->loops)
+                weft_loops_add(builder->arena, &own.loops, *loop);
+            WEFT_PUSH(builder->arena, *nests, own);
+        }
+        latest = store->loops;
+        store->loops = weft_loops_intern(builder, &(weft_loops){0});
+        WEFT_PUSH(builder->arena, nests->items[nests->count - 1].stores, *store);
+    }
+    nest->stores = kept;
+}
+
 void weft_cut_folds(weft_buffers *buffers, weft_nest nest, weft_nests *nests)
 {
-    for (int position = WEFT_FIRST_PIECE; position < WEFT_FIRST_CASCADE; position++)
-        if (!cut_once(buffers, &nest, position, nests))
-            break;
+    int position = WEFT_FIRST_PIECE;
+    while (position < WEFT_FIRST_CASCADE && cut_once(buffers, &nest, position, nests))
+        position++;
+    if (position > WEFT_FIRST_PIECE)
+        release_riders(buffers->builder, &nest, nests);
     WEFT_PUSH(buffers->builder->arena, *nests, nest);
 }

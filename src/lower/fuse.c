@@ -49,16 +49,17 @@ static weft_loops name_axes(weft_pool *pool, const weft_shape *shape, const doub
 {
     weft_loops loops = {0};
     int order[WEFT_MAX_AXES], count = weft_order_axes(shape, strides, axes, order);
-    for (int axis = 0; axis < shape->rank; axis++)
-        if (axes & weft_bit(axis))
-            at[axis] = weft_index_constant(pool, 0);
-    for (int k = 0; k < count; k++) {
-        int position = __builtin_ctzll(~taken);
-        taken |= weft_bit(position);
-        at[order[k]] = weft_index_axis(pool, position, shape->extents[order[k]]);
-        weft_loops_add(pool->arena, &loops,
-                       weft_loop_whole(pool, position, shape->extents[order[k]]));
+    int positions[WEFT_MAX_AXES];
+    for (int axis = 0; axis < shape->rank; axis++) {
+        if (!(axes & weft_bit(axis)))
+            continue;
+        positions[axis] = __builtin_ctzll(~taken);
+        taken |= shape->extents[axis] > 1 ? weft_bit(positions[axis]) : 0;
+        at[axis] = weft_index_axis(pool, positions[axis], shape->extents[axis]);
     }
+    for (int k = 0; k < count; k++)
+        weft_loops_add(pool->arena, &loops,
+                       weft_loop_whole(pool, positions[order[k]], shape->extents[order[k]]));
     return loops;
 }
 
@@ -287,7 +288,9 @@ static weft_home add_temporary(weft_fusion *fusion, const weft_root *root, weft_
     weft_layout layout = {.type = weft_types[type].computed, .shape = *root->shape};
     for (int axis = 0; axis < root->shape->rank; axis++) {
         const weft_atom *variable = weft_index_as_variable(root->at[axis]);
-        layout.strides[axis] = variable ? WEFT_MAX_VARIABLES - variable->position : 0;
+        for (int k = 0; variable && k < root->loops->count; k++)
+            if (root->loops->items[k].position == variable->position)
+                layout.strides[axis] = root->loops->count - k;
     }
     layout = weft_layout_packed(&layout);
     return weft_buffers_temporary(fusion->buffers, &layout);

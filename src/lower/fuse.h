@@ -4,9 +4,9 @@
  * and roots of one stage are independent, so they may share a kernel. A job runs just before
  * the roots of its stage.
  *
- * Loop variables are named by rule, not by creation. A root's axes take positions 0, 1, ... from
- * the slowest to the fastest, and a fold takes the lowest positions that its own place leaves free.
- * So a softmax's sum and its output name the row's elements alike, and share exp(x - m). */
+ * Loop variables are named by rule, not by creation. A root's axes take positions 0, 1, ... in
+ * order, and a fold takes the lowest positions that its own place leaves free. So a softmax's sum
+ * and its output name the row's elements alike, and share exp(x - m). */
 #ifndef WEFT_LOWER_FUSE_H
 #define WEFT_LOWER_FUSE_H
 

@@ -36,11 +36,27 @@ static weft_loops some_loops(const weft_loops *loops, int64_t first, int64_t end
     return part;
 }
 
+/* Whether `all` is `some` with only short loops between them, such as a field's local axes. */
+static bool adds_short_loops(const weft_loops *all, const weft_loops *some)
+{
+    int64_t matched = 0;
+    WEFT_EACH (loop, *all) {
+        const weft_loop *next = &some->items[matched];
+        if (matched < some->count && loop->position == next->position &&
+            loop->extent == next->extent)
+            matched++;
+        else if (loop->extent > WEFT_LOCAL_EXTENT)
+            return false;
+    }
+    return matched == some->count &&
+           weft_loops_size(all) / weft_loops_size(some) <= WEFT_MAX_PARAMETERS;
+}
+
 static bool folds_over(weft_arena *arena, const weft_nest *nest, const weft_loops *loops)
 {
     weft_values values = weft_stores_values(arena, nest->stores);
     WEFT_EACH (value, values)
-        if ((*value)->fold && weft_loops_equal(&(*value)->fold->loops, loops))
+        if ((*value)->fold && adds_short_loops(loops, &(*value)->fold->loops))
             return true;
     return false;
 }

@@ -154,15 +154,33 @@ static bool divide_a_loop(weft_builder *builder, weft_nest *nest, int position)
     return false;
 }
 
-/* Two loops merge if they are neighbours wherever either is bound, and every index that holds
- * either becomes simpler. */
-static bool can_merge(renaming *r, const inventory *found)
+/* Renames a loop and the next as one. */
+static renaming merger(weft_builder *builder, const weft_loop *outer, int position)
+{
+    weft_pool *pool = builder->pool;
+    int64_t width = outer[1].extent;
+    weft_loop both = weft_loop_whole(pool, position, outer->extent * width);
+    const weft_index *flat = variable_of(pool, &both);
+    return (renaming){{builder, .index = rename_index},
+                      2,
+                      1,
+                      {outer[0], outer[1]},
+                      {both},
+                      {weft_index_divide(pool, flat, width), weft_index_modulo(pool, flat, width)}};
+}
+
+static bool are_always_neighbours(const renaming *r, const inventory *found)
 {
     WEFT_EACH (loops, found->binders) {
         int outer = find_loop(*loops, &r->old[0]), inner = find_loop(*loops, &r->old[1]);
         if ((outer >= 0 || inner >= 0) && (outer < 0 || inner != outer + 1))
             return false;
     }
+    return true;
+}
+
+static bool simplifies_every_index(renaming *r, const inventory *found)
+{
     WEFT_EACH (index, found->indices) {
         const weft_index *merged = rename_index(&r->rewriter, *index);
         if (merged != *index && merged->weight >= (*index)->weight)
@@ -173,25 +191,32 @@ static bool can_merge(renaming *r, const inventory *found)
 
 static bool merge_two_loops(weft_builder *builder, weft_nest *nest)
 {
-    weft_pool *pool = builder->pool;
     inventory found = take_inventory(builder->arena, nest);
     WEFT_EACH (loops, found.binders) {
-        for (const weft_loop *outer = (*loops)->items;
-             outer + 1 < (*loops)->items + (*loops)->count; outer++) {
-            int64_t width = outer[1].extent;
-            weft_loop both = weft_loop_whole(pool, (int)outer->position, outer->extent * width);
-            const weft_index *flat = variable_of(pool, &both);
-            renaming r = {
-                {builder, .index = rename_index},
-                2,
-                1,
-                {outer[0], outer[1]},
-                {both},
-                {weft_index_divide(pool, flat, width), weft_index_modulo(pool, flat, width)}};
-            if (can_merge(&r, &found)) {
+        for (int64_t k = 0; k + 1 < (*loops)->count; k++) {
+            const weft_loop *outer = &(*loops)->items[k];
+            renaming r = merger(builder, outer, (int)outer->position);
+            if (are_always_neighbours(&r, &found) && simplifies_every_index(&r, &found)) {
                 rename_everywhere(&r, nest);
                 return true;
             }
+        }
+    }
+    return false;
+}
+
+/* A long fold needs one long loop to cut into pieces, even at the price of a division. */
+static bool flatten_a_fold(weft_builder *builder, bool is_gpu, weft_nest *nest, int position)
+{
+    inventory found = take_inventory(builder->arena, nest);
+    weft_values values = weft_stores_values(builder->arena, nest->stores);
+    WEFT_EACH (value, values) {
+        if (!(*value)->fold || weft_fold_flat_loops(builder->arena, *value, is_gpu) < 2)
+            continue;
+        renaming r = merger(builder, (*value)->fold->loops.items, position);
+        if (are_always_neighbours(&r, &found)) {
+            rename_everywhere(&r, nest);
+            return true;
         }
     }
     return false;
@@ -224,9 +249,11 @@ typedef struct gain {
     int64_t outside; /* work outside it, which would then have lanes too */
 } gain;
 
-static gain gain_by_unrolling(weft_values values, const weft_loop *loop)
+static gain gain_by_unrolling(weft_values values, const weft_loops *loops, int64_t k)
 {
-    uint64_t own = weft_bit((int)loop->position);
+    uint64_t own = weft_bit((int)loops->items[k].position), within = 0;
+    while (++k < loops->count)
+        within |= weft_bit((int)loops->items[k].position);
     gain g = {0};
     WEFT_EACH (each, values) {
         const weft_ir *value = *each;
@@ -237,7 +264,7 @@ static gain gain_by_unrolling(weft_values values, const weft_loop *loop)
         if (value->variables == own && is_choice)
             g.inside += WORTHWHILE_GAIN;
         else if (value->variables && !(value->variables & own))
-            *(value->variables >> loop->position ? &g.inside : &g.outside) += weight;
+            *(value->variables & within ? &g.inside : &g.outside) += weight;
     }
     return g;
 }
@@ -252,12 +279,25 @@ static bool should_unroll(weft_values values, const weft_loops *loops, int64_t k
         is_innermost &= loops->items[inner].extent <= SHORT_EXTENT;
     if (extent > (k == loops->count - 1 ? SHORT_EXTENT : WEFT_LOCAL_EXTENT))
         return false;
-    gain g = gain_by_unrolling(values, &loops->items[k]);
+    gain g = gain_by_unrolling(values, loops, k);
     int64_t enough = extent > WEFT_SMALL_EXTENT ? WORTHWHILE_GAIN : 1;
     if (!is_innermost)
         return g.inside >= enough;
     return g.inside + g.outside >= enough ||
            (extent < SHORT_EXTENT && weft_values_weight(values) < HEAVY_WEIGHT);
+}
+
+/* Whether a fold runs over others of a store's loops but not this one, which keeps them apart. */
+static bool parts_from_fold(weft_values values, const weft_loops *loops, const weft_loop *loop)
+{
+    bool shares = false;
+    WEFT_EACH (value, values) {
+        const weft_fold *fold = (*value)->fold;
+        if (fold && find_loop(&fold->loops, loop) >= 0)
+            return false;
+        shares |= fold && find_loop(loops, fold->loops.items) >= 0;
+    }
+    return shares && loop->extent <= WEFT_MAX_PARAMETERS;
 }
 
 static bool unroll_one_of(weft_builder *builder, weft_nest *nest, const weft_loops *loops)
@@ -269,7 +309,8 @@ static bool unroll_one_of(weft_builder *builder, weft_nest *nest, const weft_loo
     int64_t limit = size.work > LITTLE_WORK ? UNROLLED_WEIGHT : UNROLLED_WEIGHT_ALONE;
     for (int64_t k = loops->count - 1; k >= 0; k--) {
         const weft_loop *loop = &loops->items[k];
-        if (!should_unroll(values, loops, k))
+        if (!should_unroll(values, loops, k) &&
+            !(loops != &nest->loops && parts_from_fold(values, loops, loop)))
             continue;
         weft_nest trial = unrolled(builder, nest, loop);
         if (weft_values_weight(weft_stores_values(arena, trial.stores)) <= limit &&
@@ -293,11 +334,13 @@ static bool unroll_a_loop(weft_builder *builder, weft_nest *nest)
     return unroll_one_of(builder, nest, &nest->loops);
 }
 
-void weft_simplify_loops(weft_builder *builder, weft_nest *nest)
+void weft_simplify_loops(weft_builder *builder, bool is_gpu, weft_nest *nest)
 {
-    for (int position = WEFT_FIRST_DIVIDED; position < WEFT_FIRST_PIECE; position++)
-        if (!divide_a_loop(builder, nest, position))
-            break;
+    int position = WEFT_FIRST_DIVIDED;
+    while (position < WEFT_FIRST_PIECE && divide_a_loop(builder, nest, position))
+        position++;
     while (merge_two_loops(builder, nest) || unroll_a_loop(builder, nest))
         continue;
+    while (position < WEFT_FIRST_PIECE && flatten_a_fold(builder, is_gpu, nest, position))
+        position++;
 }

@@ -17,6 +17,10 @@ enum {
     GPU_GROUP_WAYS = 1024,
     GPU_ROW_WAYS = 4096, /* where the row is wanted again, and so is best kept in registers */
     GPU_RUN = 64,
+    HEAVY_WEIGHT = 600, /* of an operand that takes most of a work-item's registers */
+    SHORT_ROW = 512,    /* that does not repay a tree of its own */
+    LONG_FOLD = 4096,
+    GPU_BUSY_ELEMENTS = 1 << 20, /* below which each way takes fewer, so that more run at once */
     GPU_FEW_ROWS = 1 << 14,
     GPU_CACHED_ELEMENTS = 1 << 22,
 };
@@ -54,6 +58,33 @@ bool weft_fold_is_wide(weft_arena *arena, const weft_ir *fold, bool is_gpu, int6
     return true;
 }
 
+/* A fold that takes in its elements' positions must meet them in C order, along each loop alone. */
+static bool tracks_positions(const weft_ir *fold)
+{
+    bool tracks = false;
+    for (int k = 0; k < fold->count; k++)
+        tracks |= fold->operands[k]->kind == WEFT_IR_INDEX;
+    return tracks;
+}
+
+int64_t weft_fold_flat_loops(weft_arena *arena, const weft_ir *fold, bool is_gpu)
+{
+    const weft_loops *loops = &fold->fold->loops;
+    if (loops->count < 2 || weft_loops_size(loops) < LONG_FOLD || tracks_positions(fold))
+        return 0;
+    const weft_loop *along = lane_loop(loops);
+    bool is_short = along->extent < SHORT_ROW;
+    return (along - loops->items) +
+           (is_short && (is_gpu || !weft_fold_is_wide(arena, fold, false, 0)));
+}
+
+int64_t weft_fold_weight(weft_arena *arena, const weft_ir *fold)
+{
+    const weft_combiner *combiner = fold->fold->combiner;
+    return weft_values_weight(weft_values_in_order(arena, fold->count, fold->operands)) +
+           weft_values_weight(weft_values_in_order(arena, combiner->count, combiner->step));
+}
+
 static int64_t choose_ways(const orderer *o, const weft_ir *value, const weft_ir *const *operands)
 {
     weft_arena *arena = o->rewriter.builder->arena;
@@ -65,7 +96,10 @@ static int64_t choose_ways(const orderer *o, const weft_ir *value, const weft_ir
     if (!o->is_gpu)
         return weft_least(weft_power_of_two_above(length), CPU_WAYS);
     int64_t fewest = weft_least(weft_power_of_two_below(length), GPU_WARP_WAYS);
-    return weft_clamp(weft_power_of_two_above(length) / 8, fewest,
+    if (weft_fold_weight(arena, value) > HEAVY_WEIGHT)
+        return fewest;
+    int64_t run = (double)o->rows * (double)length < GPU_BUSY_ELEMENTS ? 2 : 8;
+    return weft_clamp(weft_power_of_two_above(length) / run, fewest,
                       o->keeps_rows ? GPU_ROW_WAYS : GPU_GROUP_WAYS);
 }
 
@@ -83,40 +117,71 @@ static const weft_ir *fold_loop(weft_builder *builder, weft_fold *fold, weft_loo
     return made;
 }
 
+/* Narrows a loop to one run of its turns, and returns the loop over those runs. */
+static weft_loop split_into_runs(weft_pool *pool, weft_loop *loop, int64_t run, int position)
+{
+    weft_loop runs = {position, weft_ceil_divide(loop->extent, run),
+                      weft_index_divide(pool, loop->begin, run),
+                      weft_index_divide(pool, weft_index_affine(pool, loop->end, 1, run - 1), run)};
+    loop->begin = weft_index_affine(pool, weft_index_axis(pool, position, runs.extent), run, 0);
+    loop->end =
+        weft_index_clamp(pool, weft_index_affine(pool, loop->begin, 1, run), 0, loop->extent);
+    return runs;
+}
+
 static const weft_ir *fold_cascade(const orderer *o, weft_fold *fold, weft_loop loop, int *count,
                                    const weft_ir **operands)
 {
     weft_builder *builder = o->rewriter.builder;
-    weft_pool *pool = builder->pool;
-    for (int position = WEFT_FIRST_CASCADE;; position++) {
+    for (int position = WEFT_FIRST_CASCADE + 1;; position++) {
         int64_t run = fold->ways * (o->is_gpu ? GPU_RUN : CPU_RUN);
         if (fold->combiner->is_exact || weft_loop_length(&loop) <= run + run / 2)
             return fold_loop(builder, fold, loop, count, operands);
-        weft_loop runs = {
-            position, weft_ceil_divide(loop.extent, run), weft_index_divide(pool, loop.begin, run),
-            weft_index_divide(pool, weft_index_affine(pool, loop.end, 1, run - 1), run)};
-        loop.begin = weft_index_affine(pool, weft_index_axis(pool, position, runs.extent), run, 0);
-        loop.end =
-            weft_index_clamp(pool, weft_index_affine(pool, loop.begin, 1, run), 0, loop.extent);
+        weft_loop runs = split_into_runs(builder->pool, &loop, run, position);
         fold_loop(builder, fold, loop, count, operands);
         loop = runs;
     }
+}
+
+/* On a CPU, a run of short rows is folded lane by lane before the lanes meet. Returns the loops
+ * from the outermost in. */
+static weft_loops arrange_loops(const orderer *o, const weft_ir *value, int64_t ways)
+{
+    const weft_loops *loops = &value->fold->loops;
+    const weft_loop *along = lane_loop(loops);
+    if (o->is_gpu || ways == 1 || along == loops->items || along->extent >= SHORT_ROW ||
+        tracks_positions(value))
+        return *loops;
+    weft_builder *builder = o->rewriter.builder;
+    weft_loops arranged = {0};
+    weft_loop rows = along[-1];
+    WEFT_EACH (loop, *loops) {
+        if (loop + 1 != along)
+            weft_loops_add(builder->arena, &arranged, *loop);
+        else if (weft_loop_length(&rows) > CPU_RUN)
+            weft_loops_add(builder->arena, &arranged,
+                           split_into_runs(builder->pool, &rows, CPU_RUN, WEFT_FIRST_CASCADE));
+        if (loop == along)
+            weft_loops_add(builder->arena, &arranged, rows);
+    }
+    return arranged;
 }
 
 static const weft_ir *order_fold(weft_rewriter *rewriter, const weft_ir *value,
                                  const weft_ir *const *new_operands)
 {
     const orderer *o = (const orderer *)rewriter;
-    const weft_loops *loops = &value->fold->loops;
-    int64_t ways = choose_ways(o, value, new_operands);
+    int64_t ways = choose_ways(o, value, new_operands),
+            along = lane_loop(&value->fold->loops)->position;
+    weft_loops loops = arrange_loops(o, value, ways);
     const weft_ir *operands[WEFT_MAX_MEMBERS], *made = NULL;
     int count = value->count;
     for (int k = 0; k < count; k++)
         operands[k] = new_operands[k];
     weft_fold fold = *value->fold;
-    for (int64_t k = loops->count - 1; k >= 0; k--) {
-        fold.ways = &loops->items[k] == lane_loop(loops) ? ways : 1;
-        made = fold_cascade(o, &fold, loops->items[k], &count, operands);
+    for (int64_t k = loops.count - 1; k >= 0; k--) {
+        fold.ways = loops.items[k].position == along ? ways : 1;
+        made = fold_cascade(o, &fold, loops.items[k], &count, operands);
     }
     return made;
 }

@@ -21,11 +21,15 @@ weft_stores weft_scalarize(weft_fusion *fusion, const weft_root *root);
 /* A nest for each group of roots that can share loops, in the order in which they must run. */
 weft_staged_nests weft_group_roots(weft_fusion *fusion);
 /* Splits loops at divisors, merges those whose strides agree, and unrolls the small ones. */
-void weft_simplify_loops(weft_builder *builder, weft_nest *nest);
+void weft_simplify_loops(weft_builder *builder, bool is_gpu, weft_nest *nest);
 /* Appends the nest to `nests`: as several, if long folds are cut into pieces that run at once. */
 void weft_cut_folds(weft_buffers *buffers, weft_nest nest, weft_nests *nests);
 /* Fixes the order in which each fold combines its operands. */
 void weft_order_folds(weft_builder *builder, bool is_gpu, weft_nest *nest);
+/* How many of a fold's outermost loops would best be one. */
+int64_t weft_fold_flat_loops(weft_arena *arena, const weft_ir *fold, bool is_gpu);
+/* The weight of the code that a fold runs for each element. */
+int64_t weft_fold_weight(weft_arena *arena, const weft_ir *fold);
 /* Whether a fold should spread along a loop of its own, where a nest has `rows` of them. */
 bool weft_fold_is_wide(weft_arena *arena, const weft_ir *fold, bool is_gpu, int64_t rows);
 

@@ -23,7 +23,7 @@ void weft_tasks_add_nest(weft_tasks *tasks, weft_nest nest)
 void weft_tasks_add_fused(weft_tasks *tasks, weft_nest nest)
 {
     weft_nests nests = {0};
-    weft_simplify_loops(tasks->buffers->builder, &nest);
+    weft_simplify_loops(tasks->buffers->builder, tasks->buffers->request->target->is_gpu, &nest);
     weft_cut_folds(tasks->buffers, nest, &nests);
     WEFT_EACH (piece, nests) {
         weft_tasks_add_nest(tasks, *piece);

@@ -250,12 +250,17 @@ static void store_row(weft_scheduler *s, row_stores *r)
         weft_build_end(&s->builder);
 }
 
+static int usual_group_size(const gpu *g)
+{
+    return g->weight > HEAVY_WEIGHT ? GROUP_SIZE / 2 : GROUP_SIZE;
+}
+
 /* Teams past the last row repeat it, since all must reach each exchange, but they store nothing. */
 static void schedule_teams(gpu *g)
 {
     weft_scheduler *s = &g->s;
     int64_t rows = weft_loops_size(&s->nest->loops);
-    int size = (int)weft_greatest(g->team, GROUP_SIZE);
+    int size = (int)weft_greatest(g->team, usual_group_size(g));
     const weft_index *row = open_units(g, rows, size, size / g->team);
     bind_loops(s, weft_index_clamp(s->pool, row, 0, rows - 1), 0);
     weft_hoist(s, weft_stores_roots(s->arena, s->nest->stores));
@@ -269,7 +274,7 @@ static void schedule_packets(gpu *g, const weft_loop *along)
     weft_scheduler *s = &g->s;
     int64_t packets = weft_ceil_divide(along->extent, s->lanes);
     int64_t units = weft_loops_size(&s->nest->loops) / along->extent * packets;
-    int size = g->weight > HEAVY_WEIGHT ? GROUP_SIZE / 2 : GROUP_SIZE;
+    int size = usual_group_size(g);
     const weft_index *unit = open_units(g, units, size, size);
     if (unit->high >= units)
         unit = weft_build_guard(&s->builder, unit, 0, units - 1);
