@@ -247,6 +247,7 @@ static weft_nest unrolled(weft_builder *builder, const weft_nest *nest, const we
 typedef struct gain {
     int64_t inside;  /* work that its turns repeat in the loops within, and choices that they fix */
     int64_t outside; /* work outside it, which would then have lanes too */
+    int64_t own;     /* the work that it would copy */
 } gain;
 
 static gain gain_by_unrolling(weft_values values, const weft_loops *loops, int64_t k)
@@ -261,6 +262,7 @@ static gain gain_by_unrolling(weft_values values, const weft_loops *loops, int64
                          (value->memory && value->memory->table);
         int64_t weight =
             value->fold ? WORTHWHILE_GAIN : weft_values_weight((weft_values){each, 1, 1});
+        g.own += value->variables & own ? weight : 0;
         if (value->variables == own && is_choice)
             g.inside += WORTHWHILE_GAIN;
         else if (value->variables && !(value->variables & own))
@@ -269,22 +271,22 @@ static gain gain_by_unrolling(weft_values values, const weft_loops *loops, int64
     return g;
 }
 
-/* A short innermost loop would waste the lanes, unless its own code is so heavy that copies of it
- * would cost more. Any other must gain something. */
-static bool should_unroll(weft_values values, const weft_loops *loops, int64_t k)
+/* A loop around others is unrolled if that saves work. A short innermost one would waste the lanes,
+ * so it goes too, unless its own code is so heavy that copies of it would cost more. */
+static bool should_unroll(weft_values values, const weft_loops *loops, int64_t k, bool for_lanes)
 {
     int64_t extent = loops->items[k].extent;
-    bool is_innermost = true;
-    for (int64_t inner = k; inner < loops->count; inner++)
-        is_innermost &= loops->items[inner].extent <= SHORT_EXTENT;
-    if (extent > (k == loops->count - 1 ? SHORT_EXTENT : WEFT_LOCAL_EXTENT))
+    if (extent > WEFT_LOCAL_EXTENT)
         return false;
     gain g = gain_by_unrolling(values, loops, k);
     int64_t enough = extent > WEFT_SMALL_EXTENT ? WORTHWHILE_GAIN : 1;
-    if (!is_innermost)
-        return g.inside >= enough;
-    return g.inside + g.outside >= enough ||
-           (extent < SHORT_EXTENT && weft_values_weight(values) < HEAVY_WEIGHT);
+    if (!for_lanes)
+        return k < loops->count - 1 && g.inside >= enough;
+    for (int64_t inner = k; inner < loops->count; inner++)
+        if (loops->items[inner].extent > SHORT_EXTENT)
+            return false;
+    int64_t shared = g.inside + g.outside;
+    return g.own < HEAVY_WEIGHT ? extent < SHORT_EXTENT || shared >= enough : 4 * shared >= g.own;
 }
 
 /* Whether a fold runs over others of a store's loops but not this one, which keeps them apart. */
@@ -307,9 +309,10 @@ static bool unroll_one_of(weft_builder *builder, weft_nest *nest, const weft_loo
     weft_launch size = {0};
     weft_nest_measure(arena, nest, &size);
     int64_t limit = size.work > LITTLE_WORK ? UNROLLED_WEIGHT : UNROLLED_WEIGHT_ALONE;
-    for (int64_t k = loops->count - 1; k >= 0; k--) {
+    for (int64_t turn = 2 * loops->count - 1; turn >= 0; turn--) {
+        int64_t k = turn % loops->count;
         const weft_loop *loop = &loops->items[k];
-        if (!should_unroll(values, loops, k) &&
+        if (!should_unroll(values, loops, k, turn < loops->count) &&
             !(loops != &nest->loops && parts_from_fold(values, loops, loop)))
             continue;
         weft_nest trial = unrolled(builder, nest, loop);

@@ -6,8 +6,9 @@
 
 enum {
     MAX_CUTS = 128,
-    MAX_WRAPS = 2,           /* of one modulus, beyond which cutting does not pay */
-    MAX_COPIED_WEIGHT = 6000 /* of all the copies of a body together */
+    MAX_WRAPS = 2,            /* of one modulus, beyond which cutting does not pay */
+    MAX_COPIED_WEIGHT = 1500, /* of all the copies of a body together */
+    MAX_CHOSEN_WEIGHT = 6000  /* the same, where each copy drops the branches that it never takes */
 };
 
 typedef struct cuts {
@@ -92,10 +93,17 @@ static void find_cuts(weft_scheduler *s, cuts *c)
         return;
     cuts plain = *c;
     weft_values values = weft_values_in_order(s->arena, blocks->values.count, blocks->values.items);
-    WEFT_EACH (value, values)
+    int64_t limit = MAX_COPIED_WEIGHT;
+    WEFT_EACH (value, values) {
         if ((*value)->index)
             cut_for_index(c, (*value)->index);
-    if (s->copies * (c->count - 1) * weft_values_weight(values) > MAX_COPIED_WEIGHT)
+        if ((*value)->kind == WEFT_IR_INDEX &&
+            (*value)->variables == weft_bit((int)blocks->loop.position))
+            limit = MAX_CHOSEN_WEIGHT;
+    }
+    int64_t weight = weft_values_weight(values);
+    if (s->copies * (c->count - 1) * weight >
+        (weight > MAX_COPIED_WEIGHT / 2 ? MAX_COPIED_WEIGHT : limit))
         *c = plain;
 }
 

@@ -1,7 +1,11 @@
-/* Choosing the loops that run along the lanes. */
+/* Choices that both schedules make: the loops that run along the lanes, and the bands of a stencil.
+ */
 #include <math.h>
 
 #include "schedule/scheduler.h"
+
+/* In a narrower band, too much of what is read lies outside it. */
+enum { NARROWEST_BAND = 4 };
 
 const weft_loop *weft_choose_lane_loop(weft_scheduler *s, const weft_loops *loops)
 {
@@ -67,4 +71,35 @@ uint64_t weft_lane_variables(weft_scheduler *s, const weft_loops *own, int64_t *
         }
     }
     return variables;
+}
+
+/* Whether two loads read one buffer at different places along the variable, as a stencil does. */
+static bool has_reuse(weft_scheduler *s, const weft_loop *loop)
+{
+    weft_values values = weft_stores_values(s->arena, s->nest->stores);
+    weft_map first = {0};
+    WEFT_EACH (each, values) {
+        const weft_ir *load = *each;
+        double stride = load->memory ? weft_index_slope(load->index, (int)loop->position) : 0;
+        if (stride == 0)
+            continue;
+        const weft_ir *other = weft_map_find(&first, load->memory);
+        weft_map_put(s->arena, &first, load->memory, other ? other : load);
+        const weft_index *gap =
+            weft_index_add_scaled(s->pool, load->index, -1, (other ? other : load)->index);
+        if (gap->variables & weft_bit((int)loop->position) || fabs((double)gap->constant) >= stride)
+            return true;
+    }
+    return false;
+}
+
+int64_t weft_choose_band(weft_scheduler *s, const weft_loops *loops, int64_t bytes)
+{
+    if (loops->count < 3)
+        return 0;
+    double share = (double)bytes * (double)loops->items[0].extent / s->launch->bytes;
+    if (share >= 0.5 || !has_reuse(s, loops->items))
+        return 0;
+    int64_t band = weft_power_of_two_below((int64_t)(share * (double)loops->items[1].extent));
+    return band < NARROWEST_BAND ? 0 : band;
 }

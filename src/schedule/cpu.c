@@ -13,7 +13,6 @@ enum {
     TRANSPOSED_COLUMNS = 128,
     STREAMED_RUN = 512,   /* elements in a row, for its ends not to matter */
     BAND_BYTES = 1 << 17, /* of one plane of a stencil, read and written */
-    NARROWEST_BAND = 8,
     IRREGULAR_LANES = 16, /* at most, where lanes must be shuffled or gathered */
 };
 
@@ -177,43 +176,16 @@ static void choose_tiles(weft_scheduler *s, walk *w, int64_t *tiles)
     }
 }
 
-/* Whether two loads read one buffer at different places along the variable, as a stencil does. */
-static bool has_reuse(weft_scheduler *s, const weft_loop *loop)
+/* Makes each task one band of one plane, if that pays. Returns the loop whose tiles change slowest.
+ */
+static int64_t tile_in_bands(weft_scheduler *s, const walk *w, int64_t *tiles)
 {
-    weft_values values = weft_stores_values(s->arena, s->nest->stores);
-    weft_map first = {0};
-    WEFT_EACH (each, values) {
-        const weft_ir *load = *each;
-        double stride = load->memory ? weft_index_slope(load->index, (int)loop->position) : 0;
-        if (stride == 0)
-            continue;
-        const weft_ir *other = weft_map_find(&first, load->memory);
-        weft_map_put(s->arena, &first, load->memory, other ? other : load);
-        const weft_index *gap =
-            weft_index_add_scaled(s->pool, load->index, -1, (other ? other : load)->index);
-        if (gap->variables & weft_bit((int)loop->position) || fabs((double)gap->constant) >= stride)
-            return true;
-    }
-    return false;
-}
-
-/* A stencil reads each plane for several turns of the outermost loop. If planes outgrow the cache,
- * tasks go through all of them one band at a time. Returns the loop whose tiles change slowest. */
-static int64_t tile_for_reuse(weft_scheduler *s, const walk *w, int64_t *tiles)
-{
-    const weft_loop *loops = w->loops.items;
-    if (w->loops.count < 3 || !w->has_lanes || w->column_tile || w->turned.loads.count)
+    if (!w->has_lanes || w->column_tile || w->turned.loads.count || tiles[0] > 1)
         return 0;
-    double band = BAND_BYTES, plane = s->launch->bytes / (double)loops[0].extent;
-    if (plane <= 2 * band || tiles[0] > 1 || !has_reuse(s, loops))
-        return 0;
-    int64_t rows = weft_power_of_two_below((int64_t)(band / plane * (double)loops[1].extent));
-    if (rows < NARROWEST_BAND)
-        return 0;
-    tiles[1] = rows;
-    for (int64_t k = 2; k < w->loops.count; k++)
-        tiles[k] = loops[k].extent;
-    return 1;
+    int64_t band = weft_choose_band(s, &w->loops, BAND_BYTES);
+    for (int64_t k = 1; band && k < w->loops.count; k++)
+        tiles[k] = k == 1 ? band : w->loops.items[k].extent;
+    return band != 0;
 }
 
 static void plan_transposition(weft_scheduler *s, walk *w)
@@ -281,7 +253,7 @@ void weft_schedule_cpu(weft_scheduler *s)
     choose_streaming(s, &w);
     int64_t tiles[WEFT_MAX_LOOPS] = {0}, tasks = 1;
     choose_tiles(s, &w, tiles);
-    int64_t slowest = tile_for_reuse(s, &w, tiles);
+    int64_t slowest = tile_in_bands(s, &w, tiles);
     for (int64_t k = 0; k < w.loops.count; k++)
         tasks *= weft_ceil_divide(w.loops.items[k].extent, tiles[k]);
     s->launch->tasks = tasks;

@@ -14,6 +14,7 @@ enum {
     HEAVY_WEIGHT = 600,     /* of a body that gains nothing from a second lane */
     UNROLLED_WEIGHT = 1600, /* of a team's loop, unrolled so that its row stays in registers */
     UNROLLED_TURNS = 16,
+    BANDS_IN_CACHE = 12,
     SQUARES = 16, /* along each side of a group's tile, when it transposes */
 };
 
@@ -269,6 +270,25 @@ static void schedule_teams(gpu *g)
         store_row(s, &(row_stores){*stores, 0, row, rows});
 }
 
+/* Renumbers units that run plane by plane, so that they run band by band. */
+static const weft_index *in_bands(weft_scheduler *s, const weft_index *unit, int64_t units,
+                                  const weft_loop *along)
+{
+    const weft_loop *loops = s->nest->loops.items;
+    int64_t band = weft_choose_band(s, &s->nest->loops, s->target->cache_bytes / BANDS_IN_CACHE);
+    if (!band || along <= loops + 1)
+        return unit;
+    while (loops[1].extent % band)
+        band--;
+    int64_t plane = units / loops[0].extent, piece = plane / loops[1].extent * band;
+    const weft_index *number = weft_index_divide(s->pool, unit, piece);
+    unit = weft_index_add_scaled(s->pool, weft_index_modulo(s->pool, unit, piece), plane,
+                                 weft_index_modulo(s->pool, number, loops[0].extent));
+    unit = weft_index_add_scaled(s->pool, unit, piece,
+                                 weft_index_divide(s->pool, number, loops[0].extent));
+    return weft_build_guard(&s->builder, unit, 0, units - 1); /* which gives it a plain name */
+}
+
 static void schedule_packets(gpu *g, const weft_loop *along)
 {
     weft_scheduler *s = &g->s;
@@ -278,6 +298,7 @@ static void schedule_packets(gpu *g, const weft_loop *along)
     const weft_index *unit = open_units(g, units, size, size);
     if (unit->high >= units)
         unit = weft_build_guard(&s->builder, unit, 0, units - 1);
+    unit = in_bands(s, unit, units, along);
     bind_loops(s, weft_index_divide(s->pool, unit, packets), weft_bit((int)along->position));
     guard_packet(s, weft_index_constant(s->pool, 0), along->extent,
                  weft_index_modulo(s->pool, unit, packets), do_packet,

@@ -138,5 +138,9 @@ const weft_loop *weft_choose_lane_loop(weft_scheduler *s, const weft_loops *loop
  * longest of their loops, and lowers `most` to the lanes that all of them can take. */
 uint64_t weft_lane_variables(weft_scheduler *s, const weft_loops *own, int64_t *longest,
                              int64_t *most);
+/* A stencil reads each plane in several turns of the outermost loop. Where planes are much larger
+ * than `bytes`, it pays to go through all of them one band at a time. Returns how many turns of the
+ * second loop make a band, or 0 for none. */
+int64_t weft_choose_band(weft_scheduler *s, const weft_loops *loops, int64_t bytes);
 
 #endif
