@@ -40,7 +40,7 @@ static term bits_from(weft_scope *s, term a, int first)
 
 static term low_bits(weft_scope *s, term a, int count)
 {
-    return with(s, WEFT_OP_AND, a, (int64_t)weft_bit(count) - 1);
+    return with(s, WEFT_OP_AND, a, (int64_t)(weft_bit(count) - 1));
 }
 
 /* A state's bins, once its highest is `top`. */
