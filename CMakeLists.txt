@@ -31,8 +31,8 @@ file(GLOB sources CONFIGURE_DEPENDS src/*/*.c src/backend/*/*.c)
 add_library(weft_objects OBJECT ${sources})
 target_include_directories(weft_objects PUBLIC include PRIVATE src)
 target_compile_definitions(weft_objects PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
-# Where `make setup` may have put NVRTC.
-set_source_files_properties(src/backend/cuda/nvrtc.c PROPERTIES
+# Where `make setup` may have put NVRTC and cuBLAS.
+set_source_files_properties(src/backend/cuda/toolkit.c PROPERTIES
                             COMPILE_DEFINITIONS WEFT_VENV="${PROJECT_SOURCE_DIR}/.venv")
 target_link_libraries(weft_objects PUBLIC OpenMP::OpenMP_C Threads::Threads m ${CMAKE_DL_LIBS})
 target_link_libraries(weft_objects PUBLIC ZLIB::ZLIB)

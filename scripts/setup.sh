@@ -21,10 +21,11 @@ has_module() {
     "$venv/bin/python" -c 'import importlib.util, sys; sys.exit(not importlib.util.find_spec(sys.argv[1]))' \
         "$1" 2>/dev/null
 }
-has_nvrtc() {
-    /sbin/ldconfig -p | grep -q libnvrtc.so ||
-        ls "${CUDA_HOME:-/usr/local/cuda}"/lib64/libnvrtc.so* >/dev/null 2>&1 ||
-        ls "$venv"/lib/python*/site-packages/nvidia/*/lib/libnvrtc.so* >/dev/null 2>&1
+has_library() { /sbin/ldconfig -p | grep -q "$1"; }
+has_cuda_library() {
+    has_library "$1" ||
+        ls "${CUDA_HOME:-/usr/local/cuda}/lib64/$1"* >/dev/null 2>&1 ||
+        ls "$venv"/lib/python*/site-packages/nvidia/*/lib/"$1"* >/dev/null 2>&1
 }
 
 # system PACKAGE PROBE..., and likewise python: asks for the package unless the probe succeeds.
@@ -45,6 +46,7 @@ need() {
         system libc6-dev has_header stdio.h
         system zlib1g-dev has_header zlib.h
         system libzip-dev has_header zip.h
+        system libopenblas0-pthread has_library libopenblas.so.0
         ;;
     test)
         system libcmocka-dev has_header cmocka.h
@@ -60,7 +62,8 @@ need() {
         python mpmath has_module mpmath
         python pytest has_module pytest
         python pytest-xdist has_module xdist
-        python nvidia-cuda-nvrtc has_nvrtc
+        python nvidia-cuda-nvrtc has_cuda_library libnvrtc.so
+        if has_library libcuda.so.1; then python nvidia-cublas has_cuda_library libcublas.so; fi
         ;;
     lint)
         system clang-format has_program clang-format

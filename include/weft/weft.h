@@ -25,7 +25,8 @@ typedef enum weft_status {
     WEFT_ERROR_DEVICE = 3,   /* a device or its driver is missing, or failed */
     WEFT_ERROR_COMPILER = 4, /* the kernel compiler is missing, or failed */
     WEFT_ERROR_SYSTEM = 5,   /* the operating system refused, as on a full disk */
-    WEFT_ERROR_INTERNAL = 6  /* a fault in Weft */
+    WEFT_ERROR_INTERNAL = 6, /* a fault in Weft */
+    WEFT_ERROR_FUNCTION = 7  /* a function of the caller's returned a code; see weft_error_code() */
 } weft_status;
 
 typedef enum weft_type {
@@ -75,6 +76,8 @@ WEFT_API weft_status weft_context_set_vectorize(weft_context *context, bool vect
 /* The calling thread's latest failure on this context, valid until its next one. */
 WEFT_API const char *weft_error(weft_context *context);
 WEFT_API weft_status weft_error_status(weft_context *context);
+/* What the caller's function returned, if that failure is WEFT_ERROR_FUNCTION; otherwise 0. */
+WEFT_API int weft_error_code(weft_context *context);
 /* Records a failure for weft_error(), on behalf of code built on Weft. Returns `status`. */
 WEFT_API weft_status weft_error_set(weft_context *context, weft_status status, const char *message);
 

@@ -2,8 +2,10 @@
 #include <string.h>
 
 #include "api/builder.h"
+#include "api/context.h"
 #include "base/spelling.h"
 #include "lattice/lattice.h"
+#include "ops/custom.h"
 
 static const weft_value *apply_operator(weft_scope *scope, const char *symbol,
                                         const weft_arguments *operands)
@@ -27,10 +29,12 @@ static const weft_value *make_call(const weft_build *build, const weft_arguments
                         arguments->keywords[i - 1]);
     if (strspn(name, "+-*/%@&|^~<>=!"))
         return apply_operator(scope, name, arguments);
-    const weft_value *function = weft_library_find(scope, name);
+    scope->customs = build->graph->context->customs;
+    const weft_value *function = weft_custom_find(scope, name) ?: weft_library_find(scope, name);
     if (function)
         return weft_ops_call(scope, function, arguments);
     weft_spelling spelling = {.word = name};
+    weft_custom_suggest(scope, &spelling);
     for (int i = 0; weft_library_name(i); i++)
         weft_spelling_consider(&spelling, weft_library_name(i));
     WEFT_REFUSE(scope->arena, "there is no function '%s'%s", name,

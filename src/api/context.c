@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "api/backends.h"
+#include "api/custom.h"
 #include "api/eval.h"
 #include "runtime/memory.h"
 #include "runtime/process.h"
@@ -22,9 +23,20 @@ static void destroy(void *object)
     weft_context *context = object;
     weft_recent_clear(&context->plans);
     weft_cache_finish(&context->cache);
+    weft_customs_release(context->customs);
     weft_device_close(context->device);
     weft_errors_finish(&context->errors);
     free(context);
+}
+
+static weft_status read_blas_setting(weft_context *context, weft_failure *failure)
+{
+    const char *setting = weft_setting("WEFT_BLAS");
+    context->may_use_blas = !setting;
+    if (setting && strcmp(setting, "none") != 0)
+        return weft_fail(failure, WEFT_ERROR_INPUT, "WEFT_BLAS is \"%s\"; it can be none, or unset",
+                         setting);
+    return WEFT_OK;
 }
 
 static weft_context *open_with(weft_status (*open)(const char *, weft_device **, weft_failure *),
@@ -37,7 +49,7 @@ static weft_context *open_with(weft_status (*open)(const char *, weft_device **,
                               .plans = {.capacity = REMEMBERED_PLANS, .matches = weft_eval_fits},
                               .vectorize = true};
     weft_failure failure;
-    if (open(name, &context->device, &failure)) {
+    if (read_blas_setting(context, &failure) || open(name, &context->device, &failure)) {
         context->opening = failure;
         weft_device_close(context->device);
         context->device = NULL;
@@ -118,7 +130,7 @@ weft_status weft_context_fail(weft_context *context, const weft_failure *failure
 
 static const weft_failure *latest_failure(weft_context *context)
 {
-    static const weft_failure no_context = {WEFT_ERROR_MEMORY, "out of memory"};
+    static const weft_failure no_context = {WEFT_ERROR_MEMORY, "out of memory", 0};
     if (!context)
         return &no_context;
     const weft_latest *latest = weft_errors_latest(&context->errors);
@@ -133,6 +145,11 @@ const char *weft_error(weft_context *context)
 weft_status weft_error_status(weft_context *context)
 {
     return latest_failure(context)->status;
+}
+
+int weft_error_code(weft_context *context)
+{
+    return latest_failure(context)->code;
 }
 
 weft_status weft_error_set(weft_context *context, weft_status status, const char *message)

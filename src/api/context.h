@@ -14,6 +14,8 @@ struct weft_context {
     weft_errors errors;
     atomic_int threads;
     atomic_bool vectorize;
+    bool may_use_blas;
+    const struct weft_custom *_Atomic customs;
 };
 
 /* Keeps a context alive until a matching weft_context_release(). Accepts NULL. */

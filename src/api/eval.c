@@ -143,6 +143,7 @@ static void define_from_text(weft_plan *plan, const void *data)
     plan->program = WEFT_DUPLICATE(&plan->arena, char, c->program, strlen(c->program) + 1);
     weft_scope *scope = WEFT_ALLOCATE(&plan->arena, weft_scope, 1);
     weft_scope_start(scope, &plan->arena);
+    scope->customs = plan->customs;
     weft_outcome outcome = run_program(scope, c);
     if (scope->inputs.count == c->count)
         define_by_result(plan, scope, &outcome);
@@ -178,7 +179,7 @@ bool weft_eval_fits(const void *plan, const void *call)
     const weft_plan *known = plan;
     const struct call *c = call;
     if (known->expected.count != c->count || strcmp(known->program, c->program) != 0 ||
-        known->threads != c->context->threads ||
+        known->threads != c->context->threads || known->customs != c->context->customs ||
         known->target.vector_bytes != weft_plan_target(c->context).vector_bytes)
         return false;
     for (int k = 0; k < c->count; k++) {

@@ -61,6 +61,7 @@ weft_plan *weft_plan_make(weft_context *context, void (*define)(weft_plan *plan,
                     .context = context,
                     .target = weft_plan_target(context),
                     .threads = context->threads,
+                    .customs = context->customs,
                     .variants = {.capacity = REMEMBERED_VARIANTS, .matches = weft_variant_fits}};
     if (weft_try_in_standard_mode(&plan->arena, &failure, run_definition,
                                   &(definition){plan, define, data})) {

@@ -31,6 +31,7 @@ struct weft_plan {
     const char *program; /* NULL if it came from the builder */
     weft_target target;
     int threads;
+    const struct weft_custom *customs; /* that were registered when it was made */
 
     int input_count, output_count;
     const weft_input *inputs;

@@ -36,6 +36,15 @@ static const weft_node **find_values(weft_arena *arena, const weft_frame *frame)
     return values;
 }
 
+/* A target with no device is taken to have one. */
+static bool has_library(void *data)
+{
+    const weft_context *context = data;
+    const weft_device_calls *calls = context->device->calls;
+    return context->may_use_blas &&
+           (!calls || (calls->load_library && calls->load_library(context->device)));
+}
+
 weft_translation weft_translate(weft_arena *arena, const weft_frame *frame)
 {
     const weft_plan *plan = frame->plan;
@@ -50,7 +59,9 @@ weft_translation weft_translate(weft_arena *arena, const weft_frame *frame)
                                           .inputs = bindings,
                                           .outputs = bindings + plan->input_count,
                                           .values = values,
-                                          .overlaps = frame->overlaps});
+                                          .overlaps = frame->overlaps,
+                                          .has_library = has_library,
+                                          .library_data = plan->context});
 
     int count = program->steps.count;
     weft_source *sources = WEFT_ALLOCATE(arena, weft_source, count);

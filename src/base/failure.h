@@ -11,6 +11,7 @@
 typedef struct weft_failure {
     weft_status status;
     char message[2048];
+    int code; /* of WEFT_ERROR_FUNCTION */
 } weft_failure;
 
 /* Fills `failure` and returns `status`. The arguments may include its present message. */

@@ -64,6 +64,14 @@ weft_layout weft_layout_packed(const weft_layout *layout)
     return packed;
 }
 
+bool weft_layout_equal(const weft_layout *a, const weft_layout *b)
+{
+    bool is_equal = a->type == b->type && weft_shape_equal(&a->shape, &b->shape);
+    for (int axis = 0; is_equal && axis < a->shape.rank; axis++)
+        is_equal = a->shape.extents[axis] <= 1 || a->strides[axis] == b->strides[axis];
+    return is_equal;
+}
+
 void weft_layout_span(const weft_layout *layout, int64_t *begin, int64_t *end)
 {
     *begin = *end = 0;

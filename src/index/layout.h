@@ -28,6 +28,8 @@ typedef struct weft_layout {
 weft_layout weft_layout_contiguous(weft_type type, const weft_shape *shape);
 /* The same order of axes with positive strides and no gaps. A zero stride stays zero. */
 weft_layout weft_layout_packed(const weft_layout *layout);
+/* Whether they have one type and shape, and put each element in the same place. */
+bool weft_layout_equal(const weft_layout *a, const weft_layout *b);
 /* The offsets in elements from the lowest element to one past the highest; 0 and 0 if empty. */
 void weft_layout_span(const weft_layout *layout, int64_t *begin, int64_t *end);
 /* Whether every element of the span belongs to the tensor. */

@@ -5,6 +5,7 @@
 #include "base/spelling.h"
 #include "lang/evaluator.h"
 #include "lattice/lattice.h"
+#include "ops/custom.h"
 
 static const weft_object numpy_object = WEFT_OBJECT_NUMPY;
 const weft_value weft_numpy_module = {
@@ -73,6 +74,7 @@ static _Noreturn void refuse_unknown(weft_evaluator *evaluator, const weft_frame
     weft_spelling_consider(&spelling, "None");
     consider_all(&spelling, weft_library_name);
     consider_all(&spelling, weft_python_name);
+    weft_custom_suggest(evaluator->scope, &spelling);
     WEFT_REFUSE(evaluator->arena, "the name '%s' is not defined%s", name,
                 spelling.best ? weft_spelling_hint(evaluator->arena, &spelling)
                               : "; assign it first, or pass it as an input");
@@ -92,7 +94,9 @@ const weft_value *weft_look_up(weft_evaluator *evaluator, weft_frame *frame,
                     name->text);
     if (!strcmp(name->text, "np") || !strcmp(name->text, "numpy"))
         return &weft_numpy_module;
-    const weft_value *builtin = weft_python_find(evaluator->arena, name->text);
+    const weft_value *builtin = weft_custom_find(scope, name->text);
+    if (!builtin)
+        builtin = weft_python_find(evaluator->arena, name->text);
     if (!builtin)
         builtin = weft_library_find(scope, name->text);
     if (!builtin)

@@ -4,6 +4,7 @@
 
 #include "base/integer.h"
 #include "lang/evaluator.h"
+#include "ops/custom.h"
 
 typedef const weft_value *python_function(weft_evaluator *evaluator, int count,
                                           const weft_value *const *values);
@@ -11,7 +12,7 @@ typedef const weft_value *python_function(weft_evaluator *evaluator, int count,
 typedef struct python_builtin {
     weft_object object;
     const char *name;
-    python_function *function;
+    python_function *function;  /* NULL for reduce(), which reads its own keywords */
     int least, most;            /* arguments */
     const char *second_keyword; /* the only keyword that it takes, if any */
 } python_builtin;
@@ -144,6 +145,7 @@ static const python_builtin builtins[] = {
     {WEFT_OBJECT_PYTHON_BUILTIN, "reversed", python_reversed, 1, 1, NULL},
     {WEFT_OBJECT_PYTHON_BUILTIN, "enumerate", python_enumerate, 1, 2, "start"},
     {WEFT_OBJECT_PYTHON_BUILTIN, "zip", python_zip, 0, INT_MAX, NULL},
+    {WEFT_OBJECT_PYTHON_BUILTIN, "reduce", NULL, 0, 0, NULL},
 };
 
 const char *weft_python_name(int position)
@@ -178,10 +180,40 @@ static const weft_value *call(weft_evaluator *evaluator, const python_builtin *b
     return builtin->function(evaluator, count, arguments->values);
 }
 
+typedef struct combiner {
+    weft_evaluator *evaluator;
+    const weft_value *function;
+} combiner;
+
+static const weft_value *combine(void *data, const weft_value *a, const weft_value *b)
+{
+    const combiner *c = data;
+    int position = c->evaluator->source->position;
+    const weft_value *result =
+        weft_call(c->evaluator, c->function,
+                  &(weft_arguments){2, (const weft_value *[]){a, b}, (const char *[]){NULL, NULL}});
+    c->evaluator->source->position = position;
+    return result;
+}
+
+static const weft_value *call_reduce(weft_evaluator *evaluator, const weft_arguments *arguments)
+{
+    if (!arguments->count || arguments->keywords[0] ||
+        (arguments->values[0]->kind != WEFT_VALUE_OPAQUE &&
+         arguments->values[0]->kind != WEFT_VALUE_BUILTIN))
+        WEFT_REFUSE(evaluator->arena, "reduce() needs a function first, as in "
+                                      "reduce(lambda a, b: a + b, x, 0, axis=0)");
+    weft_arguments rest = {arguments->count - 1, arguments->values + 1, arguments->keywords + 1};
+    return weft_custom_reduce(evaluator->scope, combine,
+                              &(combiner){evaluator, arguments->values[0]}, &rest);
+}
+
 const weft_value *weft_python_call(weft_evaluator *evaluator, const weft_value *callee,
                                    const weft_arguments *arguments)
 {
-    return call(evaluator, callee->opaque, arguments);
+    const python_builtin *builtin = callee->opaque;
+    return builtin->function ? call(evaluator, builtin, arguments)
+                             : call_reduce(evaluator, arguments);
 }
 
 const weft_value *weft_python_sum(weft_evaluator *evaluator, const weft_arguments *arguments)

@@ -92,14 +92,6 @@ bool weft_overlap_is_harmful(const weft_tasks *tasks, const weft_memory *input,
     return false;
 }
 
-static bool lie_alike(const weft_layout *a, const weft_layout *b)
-{
-    bool alike = a->type == b->type && weft_shape_equal(&a->shape, &b->shape);
-    for (int axis = 0; alike && axis < a->shape.rank; axis++)
-        alike = a->shape.extents[axis] == 1 || a->strides[axis] == b->strides[axis];
-    return alike;
-}
-
 /* Moves a result that `task` is the last to read into a buffer that `task` is the first to use. */
 static void move_result(const weft_tasks *tasks, const weft_task *task, weft_memory *result,
                         const weft_task **first)
@@ -109,7 +101,7 @@ static void move_result(const weft_tasks *tasks, const weft_task *task, weft_mem
         weft_memory *target = (weft_memory *)parameter->memory;
         if (parameter->access != WEFT_WRITE || first[target->slot] != task || target->may_alias ||
             target->alignment < weft_types[own->layout.type].size ||
-            !lie_alike(&own->layout, &slots[target->slot].layout) ||
+            !weft_layout_equal(&own->layout, &slots[target->slot].layout) ||
             !may_overwrite(tasks->buffers->builder->arena, task, result, target))
             continue;
         result->may_alias = target->may_alias = true;
@@ -136,7 +128,8 @@ void weft_overwrite_results(const weft_tasks *tasks, const weft_jobs *jobs)
         for (int k = 0; k < (*job)->node->bulk->count; k++) {
             weft_memory *result = (weft_memory *)(*job)->results[k].memory;
             if (program->slots.items[result->slot].kind == WEFT_SLOT_TEMPORARY &&
-                !result->may_alias && last[result->slot])
+                !result->may_alias && last[result->slot] &&
+                !uses(last[result->slot], result, WEFT_WRITE))
                 move_result(tasks, last[result->slot], result, first);
         }
     }

@@ -3,6 +3,8 @@
 
 static const weft_bulk_rule *const rules[WEFT_BULK_KIND_COUNT] = {
     [WEFT_BULK_UPDATE] = &weft_update_rule,
+    [WEFT_BULK_PRODUCT] = &weft_product_rule,
+    [WEFT_BULK_CUSTOM] = &weft_custom_rule,
 };
 
 const weft_bulk_rule *weft_job_rule(const weft_job *job)

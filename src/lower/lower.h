@@ -27,6 +27,10 @@ typedef struct weft_request {
     const weft_binding *outputs;
     const weft_node *const *values; /* for each output; cast to its type when stored */
     const weft_overlap *overlaps;
+    /* Whether the device has a library for matrix products. Finding out is slow, so it is asked
+     * only when there is a large one. NULL means no. */
+    bool (*has_library)(void *data);
+    void *library_data;
 } weft_request;
 
 /* The program and its scheduled kernels live in `arena`. The graph is only read, so several threads

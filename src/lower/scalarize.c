@@ -91,7 +91,10 @@ static const weft_ir *compute_at(scalarizer *s, const weft_node *node, const wef
     const weft_index *source[WEFT_MAX_AXES];
     switch (node->kind) {
     case WEFT_NODE_CONSTANT: return weft_ir_constant(builder, type, node->constant);
-    case WEFT_NODE_PARAMETER: return weft_ir_parameter(builder, node->number, type);
+    case WEFT_NODE_PARAMETER:
+        if (s->root)
+            WEFT_REFUSE(builder->arena, "an argument of reduce()'s function is used outside it");
+        return weft_ir_parameter(builder, node->number, type);
     case WEFT_NODE_INDEX:
         return weft_ir_index(builder, type, weft_index_substitute(builder->pool, node->map[0], at));
     case WEFT_NODE_MAP: return map_at(s, node, at);

@@ -29,7 +29,7 @@ bool weft_peeled_next(weft_buffers *buffers, weft_peeled *peeled)
         peeled->is_conjugate = !peeled->is_conjugate;
         return true;
     }
-    if (real->kind != WEFT_NODE_VIEW || real->count != 1 ||
+    if (real->kind != WEFT_NODE_VIEW ||
         (imaginary && (imaginary->kind != WEFT_NODE_VIEW || imaginary->map != real->map ||
                        imaginary->operands[0]->shape != real->operands[0]->shape)))
         return false;
@@ -79,13 +79,8 @@ static bool gives(weft_buffers *buffers, const weft_peeled *peeled, const weft_l
                   weft_home home)
 {
     weft_home seen = {.layout = base};
-    if (!weft_peeled_view(buffers, peeled, &seen) || seen.offset)
-        return false;
-    for (int axis = 0; axis < home.layout->shape.rank; axis++)
-        if (home.layout->shape.extents[axis] > 1 &&
-            seen.layout->strides[axis] != home.layout->strides[axis])
-            return false;
-    return true;
+    return weft_peeled_view(buffers, peeled, &seen) && !seen.offset &&
+           weft_layout_equal(seen.layout, home.layout);
 }
 
 bool weft_peeled_invert(weft_buffers *buffers, const weft_peeled *peeled, weft_home *home)

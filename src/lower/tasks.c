@@ -12,6 +12,21 @@ void weft_tasks_add_step(weft_tasks *tasks, weft_step step, weft_parameters para
               (weft_task){.step = step, .parameters = parameters});
 }
 
+void weft_tasks_add_call(weft_tasks *tasks, weft_step step, int reads, int writes,
+                         const weft_home *homes)
+{
+    weft_arena *arena = tasks->buffers->builder->arena;
+    weft_window *windows = WEFT_ALLOCATE(arena, weft_window, reads + writes);
+    weft_parameters parameters = {0};
+    for (int k = 0; k < reads + writes; k++) {
+        windows[k] = (weft_window){*homes[k].layout, homes[k].offset};
+        WEFT_PUSH(arena, parameters,
+                  (weft_parameter){homes[k].memory, k < reads ? WEFT_READ : WEFT_WRITE});
+    }
+    step.windows = windows;
+    weft_tasks_add_step(tasks, step, parameters);
+}
+
 void weft_tasks_add_nest(weft_tasks *tasks, weft_nest nest)
 {
     weft_arena *arena = tasks->buffers->builder->arena;

@@ -26,5 +26,8 @@ void weft_tasks_add_fused(weft_tasks *tasks, weft_nest nest);
 void weft_tasks_add_copy(weft_tasks *tasks, weft_home from, weft_home to);
 /* Any other step, such as a kernel that is already scheduled. Its uses will be `parameters`. */
 void weft_tasks_add_step(weft_tasks *tasks, weft_step step, weft_parameters parameters);
+/* A step that reads some tensors and writes others. `homes` lists the first and then the second. */
+void weft_tasks_add_call(weft_tasks *tasks, weft_step step, int reads, int writes,
+                         const weft_home *homes);
 
 #endif

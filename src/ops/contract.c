@@ -1,9 +1,17 @@
-/* A contraction is a fold over its factors, each viewed in the space of all the labels. */
+/* A contraction is a fold over its factors, each viewed in the space of all the labels. A large one
+ * is also described as matrix products, which a library may run instead. */
 #include "ops/contract.h"
 
+#include <limits.h>
+
+#include "graph/details.h"
 #include "ops/compose.h"
 #include "ops/known.h"
 #include "ops/promote.h"
+
+/* A library is slower than the fold unless each matrix has this many rows, columns and inner
+ * positions, and each product this many terms. */
+enum { SHORTEST_SIDE = 4, FEWEST_TERMS = 1 << 12, FEWEST_IN_ALL = 1 << 15 };
 
 /* The result's axes, and then the summed ones. */
 typedef struct space {
@@ -74,6 +82,92 @@ static term sum_products(weft_scope *s, const space *joint, term a, term b)
                                     summed_axes(joint));
 }
 
+/* The joint axes, by their part in a matrix product. */
+typedef struct roles {
+    weft_axes batch, rows, inner, columns;
+} roles;
+
+static weft_axes long_axes(const weft_shape *shape)
+{
+    weft_axes axes = 0;
+    for (int axis = 0; axis < shape->rank; axis++)
+        axes |= shape->extents[axis] != 1 ? weft_axes_of(axis) : 0;
+    return axes;
+}
+
+static bool suits_library(const space *joint, roles r, term a, term b)
+{
+    if (weft_type_is(a->type, WEFT_KIND_BITS) || a->sites || b->sites ||
+        r.inner != (summed_axes(joint) & long_axes(&joint->shape)))
+        return false;
+    const weft_axes sides[] = {r.rows, r.inner, r.columns};
+    int64_t terms = 1, batch = weft_shape_count(&joint->shape, r.batch);
+    for (int k = 0; k < WEFT_LENGTH(sides); k++) {
+        int64_t side = weft_shape_count(&joint->shape, sides[k]);
+        if (side < SHORTEST_SIDE || side > INT_MAX)
+            return false;
+        terms *= side;
+    }
+    return terms >= FEWEST_TERMS && batch <= INT_MAX && batch * terms >= FEWEST_IN_ALL;
+}
+
+/* Lists the axes of three groups in turn, and counts them. */
+static int list_axes(weft_axes first, weft_axes second, weft_axes third, int *order)
+{
+    const weft_axes groups[] = {first, second, third};
+    int count = 0;
+    for (int k = 0; k < WEFT_LENGTH(groups); k++)
+        for (weft_axes left = groups[k]; left; left &= left - 1)
+            order[count++] = __builtin_ctz(left);
+    return count;
+}
+
+/* `a` with only the axes of these groups, in turn. Its other axes have extent 1. */
+static term grouped(weft_scope *s, term a, weft_axes first, weft_axes second, weft_axes third)
+{
+    int order[WEFT_MAX_AXES];
+    weft_shape shape = {.rank = list_axes(first, second, third, order)};
+    const weft_index *map[WEFT_MAX_AXES];
+    for (int axis = 0; axis < a->shape->rank; axis++)
+        map[axis] = weft_index_constant(&s->dag.pool, 0);
+    for (int axis = 0; axis < shape.rank; axis++) {
+        shape.extents[axis] = a->shape->extents[order[axis]];
+        map[order[axis]] = weft_dag_axis(&s->dag, &shape, axis);
+    }
+    return weft_node_view(&s->dag, a, &shape, map);
+}
+
+static term offer_to_library(weft_scope *s, roles r, term a, term b, term fused)
+{
+    term operands[] = {grouped(s, a, r.batch, r.rows, r.inner),
+                       grouped(s, b, r.batch, r.inner, r.columns)};
+    term result = grouped(s, fused, r.batch, r.rows, r.columns);
+    weft_product_details details = {__builtin_popcount(r.batch), __builtin_popcount(r.rows),
+                                    __builtin_popcount(r.inner)};
+    weft_bulk product = {WEFT_BULK_PRODUCT, 1,        "product",     {a->type},
+                         {result->shape},   &details, sizeof details};
+    term bulk = weft_node_bulk(&s->dag, &product, 2, operands);
+    result = weft_node_either(&s->dag, result, weft_node_outcome(&s->dag, bulk, 0));
+
+    int order[WEFT_MAX_AXES];
+    const weft_index *map[WEFT_MAX_AXES];
+    for (int axis = 0, rank = list_axes(r.batch, r.rows, r.columns, order); axis < rank; axis++)
+        map[axis] = weft_dag_axis(&s->dag, fused->shape, order[axis]);
+    return weft_node_view(&s->dag, result, fused->shape, map);
+}
+
+/* The fold drops a small constant's zeros, which a library would not. */
+static term multiply(weft_scope *s, const space *joint, term a, term b)
+{
+    weft_axes of_a = long_axes(a->shape), of_b = long_axes(b->shape), summed = summed_axes(joint);
+    roles r = {of_a & of_b & ~summed, of_a & ~of_b & ~summed, of_a & of_b & summed,
+               of_b & ~of_a & ~summed};
+    term fused = sum_products(s, joint, a, b);
+    if (!suits_library(joint, r, a, b) || weft_known_table(s, a) || weft_known_table(s, b))
+        return fused;
+    return offer_to_library(s, r, a, b, fused);
+}
+
 const weft_node *weft_contract(weft_scope *scope, int count, const weft_factor *factors,
                                const weft_labels *result)
 {
@@ -84,6 +178,6 @@ const weft_node *weft_contract(weft_scope *scope, int count, const weft_factor *
                                    : a;
     weft_type wide = weft_types[a->type].computed;
     term b = weft_array_cast(scope, aligned(scope, &joint, factors + 1), wide);
-    return weft_array_cast(scope, sum_products(scope, &joint, weft_array_cast(scope, a, wide), b),
+    return weft_array_cast(scope, multiply(scope, &joint, weft_array_cast(scope, a, wide), b),
                            a->type);
 }

@@ -101,7 +101,7 @@ const weft_value *weft_builtin_call(weft_scope *scope, const weft_builtin *built
     weft_op_call call;
     weft_call_bind(&call, scope, builtin, arguments);
     for (int i = 0; i < call.count; i++)
-        if (call.values[i]->mask && find_among(ELEMENTWISE_GROUPS, builtin->name))
+        if (call.values[i]->mask && find_among(ELEMENTWISE_GROUPS, builtin->name) == builtin)
             return call_under_mask(&call, builtin, call.values[i]);
     const weft_value *result = builtin->function(&call);
     if (scope->lattices.count && weft_builtin_find(builtin->name))
@@ -135,6 +135,8 @@ const weft_value *weft_ops_call(weft_scope *scope, const weft_value *callee,
         return call_type(scope, callee, arguments);
     if (callee->kind != WEFT_VALUE_BUILTIN)
         WEFT_REFUSE(scope->arena, "%s cannot be called", weft_value_describe(scope, callee));
-    const weft_value *number = weft_python_shortcut(scope, callee->builtin->name, arguments);
+    const char *name = callee->builtin->name;
+    bool is_hidden = scope->customs && weft_builtin_find(name) != callee->builtin;
+    const weft_value *number = is_hidden ? NULL : weft_python_shortcut(scope, name, arguments);
     return number ? number : weft_builtin_call(scope, callee->builtin, arguments);
 }

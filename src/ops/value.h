@@ -63,8 +63,9 @@ typedef struct weft_scope {
     weft_arena *arena;
     weft_dag dag;
     WEFT_LIST(weft_input) inputs;
-    weft_map pinned;                /* the nodes whose scalars are all pinned */
-    WEFT_LIST(weft_sites) lattices; /* of the fields so far */
+    weft_map pinned;                   /* the nodes whose scalars are all pinned */
+    WEFT_LIST(weft_sites) lattices;    /* of the fields so far */
+    const struct weft_custom *customs; /* the host's functions */
 } weft_scope;
 
 void weft_scope_start(weft_scope *scope, weft_arena *arena);

@@ -1,9 +1,13 @@
-/* The step program: launches and copies over numbered slots. Running a plan interprets it. */
+/* The step program: launches, calls and copies over numbered slots. Running a plan interprets it.
+ */
 #ifndef WEFT_PROGRAM_PROGRAM_H
 #define WEFT_PROGRAM_PROGRAM_H
 
+#include <weft/custom.h>
+
 #include "index/layout.h"
 #include "kernel/launch.h"
+#include "program/product.h"
 
 typedef enum weft_slot_kind {
     WEFT_SLOT_INPUT,    /* a tensor that the run binds */
@@ -33,14 +37,26 @@ typedef struct weft_use {
 } weft_use;
 
 typedef enum weft_step_kind {
-    WEFT_STEP_KERNEL, /* its uses are the kernel's arguments, in order */
-    WEFT_STEP_COPY    /* from its first use to its second, between the host and the device */
+    WEFT_STEP_KERNEL,  /* its uses are the kernel's arguments, in order */
+    WEFT_STEP_LIBRARY, /* a matrix product of its first two uses, into its third */
+    WEFT_STEP_CUSTOM,  /* the host's function; its uses are the inputs and then the outputs */
+    WEFT_STEP_COPY     /* from its first use to its second, between the host and the device */
 } weft_step_kind;
+
+/* The tensor that a call sees within a slot. */
+typedef struct weft_window {
+    weft_layout layout;
+    int64_t offset; /* in elements, from the slot's first */
+} weft_window;
 
 typedef struct weft_step {
     weft_step_kind kind;
     WEFT_LIST(weft_use) uses;
     const weft_kernel *kernel;
+    const weft_window *windows;   /* LIBRARY, CUSTOM: one for each use */
+    const weft_product *product;  /* LIBRARY */
+    const weft_custom_op *custom; /* CUSTOM: like its name, it outlives every executable */
+    const char *name;             /* CUSTOM */
 } weft_step;
 
 typedef struct weft_program {

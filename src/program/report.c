@@ -6,7 +6,10 @@
 
 #include "base/integer.h"
 
-static const char *const step_kinds[] = {[WEFT_STEP_KERNEL] = "kernel", [WEFT_STEP_COPY] = "copy"};
+static const char *const step_kinds[] = {[WEFT_STEP_KERNEL] = "kernel",
+                                         [WEFT_STEP_LIBRARY] = "library",
+                                         [WEFT_STEP_CUSTOM] = "custom",
+                                         [WEFT_STEP_COPY] = "copy"};
 static const char *const accesses[] = {
     [WEFT_READ] = "read", [WEFT_WRITE] = "write", [WEFT_READ_WRITE] = "read-write"};
 static const char *const slot_kinds[] = {[WEFT_SLOT_INPUT] = "input",
@@ -16,18 +19,26 @@ static const char *const slot_kinds[] = {[WEFT_SLOT_INPUT] = "input",
                                          [WEFT_SLOT_TEMPORARY] = "temporary"};
 
 typedef struct totals {
-    int kernels, copies;
-    double flops, bytes; /* of the kernels */
+    int kernels, calls, copies;
+    double flops, bytes; /* of the kernels and the matrix products */
 } totals;
+
+static double product_bytes(const weft_product *p)
+{
+    double elements = ((double)p->rows + p->columns) * p->inner + (double)p->rows * p->columns;
+    return elements * p->batch * weft_types[p->type].size;
+}
 
 static totals add_up(const weft_program *program)
 {
     totals sum = {0};
     WEFT_EACH (step, program->steps) {
-        if (step->kind == WEFT_STEP_COPY) {
-            sum.copies++;
+        sum.copies += step->kind == WEFT_STEP_COPY;
+        sum.calls += step->kind == WEFT_STEP_LIBRARY || step->kind == WEFT_STEP_CUSTOM;
+        sum.flops += step->product ? weft_product_flops(step->product) : 0;
+        sum.bytes += step->product ? product_bytes(step->product) : 0;
+        if (step->kind != WEFT_STEP_KERNEL)
             continue;
-        }
         sum.kernels++;
         sum.flops += weft_kernel_launch(step->kernel)->flops;
         sum.bytes += weft_kernel_launch(step->kernel)->bytes;
@@ -115,6 +126,13 @@ static void print_launch(weft_text *text, const weft_launch *launch, const weft_
                         scaled(arena, usage->shared_bytes, "B"));
 }
 
+static void print_product(weft_text *text, const weft_product *p)
+{
+    weft_text_print(text, "%s of %d x %d by %d x %d, %s",
+                    counted(text->arena, p->batch, "product", "products"), p->rows, p->inner,
+                    p->inner, p->columns, scaled(text->arena, weft_product_flops(p), "flop"));
+}
+
 static void print_step(weft_text *text, const weft_report *report, int number)
 {
     const weft_program *program = report->program;
@@ -122,6 +140,10 @@ static void print_step(weft_text *text, const weft_report *report, int number)
     weft_text_print(text, "\nstep %d: %s, ", number + 1, step_kinds[step->kind]);
     if (step->kind == WEFT_STEP_KERNEL)
         print_launch(text, weft_kernel_launch(step->kernel), &report->notes[number].usage);
+    else if (step->kind == WEFT_STEP_LIBRARY)
+        print_product(text, step->product);
+    else if (step->kind == WEFT_STEP_CUSTOM)
+        weft_text_add(text, step->name);
     else
         weft_text_print(text, "%s to the %s",
                         scaled(text->arena, (double)copied_bytes(program, step), "B"),
@@ -143,6 +165,8 @@ void weft_report_print(weft_text *text, const weft_report *report)
     totals sum = add_up(program);
     weft_text_print(text, "%s (%s): %s, ", report->device, report->target,
                     counted(text->arena, sum.kernels, "kernel", "kernels"));
+    if (sum.calls)
+        weft_text_print(text, "%s, ", counted(text->arena, sum.calls, "call", "calls"));
     if (sum.copies)
         weft_text_print(text, "%s, ", counted(text->arena, sum.copies, "copy", "copies"));
     weft_text_print(text, "%s temporaries\n",
@@ -228,6 +252,14 @@ static void json_launch(weft_text *text, const weft_launch *launch, const weft_u
                         usage->registers, usage->spill_bytes, usage->shared_bytes);
 }
 
+static void json_product(weft_text *text, const weft_product *p)
+{
+    weft_text_print(text, ", \"batch\": %d, \"rows\": %d, \"inner\": %d, \"columns\": %d", p->batch,
+                    p->rows, p->inner, p->columns);
+    weft_text_print(text, ", \"flops\": %.0f, \"bytes\": %.0f", weft_product_flops(p),
+                    product_bytes(p));
+}
+
 static void json_step(weft_text *text, const weft_report *report, int number)
 {
     const weft_program *program = report->program;
@@ -235,6 +267,10 @@ static void json_step(weft_text *text, const weft_report *report, int number)
     json_string(text, "{", "kind", step_kinds[step->kind]);
     if (step->kind == WEFT_STEP_KERNEL)
         json_launch(text, weft_kernel_launch(step->kernel), &report->notes[number].usage);
+    else if (step->kind == WEFT_STEP_LIBRARY)
+        json_product(text, step->product);
+    else if (step->kind == WEFT_STEP_CUSTOM)
+        json_string(text, ", ", "name", step->name);
     else
         weft_text_print(text, ", \"to\": \"%s\", \"bytes\": %" PRId64,
                         is_upload(program, step) ? "device" : "host", copied_bytes(program, step));

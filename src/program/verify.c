@@ -48,6 +48,15 @@ static void verify_copy(const verifier *v, const weft_step *step)
     WEFT_CHECK(v->arena, weft_layout_is_dense(from->on_host ? &to->layout : &from->layout));
 }
 
+static void verify_window(const verifier *v, const weft_window *window, const weft_slot *slot)
+{
+    int64_t begin, end, slot_begin, slot_end;
+    weft_layout_span(&window->layout, &begin, &end);
+    weft_layout_span(&slot->layout, &slot_begin, &slot_end);
+    WEFT_CHECK(v->arena, window->layout.type == slot->layout.type);
+    WEFT_CHECK(v->arena, window->offset + begin >= slot_begin && window->offset + end <= slot_end);
+}
+
 /* A write to a temporary destroys every other one in the same memory. */
 static void record_write(verifier *v, int written)
 {
@@ -74,6 +83,8 @@ void weft_program_verify(weft_arena *arena, const weft_program *program)
             WEFT_CHECK(arena, use->slot >= 0 && use->slot < program->slots.count);
         if (step->kind == WEFT_STEP_COPY)
             verify_copy(&v, step);
+        for (int k = 0; step->windows && k < step->uses.count; k++)
+            verify_window(&v, &step->windows[k], &program->slots.items[step->uses.items[k].slot]);
         WEFT_EACH (use, step->uses)
             verify_use(&v, step, use);
         WEFT_EACH (use, step->uses)

@@ -68,6 +68,16 @@ typedef struct weft_device_calls {
                           void *const *arguments, weft_failure *failure);
     /* Waits for the queue's work. NULL if every call has finished when it returns. */
     weft_status (*wait)(weft_device *device, const weft_queue *queue, weft_failure *failure);
+
+    /* Loads the device's library of matrix products, and says whether it has one. Both calls are
+     * NULL if it never has. `matrices` holds the addresses of a, b and c. */
+    bool (*load_library)(weft_device *device);
+    weft_status (*multiply)(weft_device *device, const weft_queue *queue,
+                            const weft_product *product, void *const matrices[3],
+                            weft_failure *failure);
+    /* Calls the host's code with the device current on this thread. NULL if that needs nothing. */
+    weft_status (*call_host)(weft_device *device, void (*function)(void *data), void *data,
+                             weft_failure *failure);
 } weft_device_calls;
 
 /* The first member of a back end's own state. */

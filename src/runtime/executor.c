@@ -7,6 +7,7 @@
 #include "base/integer.h"
 #include "base/map.h"
 #include "runtime/copy.h"
+#include "runtime/custom.h"
 #include "runtime/memory.h"
 
 /* A slot's place: one of the run's addresses, and bytes past it. */
@@ -17,11 +18,14 @@ typedef struct operand {
 
 typedef struct action {
     weft_step_kind kind;
+    int count;
     const operand *operands;
-    weft_call call;             /* KERNEL */
-    weft_usage usage;           /* KERNEL */
-    weft_direction direction;   /* COPY */
-    const weft_layout *layouts; /* COPY: from, to */
+    weft_call call;                 /* KERNEL */
+    weft_usage usage;               /* KERNEL */
+    weft_direction direction;       /* COPY */
+    const weft_layout *layouts;     /* COPY: from, to */
+    const weft_product *product;    /* LIBRARY */
+    const weft_custom_call *custom; /* CUSTOM */
 } action;
 
 struct weft_executable {
@@ -99,16 +103,23 @@ static action make_action(preparation *p, const weft_step *step)
     bool *is_scalar = WEFT_ALLOCATE(arena, bool, count);
     for (int k = 0; k < count; k++) {
         operands[k] = p->places[uses[k].slot];
+        if (step->windows)
+            operands[k].offset +=
+                step->windows[k].offset * weft_types[step->windows[k].layout.type].size;
         is_scalar[k] = slots[uses[k].slot].kind == WEFT_SLOT_SCALAR;
     }
-    action made = {.kind = step->kind, .operands = operands};
+    action made = {step->kind, count, .operands = operands};
     if (step->kind == WEFT_STEP_KERNEL) {
         made.call = (weft_call){NULL, *weft_kernel_launch(step->kernel), count, is_scalar};
-        return made;
+    } else if (step->kind == WEFT_STEP_LIBRARY) {
+        made.product = WEFT_DUPLICATE(arena, weft_product, step->product, 1);
+    } else if (step->kind == WEFT_STEP_CUSTOM) {
+        made.custom = weft_custom_call_new(arena, step);
+    } else {
+        weft_layout layouts[] = {slots[uses[0].slot].layout, slots[uses[1].slot].layout};
+        made.layouts = WEFT_DUPLICATE(arena, weft_layout, layouts, 2);
+        made.direction = slots[uses[0].slot].on_host ? WEFT_TO_DEVICE : WEFT_TO_HOST;
     }
-    weft_layout layouts[] = {slots[uses[0].slot].layout, slots[uses[1].slot].layout};
-    made.layouts = WEFT_DUPLICATE(arena, weft_layout, layouts, 2);
-    made.direction = slots[uses[0].slot].on_host ? WEFT_TO_DEVICE : WEFT_TO_HOST;
     return made;
 }
 
@@ -210,11 +221,15 @@ static weft_status perform(weft_device *device, const weft_queue *queue, const a
         weft_region to = {locate(addresses, step->operands[1]), &step->layouts[1]};
         return weft_copy_with_device(device, queue, step->direction, to, from, failure);
     }
+    void *arguments[WEFT_MAX_KERNEL_ARGUMENTS];
+    for (int k = 0; k < step->count; k++)
+        arguments[k] = locate(addresses, step->operands[k]);
+    if (step->product)
+        return device->calls->multiply(device, queue, step->product, arguments, failure);
+    if (step->custom)
+        return weft_custom_call_run(step->custom, device, queue, arguments, failure);
     if (!step->call.launch.tasks)
         return WEFT_OK;
-    void *arguments[WEFT_MAX_KERNEL_ARGUMENTS];
-    for (int k = 0; k < step->call.argument_count; k++)
-        arguments[k] = locate(addresses, step->operands[k]);
     return device->calls->launch(device, queue, &step->call, arguments, failure);
 }
 

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "backend/cpu/blas.h"
 #include "backend/cpu/compiler.h"
 #include "backend/cpu/module.h"
 #include "backend/cpu/scratch.h"
@@ -79,6 +80,19 @@ static weft_status launch(UNUSED weft_device *device, const weft_queue *queue,
     return WEFT_OK;
 }
 
+static bool load_library(UNUSED weft_device *device)
+{
+    return weft_blas_load();
+}
+
+static weft_status multiply(UNUSED weft_device *device, const weft_queue *queue,
+                            const weft_product *product, void *const matrices[3],
+                            UNUSED weft_failure *failure)
+{
+    weft_blas_multiply(product, matrices, queue->threads);
+    return WEFT_OK;
+}
+
 static const weft_device_calls calls = {.close = close_cpu,
                                         .allocate = allocate,
                                         .free = free_memory,
@@ -87,7 +101,9 @@ static const weft_device_calls calls = {.close = close_cpu,
                                         .copy = copy,
                                         .load = load,
                                         .unload = unload,
-                                        .launch = launch};
+                                        .launch = launch,
+                                        .load_library = load_library,
+                                        .multiply = multiply};
 
 /* The widest instruction set, or the narrower one in $WEFT_ISA. */
 static const weft_packet_traits *choose_traits(weft_failure *failure)

@@ -198,6 +198,47 @@ static weft_status wait_for(weft_device *device, const weft_queue *queue, weft_f
     return weft_driver_check(&gpu->driver, result, "finish the stream's work", failure);
 }
 
+/* ---- Calls of other code */
+
+static bool load_library(weft_device *device)
+{
+    weft_gpu *gpu = (weft_gpu *)device;
+    return weft_cublas_load(&gpu->cublas, gpu->driver.version);
+}
+
+static weft_status call_host(weft_device *device, void (*function)(void *data), void *data,
+                             weft_failure *failure)
+{
+    const weft_gpu *gpu = (weft_gpu *)device;
+    int result = enter(gpu);
+    if (result)
+        return weft_driver_check(&gpu->driver, result, "make the device current", failure);
+    function(data);
+    leave(gpu, 0);
+    return WEFT_OK;
+}
+
+/* Each product has a workspace of its own, so that its bits do not depend on other streams. */
+static weft_status multiply(weft_device *device, const weft_queue *queue,
+                            const weft_product *product, void *const matrices[3],
+                            weft_failure *failure)
+{
+    weft_gpu *gpu = (weft_gpu *)device;
+    void *workspace = NULL;
+    if (gpu->pool && borrow(device, queue, WEFT_CUBLAS_WORKSPACE_BYTES, &workspace, failure))
+        return failure->status;
+    weft_status status =
+        weft_driver_check(&gpu->driver, enter(gpu), "make the device current", failure);
+    if (!status) {
+        status = weft_cublas_multiply(&gpu->cublas, queue->stream, workspace, product, matrices,
+                                      failure);
+        leave(gpu, 0);
+    }
+    if (workspace)
+        give_back(device, queue, workspace, WEFT_CUBLAS_WORKSPACE_BYTES);
+    return status;
+}
+
 /* ---- Starting and closing */
 
 static int create_pool(weft_gpu *gpu)
@@ -234,9 +275,10 @@ static int create_resources(weft_gpu *gpu)
     return create_pool(gpu);
 }
 
-/* The driver puts off destroying either until its work is done. */
-static int destroy_resources(const weft_gpu *gpu)
+/* The driver puts off destroying the pool and the stream until their work is done. */
+static int destroy_resources(weft_gpu *gpu)
 {
+    weft_cublas_finish(&gpu->cublas);
     if (gpu->pool)
         gpu->driver.pool_destroy(gpu->pool);
     void *stream = gpu->base.private_queue.stream;
@@ -245,7 +287,7 @@ static int destroy_resources(const weft_gpu *gpu)
 
 static void close_gpu(weft_device *device)
 {
-    const weft_gpu *gpu = (weft_gpu *)device;
+    weft_gpu *gpu = (weft_gpu *)device;
     (void)WITHIN(gpu, destroy_resources(gpu));
     gpu->driver.primary_release(gpu->handle);
 }
@@ -262,7 +304,11 @@ weft_status weft_gpu_start(weft_gpu *gpu, weft_failure *failure)
                                             .load = load,
                                             .unload = unload,
                                             .launch = launch,
-                                            .wait = wait_for};
+                                            .wait = wait_for,
+                                            .load_library = load_library,
+                                            .multiply = multiply,
+                                            .call_host = call_host};
+    gpu->cublas = (weft_cublas){.mutex = PTHREAD_MUTEX_INITIALIZER};
     int result = gpu->driver.primary_retain(&gpu->context, gpu->handle);
     if (!result) {
         gpu->base.calls = &calls;

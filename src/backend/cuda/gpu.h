@@ -2,6 +2,7 @@
 #ifndef WEFT_BACKEND_CUDA_GPU_H
 #define WEFT_BACKEND_CUDA_GPU_H
 
+#include "backend/cuda/cublas.h"
 #include "backend/cuda/driver.h"
 #include "runtime/device.h"
 
@@ -11,6 +12,7 @@ typedef struct weft_gpu {
     int number, handle;
     void *context;
     void *pool; /* for scratch memory; NULL if the device has no pools */
+    weft_cublas cublas;
 } weft_gpu;
 
 /* Given the driver, the number and the handle, makes it a device that can run. */

@@ -3,12 +3,12 @@
 
 #include <ctype.h>
 #include <dlfcn.h>
-#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include "backend/cuda/toolkit.h"
 #include "base/integer.h"
 #include "runtime/file.h"
 #include "runtime/library.h"
@@ -30,7 +30,7 @@
     X(cubin_size, nvrtcGetCUBINSize, int, void *program, size_t *size)                             \
     X(cubin, nvrtcGetCUBIN, int, void *program, char *cubin)
 
-enum { NEWEST_MAJOR = 13, OLDEST_MAJOR = 12, MOST_ARCHITECTURES = 128, MOST_OPTIONS = 16 };
+enum { MOST_ARCHITECTURES = 128, MOST_OPTIONS = 16 };
 
 typedef struct nvrtc {
     weft_compiler base;
@@ -71,36 +71,17 @@ static bool try_library(nvrtc *n, const char *path, weft_failure *failure)
     return false;
 }
 
-static bool try_below(nvrtc *n, const char *root, const char *name, weft_failure *failure)
+typedef struct attempt {
+    nvrtc *n;
+    weft_failure *failure;
+} attempt;
+
+static bool try_path(void *data, const char *path)
 {
-    static const char *const folders[] = {"lib64", "lib",
-                                          "lib/python3*/site-packages/nvidia/*/lib"};
-    bool is_found = false;
-    for (int k = 0; root && !is_found && k < WEFT_LENGTH(folders); k++) {
-        char pattern[PATH_MAX];
-        glob_t found = {0};
-        if (weft_path_format(pattern, "%s/%s/%s", root, folders[k], name) &&
-            !glob(pattern, 0, NULL, &found))
-            is_found = try_library(n, found.gl_pathv[0], failure);
-        globfree(&found);
-    }
-    return is_found;
+    const attempt *a = data;
+    return try_library(a->n, path, a->failure);
 }
 
-static bool try_version(nvrtc *n, int major, weft_failure *failure)
-{
-    const char *roots[] = {
-        weft_setting("CUDA_HOME"),   weft_setting("CUDA_PATH"),    "/usr/local/cuda",
-        weft_setting("VIRTUAL_ENV"), weft_setting("CONDA_PREFIX"), WEFT_VENV};
-    char name[32];
-    snprintf(name, sizeof name, "libnvrtc.so.%d", major);
-    bool is_found = try_library(n, name, failure);
-    for (int k = 0; !is_found && k < WEFT_LENGTH(roots); k++)
-        is_found = try_below(n, roots[k], name, failure);
-    return is_found;
-}
-
-/* A driver loads the code of any NVRTC whose major version is no newer than its own. */
 static weft_status find(nvrtc *n, int driver_version, weft_failure *failure)
 {
     const char *chosen = weft_setting("WEFT_NVRTC");
@@ -109,14 +90,13 @@ static weft_status find(nvrtc *n, int driver_version, weft_failure *failure)
                   "no NVRTC: WEFT_NVRTC is \"%s\", which does not load as that library", chosen);
         return try_library(n, chosen, failure) ? WEFT_OK : failure->status;
     }
-    int newest = driver_version ? driver_version / 1000 : NEWEST_MAJOR;
+    int newest = weft_toolkit_newest(driver_version);
     weft_fail(failure, WEFT_ERROR_COMPILER,
               "no NVRTC: libnvrtc.so.%d is missing; install the CUDA toolkit or the Python package "
               "nvidia-cuda-nvrtc%s, or set WEFT_NVRTC to the library",
-              newest, newest == OLDEST_MAJOR ? "-cu12" : "");
-    for (int major = newest; major >= weft_least(newest, OLDEST_MAJOR); major--)
-        if (try_version(n, major, failure))
-            return WEFT_OK;
+              newest, newest == WEFT_OLDEST_TOOLKIT ? "-cu12" : "");
+    if (weft_toolkit_find("nvrtc", driver_version, try_path, &(attempt){n, failure}))
+        return WEFT_OK;
     return failure->status;
 }
 
