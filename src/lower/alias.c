@@ -127,8 +127,7 @@ void weft_overwrite_results(const weft_tasks *tasks, const weft_jobs *jobs)
     WEFT_EACH (job, *jobs) {
         for (int k = 0; k < (*job)->node->bulk->count; k++) {
             weft_memory *result = (weft_memory *)(*job)->results[k].memory;
-            if (program->slots.items[result->slot].kind == WEFT_SLOT_TEMPORARY &&
-                !result->may_alias && last[result->slot] &&
+            if ((*job)->own_results >> k & 1 && !result->may_alias && last[result->slot] &&
                 !uses(last[result->slot], result, WEFT_WRITE))
                 move_result(tasks, last[result->slot], result, first);
         }

@@ -116,9 +116,12 @@ static void decide(weft_jobs *jobs, weft_job *job, bool has_choice, const weft_m
         !has_choice || !rule->is_wanted || rule->is_wanted(jobs->buffers->request, job);
     if (!job->is_wanted)
         return;
-    for (int k = 0; k < bulk->count; k++)
-        if (!job->results[k].memory)
-            job->results[k] = add_temporary(jobs, bulk->types[k], bulk->shapes[k]);
+    for (int k = 0; k < bulk->count; k++) {
+        if (job->results[k].memory)
+            continue;
+        job->results[k] = add_temporary(jobs, bulk->types[k], bulk->shapes[k]);
+        job->own_results |= 1U << k;
+    }
     const weft_node *operand = rule->updates ? job->node->operands[0] : NULL;
     const weft_node *leaf = operand ? exact_leaf(jobs, operand) : NULL;
     weft_job *earlier = maker_of(jobs, leaf);
@@ -170,15 +173,20 @@ static bool may_stay(weft_jobs *jobs, const weft_job *job, int port, const weft_
            weft_job_accepts(job, port, place);
 }
 
-/* Where a base lies already, if anywhere. */
-static weft_operand find_base(weft_jobs *jobs, const weft_peeled *peeled)
+/* Whether the base lies in memory already, where the job can use it. */
+static bool find_base(weft_jobs *jobs, const weft_job *job, int port, const weft_peeled *peeled,
+                      weft_operand *place)
 {
     const weft_node *leaf = weft_peeled_leaf(jobs->buffers, peeled);
-    if (leaf)
-        return (weft_operand){weft_buffers_leaf(jobs->buffers, leaf),
-                              .maker = maker_of(jobs, leaf)};
+    if (leaf) {
+        *place = (weft_operand){weft_buffers_leaf(jobs->buffers, leaf), .maker = maker_of(jobs, leaf)};
+        if (may_stay(jobs, job, port, peeled, place))
+            return true;
+    }
     weft_sink *sink = weft_map_get(&jobs->sinks, (const void *)peeled->parts, sizeof peeled->parts);
-    return sink ? (weft_operand){sink->home, .sink = sink} : (weft_operand){.sink = NULL};
+    if (sink)
+        *place = (weft_operand){sink->home, .sink = sink};
+    return sink && may_stay(jobs, job, port, peeled, place);
 }
 
 static weft_operand store_base(weft_jobs *jobs, const weft_peeled *peeled)
@@ -198,8 +206,7 @@ static weft_operand place_operand(weft_jobs *jobs, const weft_job *job, int port
     weft_peeled peeled = weft_peeled_start(jobs->buffers, value), itself = peeled;
     weft_operand place;
     do {
-        place = find_base(jobs, &peeled);
-        if (place.home.memory && may_stay(jobs, job, port, &peeled, &place))
+        if (find_base(jobs, job, port, &peeled, &place))
             return place;
     } while (weft_peeled_next(jobs->buffers, &peeled));
 
@@ -207,7 +214,7 @@ static weft_operand place_operand(weft_jobs *jobs, const weft_job *job, int port
     weft_layout layout = weft_layout_contiguous(value->type, peeled.parts[0]->shape);
     weft_operand stored = {
         .home = {&(weft_memory){.alignment = WEFT_BUFFER_ALIGNMENT}, .layout = &layout}};
-    bool stores_base = !place.home.memory &&
+    bool stores_base = 
                        weft_shape_size(&layout.shape) <= weft_shape_size(value->shape) &&
                        may_stay(jobs, job, port, &peeled, &stored);
     return store_base(jobs, stores_base ? &peeled : &itself);

@@ -30,6 +30,7 @@ struct weft_job {
     const void *details;
     weft_operand *operands;
     weft_home results[WEFT_MAX_RESULTS];
+    unsigned own_results; /* a bit for each that has a temporary to itself */
     int rank, stage;
     bool is_decided, is_wanted;
 

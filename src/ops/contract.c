@@ -9,9 +9,9 @@
 #include "ops/known.h"
 #include "ops/promote.h"
 
-/* A library is slower than the fold unless each matrix has this many rows, columns and inner
- * positions, and each product this many terms. */
-enum { SHORTEST_SIDE = 4, FEWEST_TERMS = 1 << 12, FEWEST_IN_ALL = 1 << 15 };
+/* The fold is about as fast as a library, and fuses with its neighbours, unless each product has
+ * this many rows and columns, inner positions, and terms in all. */
+enum { FEWEST_ROWS = 8, FEWEST_INNER = 16, FEWEST_TERMS = 1 << 15 };
 
 /* The result's axes, and then the summed ones. */
 typedef struct space {
@@ -100,15 +100,13 @@ static bool suits_library(const space *joint, roles r, term a, term b)
     if (weft_type_is(a->type, WEFT_KIND_BITS) || a->sites || b->sites ||
         r.inner != (summed_axes(joint) & long_axes(&joint->shape)))
         return false;
-    const weft_axes sides[] = {r.rows, r.inner, r.columns};
-    int64_t terms = 1, batch = weft_shape_count(&joint->shape, r.batch);
-    for (int k = 0; k < WEFT_LENGTH(sides); k++) {
-        int64_t side = weft_shape_count(&joint->shape, sides[k]);
-        if (side < SHORTEST_SIDE || side > INT_MAX)
-            return false;
-        terms *= side;
-    }
-    return terms >= FEWEST_TERMS && batch <= INT_MAX && batch * terms >= FEWEST_IN_ALL;
+    int64_t rows = weft_shape_count(&joint->shape, r.rows),
+            inner = weft_shape_count(&joint->shape, r.inner);
+    int64_t columns = weft_shape_count(&joint->shape, r.columns),
+            batch = weft_shape_count(&joint->shape, r.batch);
+    return batch && weft_least(rows, columns) >= FEWEST_ROWS && inner >= FEWEST_INNER &&
+           rows * inner * columns >= FEWEST_TERMS &&
+           weft_greatest(weft_greatest(rows, columns), weft_greatest(inner, batch)) <= INT_MAX;
 }
 
 /* Lists the axes of three groups in turn, and counts them. */

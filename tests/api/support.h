@@ -145,6 +145,14 @@ static inline bool is_on_cpu(void)
         skip();                                                                                    \
     } while (0)
 
+/* `make setup` installs OpenBLAS, and cuBLAS beside a driver, so only WEFT_BLAS excuses a test. */
+static inline void require_library(void)
+{
+    const char *setting = getenv("WEFT_BLAS");
+    if (setting && *setting)
+        skip_because("WEFT_BLAS turns the library of matrix products off");
+}
+
 /* Runs a check in a child process, which an alarm ends if it hangs. */
 static inline pid_t start_child(bool (*check)(void))
 {

@@ -16,8 +16,9 @@
 enum { ROW_MAJOR = 101, NOT_TRANSPOSED = 111 };
 enum { SERIAL_BUILD, PTHREADS_BUILD };
 
-/* Each tile packs its own copy of the factors, which costs less of its time the larger it is. */
-enum { SHORTEST_SIDE = 256, TILES_WANTED = 16, SIDE_MULTIPLE = 32 };
+/* Each tile packs its own copy of the factors. That adds 2% to a tile of 512 by 512 and 24% to one
+ * of 256 by 256, so short sides are for the first few cuts alone. */
+enum { FIRST_CUT_SIDE = 64, EFFICIENT_SIDE = 512, TILES_WANTED = 64, SIDE_MULTIPLE = 32 };
 
 #define GEMM(name, scalar)                                                                         \
     void (*name)(int order, int a_flag, int b_flag, int rows, int columns, int inner,              \
@@ -125,14 +126,16 @@ typedef struct tiling {
 static tiling cut(const weft_product *p, void *const *matrices)
 {
     tiling t = {p, matrices, p->rows, p->columns, 1, 1};
-    while (p->batch * t.down * t.across < TILES_WANTED &&
-           weft_greatest(t.height, t.width) >= 2 * (int64_t)SHORTEST_SIDE) {
+    for (;;) {
+        int64_t tiles = p->batch * t.down * t.across;
         int64_t *side = t.height >= t.width ? &t.height : &t.width;
+        if (tiles >= TILES_WANTED ||
+            *side / 2 < weft_least(FIRST_CUT_SIDE * tiles * tiles, EFFICIENT_SIDE))
+            return t;
         *side = weft_round_up(weft_ceil_divide(*side, 2), SIDE_MULTIPLE);
         t.down = weft_ceil_divide(p->rows, t.height);
         t.across = weft_ceil_divide(p->columns, t.width);
     }
-    return t;
 }
 
 static char *corner(const tiling *t, int which, int64_t matrix, int64_t row, int64_t column)

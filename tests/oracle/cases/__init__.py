@@ -10,8 +10,10 @@ from . import (
     layouts,
     making,
     pitfalls,
+    products,
     programs,
     promotion,
+    reducers,
     reductions,
     refusals,
     updates,
@@ -25,7 +27,9 @@ TOPICS = (
     making,
     views,
     reductions,
+    reducers,
     contractions,
+    products,
     corners,
     windows,
     assignment,
@@ -41,4 +45,4 @@ CASES = {
     for topic in TOPICS
     for case in topic.cases()
 }
-REFUSALS = [*refusals.REFUSALS, *corners.REFUSALS]
+REFUSALS = [*refusals.REFUSALS, *corners.REFUSALS, *reducers.REFUSALS]
