@@ -9,10 +9,10 @@ from ..memory import LAYOUTS, Layout
 
 SHAPES = {"a": (40, 48), "b": (48, 36), "q": (48, 48), "t": (3, 40, 48), "u": (3, 48, 36)}
 WITHOUT_COPIES = {
-    "transposed": "a @ b; b.T @ a.T; a @ a.T; a.T @ a; (a @ b).T",
+    "transposed": "a @ b; b.T @ a.T; a @ a.T; a.T @ a; (a @ q).T",
     "adjoint": "conj(a).T @ a; a @ conj(a.T); conj(b.T) @ conj(a).T; (conj(b) @ b.T).T",
     "sliced": "a[3:, 5:] @ b[5:, 2:]; t[1] @ u[2]; t[::2] @ u[1:]; a[::2] @ q",
-    "batched": "t @ u; t @ b; swapaxes(u, 1, 2) @ swapaxes(t, 1, 2); einsum('bij,bjk->ibk', t, u)",
+    "batched": "t @ u; t @ b; swapaxes(u, 1, 2) @ swapaxes(t, 1, 2); einsum('bij,bkj->ibk', t, t)",
     "merged": "tensordot(t, t, ([0, 1], [0, 1])); reshape(t, (120, 48)) @ b; (t @ b).reshape(-1)",
     "chained": "a @ q @ q @ b; (a @ q).T @ a; (t @ q)[1, 2:] @ b",
 }
