@@ -25,6 +25,7 @@ typedef struct writer {
     weft_emitter e;
     weft_text text;
     weft_map used;
+    WEFT_LIST(const weft_atom *) atoms; /* that have names in the open blocks */
     int values, memories;
 } writer;
 
@@ -62,10 +63,28 @@ static void mark_used(writer *w, const weft_block *block)
     }
 }
 
+/* Computes each quotient, remainder and clamp once, however many addresses hold it. */
+static void name_atoms(writer *w, int depth, const weft_index *index)
+{
+    for (int k = 0; index && k < index->count; k++) {
+        const weft_atom *atom = index->terms[k].atom;
+        if (!atom->inner || weft_map_find(&w->e.names, atom))
+            continue;
+        name_atoms(w, depth, atom->inner);
+        const char *name = weft_format(w->e.arena, "k%d", w->values++);
+        bool is_narrow = w->e.target->is_gpu && atom->low > INT32_MIN && atom->high < INT32_MAX;
+        LINE(w, depth, "const i%d %s = %s;", is_narrow ? 32 : 64, name,
+             weft_emit_atom(&w->e, atom));
+        weft_map_put(w->e.arena, &w->e.names, atom, name);
+        WEFT_PUSH(w->e.arena, w->atoms, atom);
+    }
+}
+
 static void write_definition(writer *w, int depth, const weft_ir *value)
 {
     if (!weft_map_find(&w->used, value))
         return;
+    name_atoms(w, depth, value->index);
     const char *expression = weft_emit_value(&w->e, value), *name = expression;
     if (value->kind != WEFT_IR_CONSTANT) {
         name = weft_format(w->e.arena, "v%d", w->values++);
@@ -135,7 +154,9 @@ static void write_guard(writer *w, int depth, const weft_statement *guard)
 
 static void write_block(writer *w, int depth, const weft_block *block)
 {
+    int atoms = w->atoms.count;
     WEFT_EACH (statement, block->statements) {
+        name_atoms(w, depth, statement->index);
         switch (statement->kind) {
         case WEFT_STATEMENT_DEFINE: write_definition(w, depth, statement->value); break;
         case WEFT_STATEMENT_DECLARE: write_declaration(w, depth, statement->memory); break;
@@ -150,6 +171,8 @@ static void write_block(writer *w, int depth, const weft_block *block)
         case WEFT_STATEMENT_FENCE: LINE(w, depth, "%s", "stream_fence();"); break;
         }
     }
+    while (w->atoms.count > atoms)
+        weft_map_put(w->e.arena, &w->e.names, w->atoms.items[--w->atoms.count], NULL);
     LINE(w, depth - 1, "%s", "}");
 }
 

@@ -35,8 +35,10 @@ const char *weft_emit_index_type(const weft_emitter *e, const weft_index *index)
 }
 
 /* Division is unsigned, after adding a multiple of the divisor if the index can be negative. */
-static const char *emit_atom(const weft_emitter *e, const weft_atom *atom)
+const char *weft_emit_atom(const weft_emitter *e, const weft_atom *atom)
 {
+    if (name_of(e, atom))
+        return name_of(e, atom);
     if (!atom->inner)
         return weft_format(e->arena, "i%d_", atom->position);
     const char *inner = weft_emit_index(e, atom->inner);
@@ -65,7 +67,7 @@ const char *weft_emit_index(const weft_emitter *e, const weft_index *index)
     for (int k = 0; k < index->count; k++) {
         int64_t coefficient = index->terms[k].coefficient;
         weft_text_add(&text, coefficient < 0 ? (k ? " - " : "-") : (k ? " + " : ""));
-        weft_text_print(&text, "%s%s", widen, emit_atom(e, index->terms[k].atom));
+        weft_text_print(&text, "%s%s", widen, weft_emit_atom(e, index->terms[k].atom));
         if (weft_magnitude(coefficient) != 1)
             weft_text_print(&text, " * %" PRId64, weft_magnitude(coefficient));
     }

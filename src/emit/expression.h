@@ -18,12 +18,13 @@ typedef struct weft_emitter {
     weft_arena *arena;
     const weft_target *target;
     const weft_dialect_words *words;
-    weft_map names; /* of values and memory */
+    weft_map names; /* of values, memory, and the atoms that have been computed */
 } weft_emitter;
 
 const char *weft_emit_type(const weft_emitter *e, weft_type type, int lanes);
 /* The type in which an index, or a variable that runs up to it, is computed. */
 const char *weft_emit_index_type(const weft_emitter *e, const weft_index *index);
+const char *weft_emit_atom(const weft_emitter *e, const weft_atom *atom);
 const char *weft_emit_index(const weft_emitter *e, const weft_index *index);
 /* The address of an element of a buffer. */
 const char *weft_emit_address(const weft_emitter *e, const weft_memory *memory,

@@ -2,19 +2,10 @@
  *
  * A variable may be bound in several places, such as a fold and a store. Dividing and merging
  * rename it in all of them, so that values stay shared. */
+#include "lower/loops.h"
 #include "base/integer.h"
 #include "kernel/rewrite.h"
 #include "kernel/survey.h"
-#include "lower/passes.h"
-
-enum {
-    UNROLLED_WEIGHT = 2 * WEFT_MAX_WEIGHT, /* of the code that unrolling may leave */
-    UNROLLED_WEIGHT_ALONE = 200,           /* the same, in a nest with little work to repay it */
-    LITTLE_WORK = 1 << 12,
-    SHORT_EXTENT = 8,
-    WORTHWHILE_GAIN = 8,
-    HEAVY_WEIGHT = 150,
-};
 
 /* Replaces one loop, or two neighbours, by others. */
 typedef struct renaming {
@@ -47,7 +38,7 @@ static inventory take_inventory(weft_arena *arena, const weft_nest *nest)
     return found;
 }
 
-static int find_loop(const weft_loops *loops, const weft_loop *wanted)
+int weft_loops_find(const weft_loops *loops, const weft_loop *wanted)
 {
     for (int k = 0; k < loops->count; k++)
         if (loops->items[k].position == wanted->position &&
@@ -74,7 +65,7 @@ static weft_loops rename_loops(const renaming *r, const weft_loops *loops)
 {
     weft_arena *arena = r->rewriter.builder->arena;
     weft_loops renamed = {0};
-    int at = find_loop(loops, &r->old[0]);
+    int at = weft_loops_find(loops, &r->old[0]);
     for (int k = 0; k < loops->count; k++) {
         for (int j = 0; k == at && j < r->new_count; j++)
             weft_loops_add(arena, &renamed, r->new[j]);
@@ -172,7 +163,8 @@ static renaming merger(weft_builder *builder, const weft_loop *outer, int positi
 static bool are_always_neighbours(const renaming *r, const inventory *found)
 {
     WEFT_EACH (loops, found->binders) {
-        int outer = find_loop(*loops, &r->old[0]), inner = find_loop(*loops, &r->old[1]);
+        int outer = weft_loops_find(*loops, &r->old[0]),
+            inner = weft_loops_find(*loops, &r->old[1]);
         if ((outer >= 0 || inner >= 0) && (outer < 0 || inner != outer + 1))
             return false;
     }
@@ -222,9 +214,9 @@ static bool flatten_a_fold(weft_builder *builder, bool is_gpu, weft_nest *nest, 
     return false;
 }
 
-static weft_nest unrolled(weft_builder *builder, const weft_nest *nest, const weft_loop *loop)
+weft_nest weft_nest_unrolled(weft_builder *builder, const weft_nest *nest, const weft_loop *loop)
 {
-    bool is_shared = find_loop(&nest->loops, loop) >= 0;
+    bool is_shared = weft_loops_find(&nest->loops, loop) >= 0;
     weft_nest made = {0};
     for (int64_t turn = 0; turn < loop->extent; turn++) {
         renaming r = {{builder, weft_bit((int)loop->position), .index = rename_index},
@@ -234,7 +226,7 @@ static weft_nest unrolled(weft_builder *builder, const weft_nest *nest, const we
                       .meaning = {weft_index_constant(builder->pool, turn)}};
         made.loops = rename_loops(&r, &nest->loops);
         WEFT_EACH (store, nest->stores) {
-            if (is_shared || find_loop(store->loops, loop) >= 0)
+            if (is_shared || weft_loops_find(store->loops, loop) >= 0)
                 WEFT_PUSH(builder->arena, made.stores, rename_store(&r, *store));
             else if (turn == 0)
                 WEFT_PUSH(builder->arena, made.stores, *store);
@@ -243,106 +235,14 @@ static weft_nest unrolled(weft_builder *builder, const weft_nest *nest, const we
     return made;
 }
 
-/* What unrolling a loop would save, in weight. */
-typedef struct gain {
-    int64_t inside;  /* work that its turns repeat in the loops within, and choices that they fix */
-    int64_t outside; /* work outside it, which would then have lanes too */
-    int64_t own;     /* the work that it would copy */
-} gain;
-
-static gain gain_by_unrolling(weft_values values, const weft_loops *loops, int64_t k)
-{
-    uint64_t own = weft_bit((int)loops->items[k].position), within = 0;
-    while (++k < loops->count)
-        within |= weft_bit((int)loops->items[k].position);
-    gain g = {0};
-    WEFT_EACH (each, values) {
-        const weft_ir *value = *each;
-        bool is_choice = (value->kind == WEFT_IR_INDEX && value->type == WEFT_BOOL) ||
-                         (value->memory && value->memory->table);
-        int64_t weight =
-            value->fold ? WORTHWHILE_GAIN : weft_values_weight((weft_values){each, 1, 1});
-        g.own += value->variables & own ? weight : 0;
-        if (value->variables == own && is_choice)
-            g.inside += WORTHWHILE_GAIN;
-        else if (value->variables && !(value->variables & own))
-            *(value->variables & within ? &g.inside : &g.outside) += weight;
-    }
-    return g;
-}
-
-/* A loop around others is unrolled if that saves work. A short innermost one would waste the lanes,
- * so it goes too, unless its own code is so heavy that copies of it would cost more. */
-static bool should_unroll(weft_values values, const weft_loops *loops, int64_t k, bool for_lanes)
-{
-    int64_t extent = loops->items[k].extent;
-    if (extent > WEFT_LOCAL_EXTENT)
-        return false;
-    gain g = gain_by_unrolling(values, loops, k);
-    int64_t enough = extent > WEFT_SMALL_EXTENT ? WORTHWHILE_GAIN : 1;
-    if (!for_lanes)
-        return k < loops->count - 1 && g.inside >= enough;
-    for (int64_t inner = k; inner < loops->count; inner++)
-        if (loops->items[inner].extent > SHORT_EXTENT)
-            return false;
-    int64_t shared = g.inside + g.outside;
-    return g.own < HEAVY_WEIGHT ? extent < SHORT_EXTENT || shared >= enough : 4 * shared >= g.own;
-}
-
-/* Whether a fold runs over others of a store's loops but not this one, which keeps them apart. */
-static bool parts_from_fold(weft_values values, const weft_loops *loops, const weft_loop *loop)
-{
-    bool shares = false;
-    WEFT_EACH (value, values) {
-        const weft_fold *fold = (*value)->fold;
-        if (fold && find_loop(&fold->loops, loop) >= 0)
-            return false;
-        shares |= fold && find_loop(loops, fold->loops.items) >= 0;
-    }
-    return shares && loop->extent <= WEFT_MAX_PARAMETERS;
-}
-
-static bool unroll_one_of(weft_builder *builder, weft_nest *nest, const weft_loops *loops)
-{
-    weft_arena *arena = builder->arena;
-    weft_values values = weft_stores_values(arena, nest->stores);
-    weft_launch size = {0};
-    weft_nest_measure(arena, nest, &size);
-    int64_t limit = size.work > LITTLE_WORK ? UNROLLED_WEIGHT : UNROLLED_WEIGHT_ALONE;
-    for (int64_t turn = 2 * loops->count - 1; turn >= 0; turn--) {
-        int64_t k = turn % loops->count;
-        const weft_loop *loop = &loops->items[k];
-        if (!should_unroll(values, loops, k, turn < loops->count) &&
-            !(loops != &nest->loops && parts_from_fold(values, loops, loop)))
-            continue;
-        weft_nest trial = unrolled(builder, nest, loop);
-        if (weft_values_weight(weft_stores_values(arena, trial.stores)) <= limit &&
-            trial.stores.count <= 4 * WEFT_MAX_PARAMETERS) {
-            *nest = trial;
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool unroll_a_loop(weft_builder *builder, weft_nest *nest)
-{
-    const weft_loops *tried = NULL;
-    WEFT_EACH (store, nest->stores) {
-        if (store->loops != tried && store->loops->count &&
-            unroll_one_of(builder, nest, store->loops))
-            return true;
-        tried = store->loops;
-    }
-    return unroll_one_of(builder, nest, &nest->loops);
-}
-
 void weft_simplify_loops(weft_builder *builder, bool is_gpu, weft_nest *nest)
 {
     int position = WEFT_FIRST_DIVIDED;
     while (position < WEFT_FIRST_PIECE && divide_a_loop(builder, nest, position))
         position++;
-    while (merge_two_loops(builder, nest) || unroll_a_loop(builder, nest))
+    weft_launch size = {0};
+    weft_nest_measure(builder->arena, nest, &size);
+    while (merge_two_loops(builder, nest) || weft_unroll_a_loop(builder, nest, size.work))
         continue;
     while (position < WEFT_FIRST_PIECE && flatten_a_fold(builder, is_gpu, nest, position))
         position++;

@@ -6,6 +6,7 @@
 
 enum {
     MAX_CUTS = 128,
+    LITTLE_WORK = 1 << 13,    /* in a whole kernel, which cannot repay compiling copies */
     MAX_WRAPS = 2,            /* of one modulus, beyond which cutting does not pay */
     MAX_COPIED_WEIGHT = 1500, /* of all the copies of a body together */
     MAX_CHOSEN_WEIGHT = 6000  /* the same, where each copy drops the branches that it never takes */
@@ -89,7 +90,7 @@ static void find_cuts(weft_scheduler *s, cuts *c)
     add_cut(c, 0);
     add_cut(c, blocks->loop.extent / blocks->step);
     add_cut(c, INT64_MAX);
-    if (s->target->is_gpu)
+    if (s->target->is_gpu || s->launch->work < LITTLE_WORK)
         return;
     cuts plain = *c;
     weft_values values = weft_values_in_order(s->arena, blocks->values.count, blocks->values.items);

@@ -4,6 +4,7 @@
 enum {
     UNROLLED_PACKETS = 4, /* of a row fold's accumulators that are worth registers */
     UNROLLED_WEIGHT = 400,
+    HEAVY_STEP = 24,
     ROWS_AT_ONCE = 4,        /* that a tile's accumulator takes between its load and its store */
     STASHED_WEIGHT = 16,     /* of a value that is cheaper to keep than to compute again */
     STASHED_BYTES = 1 << 17, /* of a task's stack, for rows */
@@ -37,19 +38,43 @@ static void fold_all_ways(weft_scheduler *s, void *data, const weft_index *base,
     weft_for_blocks(s, &packets, fold_packet, data);
 }
 
-/* Merges the upper half of the ways into the lower, until one is left. */
-static void merge_ways(weft_scheduler *s, const row_fold *row, int f)
+/* Runs the body for each packet of the accumulators, up to `count`. */
+static void for_packets(weft_scheduler *s, int count, weft_block_body *body, void *data)
+{
+    weft_blocks packets = {weft_loop_whole(s->pool, 0, count), 1, .unroll = UNROLLED_PACKETS};
+    packets.unroll = count > UNROLLED_PACKETS ? 1 : packets.unroll;
+    weft_for_blocks(s, &packets, body, data);
+}
+
+static void reset_way(weft_scheduler *s, void *data, const weft_index *packet, int count)
+{
+    (void)count;
+    weft_accumulators_reset(s, &((const row_fold *)data)->a, packet);
+}
+
+static void merge_pair(weft_scheduler *s, void *data, const weft_index *packet, int count)
+{
+    (void)count;
+    const row_fold *row = data;
+    for (int f = 0; f < row->a.folds.count; f++) {
+        const weft_combiner *combiner = row->a.folds.items[f]->fold->combiner;
+        const weft_ir *lower[WEFT_MAX_MEMBERS], *upper[WEFT_MAX_MEMBERS];
+        weft_accumulators_read(s, &row->a, f, packet, lower);
+        weft_accumulators_read(s, &row->a, f, weft_index_affine(s->pool, packet, 1, row->packets),
+                               upper);
+        weft_ir_combine(&s->builder, combiner, true, lower, combiner->count, upper);
+        for (int k = 0; k < combiner->count; k++)
+            weft_build_store(&s->builder, row->a.memories[f][k], packet, lower[k]);
+    }
+}
+
+/* Merges the upper half of the lanes into the lower, until one is left. */
+static void merge_lanes(weft_scheduler *s, const row_fold *row, int f)
 {
     weft_builder *builder = &s->builder;
     const weft_combiner *combiner = row->a.folds.items[f]->fold->combiner;
-    const weft_ir *(*states)[WEFT_MAX_MEMBERS] =
-        weft_allocate(s->arena, (size_t)row->packets, sizeof *states);
-    for (int k = 0; k < row->packets; k++)
-        weft_accumulators_read(s, &row->a, f, weft_index_constant(s->pool, k), states[k]);
-    for (int half = row->packets / 2; half; half /= 2)
-        for (int k = 0; k < half; k++)
-            weft_ir_combine(builder, combiner, true, states[k], combiner->count, states[k + half]);
-    const weft_ir **state = states[0], *upper[WEFT_MAX_MEMBERS];
+    const weft_ir *state[WEFT_MAX_MEMBERS], *upper[WEFT_MAX_MEMBERS];
+    weft_accumulators_read(s, &row->a, f, weft_index_constant(s->pool, 0), state);
     for (int half = s->lanes / 2; half; half /= 2) {
         uint8_t pattern[WEFT_MAX_LANES];
         for (int lane = 0; lane < s->lanes; lane++)
@@ -63,6 +88,20 @@ static void merge_ways(weft_scheduler *s, const row_fold *row, int f)
     weft_record_fold(s, row->a.folds.items[f], state);
 }
 
+/* Where the order cannot matter, two packets hide the latency of a light step, and one will do for
+ * a heavy one. */
+static int ways_to_use(weft_scheduler *s, weft_values folds)
+{
+    int64_t ways = folds.items[0]->fold->ways, weight = 0;
+    WEFT_EACH (fold, folds) {
+        const weft_combiner *combiner = (*fold)->fold->combiner;
+        if (!combiner->is_exact)
+            return (int)ways;
+        weight += weight_of(s, (weft_values){(const weft_ir **)combiner->step, combiner->count, 0});
+    }
+    return (int)weft_least(ways, (weight > HEAVY_STEP ? 1 : 2) * s->lanes);
+}
+
 void weft_cpu_run_folds(weft_scheduler *s, weft_values folds)
 {
     int ways = (int)folds.items[0]->fold->ways;
@@ -70,6 +109,7 @@ void weft_cpu_run_folds(weft_scheduler *s, weft_values folds)
         weft_run_folds_in_turn(s, folds);
         return;
     }
+    ways = ways_to_use(s, folds);
     row_fold row = {weft_accumulators_new(s, folds, s->lanes, ways / s->lanes),
                     .packets = ways / s->lanes};
     bool is_light = row.packets * weight_of(s, row.a.operands) <= UNROLLED_WEIGHT;
@@ -77,12 +117,13 @@ void weft_cpu_run_folds(weft_scheduler *s, weft_values folds)
     weft_blocks blocks = {weft_bound_loop(s, row.a.loop), ways, .values = row.a.operands};
     const weft_index *hidden = weft_hide(s, (int)row.a.loop->position);
     weft_hoist(s, row.a.operands);
-    for (int k = 0; k < row.packets; k++)
-        weft_accumulators_reset(s, &row.a, weft_index_constant(s->pool, k));
+    for_packets(s, row.packets, reset_way, &row);
     weft_for_blocks(s, &blocks, fold_all_ways, &row);
     weft_reveal(s, (int)row.a.loop->position, hidden);
+    while ((row.packets /= 2))
+        for_packets(s, row.packets, merge_pair, &row);
     for (int f = 0; f < folds.count; f++)
-        merge_ways(s, &row, f);
+        merge_lanes(s, &row, f);
 }
 
 bool weft_cpu_folds_want_tiles(weft_scheduler *s, int position)
