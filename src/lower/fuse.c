@@ -13,6 +13,7 @@ enum {
     MAX_INDEX_WEIGHT = 96, /* of the place where a view is read */
     MAX_NESTING = 24,      /* of loops around a fold */
     MAX_PASSES = 4,        /* along a row, that may each compute a costly node again */
+    FREE_COST = 8, /* of an element that is always better computed again than kept in memory */
     KERNEL_COST = 1 << 14, /* of one more launch, in plain ops on one element */
 };
 
@@ -264,7 +265,8 @@ static bool repays_storing(const weft_fusion *fusion, const weft_node *node)
         count += *place ? 0 : evaluations(d);
         *place = *each;
     }
-    return (count - size) * placement->estimate.cost > size * WEFT_TEMPORARY_COST + KERNEL_COST;
+    return count > size && (count - size) * (placement->estimate.cost - FREE_COST) >
+                               size * WEFT_TEMPORARY_COST + KERNEL_COST;
 }
 
 static weft_root *add_root(weft_fusion *fusion, const weft_node *node, const weft_shape *shape,
