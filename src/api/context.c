@@ -7,6 +7,7 @@
 #include "api/backends.h"
 #include "api/custom.h"
 #include "api/eval.h"
+#include "api/watch.h"
 #include "runtime/memory.h"
 #include "runtime/process.h"
 
@@ -22,6 +23,7 @@ static void destroy(void *object)
 {
     weft_context *context = object;
     weft_recent_clear(&context->plans);
+    weft_watch_finish(context);
     weft_cache_finish(&context->cache);
     weft_customs_release(context->customs);
     weft_device_close(context->device);
@@ -115,7 +117,7 @@ weft_status weft_context_wait(weft_context *context, void *stream)
         return status;
     weft_failure failure;
     if (weft_device_require(context->device, &failure) ||
-        weft_device_wait(context->device, &(weft_queue){.stream = stream}, &failure))
+        weft_watch_wait(context, &(weft_queue){.stream = stream}, &failure))
         return weft_context_fail(context, &failure);
     return WEFT_OK;
 }

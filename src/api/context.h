@@ -12,6 +12,7 @@ struct weft_context {
     weft_cache cache;
     weft_recent plans; /* weft_eval()'s, which do not hold the context */
     weft_errors errors;
+    struct weft_watch *watches; /* under weft_lock() */
     atomic_int threads;
     atomic_bool vectorize;
     bool may_use_blas;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "api/plan.h"
+#include "api/watch.h"
 #include "lang/lang.h"
 #include "lattice/lattice.h"
 
@@ -100,6 +100,7 @@ static void define_by_result(weft_plan *plan, weft_scope *scope, const weft_outc
     if (!is_tuple)
         add_output(scope, &outputs, result);
     weft_plan_set_ports(plan, scope, outputs.count, outputs.items);
+    weft_watch_add_checks(plan, scope, true);
     if (outputs.count == 1)
         plan->result_port = plan->input_count;
 }
@@ -114,6 +115,7 @@ static void define_by_arguments(weft_plan *plan, weft_scope *scope, const weft_o
                        a->name ? find_global(scope, outcome, a->name)
                                : find_result(scope, outcome));
     weft_plan_set_ports(plan, scope, outputs.count, outputs.items);
+    weft_watch_add_checks(plan, scope, true);
 
     /* Runs are expected to list their arguments in this call's order. */
     int input = 0, output = 0;

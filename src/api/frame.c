@@ -187,7 +187,7 @@ static bool start(weft_frame *frame, weft_plan *plan)
     frame->is_plain = true;
     if (count > WEFT_SMALL_FRAME) {
         frame->ports = calloc((size_t)count, sizeof *frame->ports);
-        frame->addresses = calloc(WEFT_FIRST_INPUT + (size_t)count, sizeof *frame->addresses);
+        frame->addresses = calloc(WEFT_FIRST_INPUT + (size_t)count + 1, sizeof *frame->addresses);
         return frame->ports && frame->addresses;
     }
     frame->ports = frame->small_ports;

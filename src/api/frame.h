@@ -17,12 +17,12 @@ typedef struct weft_frame {
     weft_plan *plan;
     int port_count, overlap_count, overlap_capacity;
     weft_port *ports;
-    char **addresses; /* for the executor */
+    char **addresses; /* for the executor, with room for a hidden port */
     weft_overlap *overlaps;
     bool is_plain; /* every tensor has memory already, and is the context's own */
 
     weft_port small_ports[WEFT_SMALL_FRAME];
-    char *small_addresses[WEFT_FIRST_INPUT + WEFT_SMALL_FRAME];
+    char *small_addresses[WEFT_FIRST_INPUT + WEFT_SMALL_FRAME + 1];
     weft_overlap small_overlaps[WEFT_SMALL_FRAME];
 } weft_frame;
 

@@ -6,6 +6,7 @@
 
 #include "api/field.h"
 #include "api/variant.h"
+#include "api/watch.h"
 #include "ops/ops.h"
 #include "runtime/memory.h"
 #include "runtime/overlap.h"
@@ -20,6 +21,7 @@ static void destroy(void *object)
         weft_release(plan->residents[k]);
     weft_recent_clear(&plan->variants);
     weft_arena_release(&plan->arena);
+    weft_release(plan->places);
     weft_release(plan->owner);
     if (plan->holds_context)
         weft_context_release(plan->context);
@@ -137,7 +139,7 @@ void weft_plan_set_ports(weft_plan *plan, const weft_scope *scope, int count,
 }
 
 typedef struct built_graph {
-    const weft_scope *scope;
+    weft_scope *scope;
     weft_counted *owner;
     int count;
     const weft_plan_output *outputs;
@@ -148,13 +150,14 @@ static void define_from_graph(weft_plan *plan, const void *data)
     const built_graph *graph = data;
     plan->owner = weft_retain(graph->owner);
     weft_plan_set_ports(plan, graph->scope, graph->count, graph->outputs);
+    weft_watch_add_checks(plan, graph->scope, false);
     if (plan->output_ports.count != (size_t)graph->count)
         WEFT_REFUSE(&plan->arena, "two outputs have the same name");
     if (graph->count == 1)
         plan->result_port = plan->input_count;
 }
 
-weft_plan *weft_plan_from_scope(weft_context *context, const weft_scope *scope, weft_counted *owner,
+weft_plan *weft_plan_from_scope(weft_context *context, weft_scope *scope, weft_counted *owner,
                                 int count, const weft_plan_output *outputs)
 {
     if (weft_context_status(context))

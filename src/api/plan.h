@@ -40,6 +40,8 @@ struct weft_plan {
     weft_map input_ports, output_ports; /* from a name to its int */
     int result_port;                    /* what a NULL name binds, or -1 */
     WEFT_LIST(weft_expected) expected;
+    const weft_node *check;     /* for the hidden port of watch.h, or NULL if there is none */
+    struct weft_places *places; /* that its failures name */
 
     /* The first few variants stay for the plan's life, so a run finds them with no lock. */
     struct weft_variant *_Atomic residents[WEFT_RESIDENT_VARIANTS];
@@ -49,7 +51,7 @@ struct weft_plan {
 /* The plan's inputs are all that `scope` has now, with their present assumptions. It copies those
  * and the names, and retains `owner`, which must keep the nodes alive. The scope may go on growing.
  * A run may bind a sole output with a NULL name. A failure gives NULL, and sets weft_error(). */
-weft_plan *weft_plan_from_scope(weft_context *context, const weft_scope *scope, weft_counted *owner,
+weft_plan *weft_plan_from_scope(weft_context *context, weft_scope *scope, weft_counted *owner,
                                 int count, const weft_plan_output *outputs);
 
 /* Makes a plan by calling `define`, which works in the plan's arena and calls

@@ -1,6 +1,7 @@
 /* Running a plan, queueing it, and explaining it. */
 #include "api/translation.h"
 #include "api/variant.h"
+#include "api/watch.h"
 
 static bool is_new(const weft_port *port)
 {
@@ -70,7 +71,9 @@ static weft_status execute(weft_frame *frame, const weft_variant *variant, void 
     weft_queue queue = {stream, frame->plan->threads};
     weft_status status = frame->is_plain ? WEFT_OK : make_new_outputs(frame, failure);
     if (!status)
-        status = weft_executable_run(variant->executable, &queue, frame->addresses, failure);
+        status = frame->plan->check
+                     ? weft_watch_run(frame, variant->executable, &queue, is_queued, failure)
+                     : weft_executable_run(variant->executable, &queue, frame->addresses, failure);
     if (!status && !is_queued)
         status = weft_device_wait(frame->plan->context->device, &queue, failure);
     if (!frame->is_plain)

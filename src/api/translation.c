@@ -6,7 +6,7 @@
 static weft_binding *describe_ports(weft_arena *arena, const weft_frame *frame)
 {
     const weft_device *device = frame->plan->context->device;
-    weft_binding *bindings = WEFT_ALLOCATE(arena, weft_binding, frame->port_count);
+    weft_binding *bindings = WEFT_ALLOCATE(arena, weft_binding, frame->port_count + 1);
     for (int port = 0; port < frame->port_count; port++) {
         const weft_tensor *tensor = frame->ports[port].tensor;
         bindings[port].name = weft_plan_port_name(frame->plan, port);
@@ -25,7 +25,7 @@ static const weft_node **find_values(weft_arena *arena, const weft_frame *frame)
     const weft_plan *plan = frame->plan;
     weft_scope *scope = WEFT_ALLOCATE(arena, weft_scope, 1);
     weft_scope_start(scope, arena);
-    const weft_node **values = WEFT_ALLOCATE(arena, const weft_node *, plan->output_count);
+    const weft_node **values = WEFT_ALLOCATE(arena, const weft_node *, plan->output_count + 1);
     for (int k = 0; k < plan->output_count; k++) {
         const weft_plan_output *output = &plan->outputs[k];
         const weft_field *field = frame->ports[plan->input_count + k].tensor->field;
@@ -45,23 +45,41 @@ static bool has_library(void *data)
            (!calls || (calls->load_library && calls->load_library(context->device)));
 }
 
+/* As an input and as an output, it has the number that leads to the address after the ports'. */
+static void add_hidden_port(weft_arena *arena, const weft_frame *frame, weft_request *request,
+                            weft_binding *bindings, const weft_node **values)
+{
+    bindings[frame->port_count] =
+        (weft_binding){"%check", {.type = WEFT_I64}, .alignment = sizeof(int64_t)};
+    weft_overlap *overlaps = WEFT_ALLOCATE(arena, weft_overlap, frame->overlap_count + 1);
+    for (int k = 0; k < frame->overlap_count; k++)
+        overlaps[k] = frame->overlaps[k];
+    overlaps[request->overlap_count++] =
+        (weft_overlap){request->output_count, frame->port_count, true};
+    request->overlaps = overlaps;
+    request->input_count = frame->port_count + 1;
+    values[request->output_count++] = frame->plan->check;
+}
+
 weft_translation weft_translate(weft_arena *arena, const weft_frame *frame)
 {
     const weft_plan *plan = frame->plan;
     weft_frame_check(arena, frame);
-    const weft_binding *bindings = describe_ports(arena, frame);
+    weft_binding *bindings = describe_ports(arena, frame);
     const weft_node **values = find_values(arena, frame);
-    const weft_program *program =
-        weft_lower(arena, &(weft_request){.target = &plan->target,
-                                          .input_count = plan->input_count,
-                                          .output_count = plan->output_count,
-                                          .overlap_count = frame->overlap_count,
-                                          .inputs = bindings,
-                                          .outputs = bindings + plan->input_count,
-                                          .values = values,
-                                          .overlaps = frame->overlaps,
-                                          .has_library = has_library,
-                                          .library_data = plan->context});
+    weft_request request = {.target = &plan->target,
+                            .input_count = plan->input_count,
+                            .output_count = plan->output_count,
+                            .overlap_count = frame->overlap_count,
+                            .inputs = bindings,
+                            .outputs = bindings + plan->input_count,
+                            .values = values,
+                            .overlaps = frame->overlaps,
+                            .has_library = has_library,
+                            .library_data = plan->context};
+    if (plan->check)
+        add_hidden_port(arena, frame, &request, bindings, values);
+    const weft_program *program = weft_lower(arena, &request);
 
     int count = program->steps.count;
     weft_source *sources = WEFT_ALLOCATE(arena, weft_source, count);

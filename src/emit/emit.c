@@ -16,6 +16,8 @@ static const weft_dialect_words dialects[] = {
          .shared = "__shared__ ",
          .barrier = "__syncthreads();",
          .exchange = "__shfl_xor_sync(~0u, %s, %d)",
+         .atomic_add = "atomicAdd((u%d *)(%s), %s);",
+         .atomic_max = "atomicMax((i%d *)(%s), %s);",
          .unroll = "#pragma unroll %d"},
 };
 
@@ -53,9 +55,14 @@ static void mark_used(writer *w, const weft_block *block)
     for (int at = block->statements.count - 1; at >= 0; at--) {
         const weft_statement *statement = &block->statements.items[at];
         const weft_ir *value = statement->value;
+        if (statement->offset) {
+            weft_map_put(w->e.arena, &w->used, statement->offset, value);
+            weft_map_put(w->e.arena, &w->used, statement->condition, value);
+        }
         if (statement->body)
             mark_used(w, statement->body);
-        else if (statement->kind == WEFT_STATEMENT_STORE)
+        else if (statement->kind == WEFT_STATEMENT_STORE ||
+                 statement->kind == WEFT_STATEMENT_ATOMIC)
             weft_map_put(w->e.arena, &w->used, value, value);
         else if (value && weft_map_find(&w->used, value))
             for (int k = 0; k < value->count; k++)
@@ -111,10 +118,16 @@ static void write_store(writer *w, int depth, const weft_statement *store)
         return;
     }
     const char *type = weft_emit_type(e, value->type, value->lanes);
-    const char *address = weft_emit_address(e, store->memory, store->index);
+    const char *address = weft_emit_address_at(e, store->memory, store->index, store->offset);
     const char *stream =
         store->stream < value->lanes * weft_types[value->type].size ? "stream16" : "stream";
-    if (e->target->is_gpu)
+    if (store->condition)
+        LINE(w, depth++, "if (%s)", (const char *)weft_map_find(&e->names, store->condition));
+    const char *atomic = store->merge == WEFT_OP_ADD ? e->words->atomic_add : e->words->atomic_max;
+    if (store->kind == WEFT_STATEMENT_ATOMIC)
+        LINE(w, depth, "%s",
+             weft_format(e->arena, atomic, 8 * weft_types[value->type].size, address, name));
+    else if (e->target->is_gpu)
         LINE(w, depth, "*(%s *)(%s) = %s;", type, address, name);
     else if (store->count < value->lanes)
         LINE(w, depth, "store_first_%s(%s, %s, %d);", type, address, name, store->count);
@@ -160,6 +173,7 @@ static void write_block(writer *w, int depth, const weft_block *block)
         switch (statement->kind) {
         case WEFT_STATEMENT_DEFINE: write_definition(w, depth, statement->value); break;
         case WEFT_STATEMENT_DECLARE: write_declaration(w, depth, statement->memory); break;
+        case WEFT_STATEMENT_ATOMIC:
         case WEFT_STATEMENT_STORE: write_store(w, depth, statement); break;
         case WEFT_STATEMENT_LOOP: write_loop(w, depth, statement); break;
         case WEFT_STATEMENT_GUARD: write_guard(w, depth, statement); break;

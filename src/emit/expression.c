@@ -96,6 +96,13 @@ const char *weft_emit_address(const weft_emitter *e, const weft_memory *memory,
                : address;
 }
 
+const char *weft_emit_address_at(const weft_emitter *e, const weft_memory *memory,
+                                 const weft_index *index, const weft_ir *offset)
+{
+    const char *address = weft_emit_address(e, memory, index);
+    return offset ? weft_format(e->arena, "%s + %s", address, name_of(e, offset)) : address;
+}
+
 const char *weft_emit_packet(const weft_emitter *e, const weft_memory *memory,
                              const weft_index *index)
 {
@@ -160,7 +167,8 @@ static const char *emit_load(const weft_emitter *e, const weft_ir *value)
     if (memory->space != WEFT_SPACE_BUFFER)
         return weft_emit_packet(e, memory, value->index);
     const char *type = weft_emit_type(e, value->type, value->lanes);
-    const char *address = weft_emit_address(e, memory, value->index);
+    const char *address =
+        weft_emit_address_at(e, memory, value->index, value->count ? value->operands[0] : NULL);
     if (e->target->is_gpu)
         return weft_format(e->arena, "*(const %s *)(%s)", type, address);
     if (value->number < value->lanes)

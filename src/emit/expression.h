@@ -10,8 +10,9 @@
 typedef struct weft_dialect_words {
     const char *preamble;
     const char *shared, *barrier;
-    const char *exchange; /* a format, of the value and the bit */
-    const char *unroll;   /* a format, of the factor */
+    const char *exchange;                /* a format, of the value and the bit */
+    const char *atomic_add, *atomic_max; /* formats, of the bits, the address and the value */
+    const char *unroll;                  /* a format, of the factor */
 } weft_dialect_words;
 
 typedef struct weft_emitter {
@@ -29,6 +30,9 @@ const char *weft_emit_index(const weft_emitter *e, const weft_index *index);
 /* The address of an element of a buffer. */
 const char *weft_emit_address(const weft_emitter *e, const weft_memory *memory,
                               const weft_index *index);
+/* The same, `offset` elements further on unless that is NULL. */
+const char *weft_emit_address_at(const weft_emitter *e, const weft_memory *memory,
+                                 const weft_index *index, const weft_ir *offset);
 /* A packet of private or shared memory. */
 const char *weft_emit_packet(const weft_emitter *e, const weft_memory *memory,
                              const weft_index *index);

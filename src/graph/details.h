@@ -24,4 +24,18 @@ typedef struct weft_custom_details {
     const weft_custom_op *op;
 } weft_custom_details;
 
+/* SCAN: each element of the operand, cast to the result's type and combined with all before it. */
+typedef struct weft_scan_details {
+    int64_t op; /* ADD or MUL, or for real types MIN or MAX */
+    int64_t axis;
+} weft_scan_details;
+
+/* SCATTER: the first operand, with each element of the second stored in it or added to it, in order
+ * along `axis`. The third holds a position in 0..count-1 for each step along that axis, or -1 to
+ * skip it. `map` is as for a gather, and does not use the variable of `axis`. */
+typedef struct weft_scatter_details {
+    int64_t adds, axis, count;
+    const weft_index *map[WEFT_MAX_AXES];
+} weft_scatter_details;
+
 #endif

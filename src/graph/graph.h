@@ -21,6 +21,7 @@ typedef enum weft_node_kind {
     WEFT_NODE_INDEX,       /* an integer or a truth that depends on the position alone */
     WEFT_NODE_MAP,         /* a scalar op at each position */
     WEFT_NODE_VIEW,        /* the operand, read through an index map */
+    WEFT_NODE_GATHER,      /* the second operand, read through a map that the first takes part in */
     WEFT_NODE_REDUCE,      /* a fold along some axes; only RESULT nodes read it */
     WEFT_NODE_RESULT,      /* one member of a fold's state */
     WEFT_NODE_PARAMETER,   /* an argument of a reducer's expressions */
@@ -53,6 +54,8 @@ typedef enum weft_bulk_kind {
     WEFT_BULK_UPDATE,
     WEFT_BULK_PRODUCT,
     WEFT_BULK_CUSTOM,
+    WEFT_BULK_SCAN,
+    WEFT_BULK_SCATTER,
     WEFT_BULK_KIND_COUNT
 } weft_bulk_kind;
 
@@ -80,9 +83,9 @@ struct weft_node {
     int number;           /* INPUT, SCALAR: which input; RESULT, PARAMETER, OUTCOME: which one */
     int part;             /* INPUT, SCALAR, OUTCOME: 0 for real, 1 for imaginary */
     uint32_t axes;        /* REDUCE: a bit for each axis folded, which the result lacks */
-    weft_number constant; /* CONSTANT */
+    weft_number constant; /* CONSTANT; GATHER: the number of positions */
     const weft_number *table;     /* TABLE */
-    const weft_index *const *map; /* VIEW: one for each of the operand's axes; INDEX: one */
+    const weft_index *const *map; /* VIEW, GATHER: one for each axis of the source; INDEX: one */
     const weft_reducer *reducer;  /* REDUCE */
     const weft_node *whole;       /* SITE */
     const weft_sites *sites;      /* interned; NULL unless it depends on a SITE */
@@ -138,6 +141,10 @@ const weft_node *weft_node_bitcast(weft_dag *dag, const weft_node *a, weft_type 
  * The map must stay within `a` for every `i`: padding is a clamped view under a SELECT. */
 const weft_node *weft_node_view(weft_dag *dag, const weft_node *a, const weft_shape *shape,
                                 const weft_index *const *map);
+/* A view with the shape of `position`, whose map has one more variable after that shape's axes. At
+ * each element the variable has the value of `position`, an int32 or int64 in 0..count-1. */
+const weft_node *weft_node_gather(weft_dag *dag, const weft_node *a, const weft_node *position,
+                                  int64_t count, const weft_index *const *map);
 
 const weft_node *weft_node_parameter(weft_dag *dag, int number, weft_type type);
 /* Folds `count` real operands of one shape. Unused members of `reducer` are zero. */

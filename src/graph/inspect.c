@@ -51,6 +51,9 @@ static void print_head(weft_text *text, const weft_node *node)
     case WEFT_NODE_INDEX: print_map(text, "index", 1, node->map); break;
     case WEFT_NODE_MAP: weft_text_add(text, weft_ops[node->op].name); break;
     case WEFT_NODE_VIEW: print_map(text, "view", node->operands[0]->shape->rank, node->map); break;
+    case WEFT_NODE_GATHER:
+        print_map(text, "gather", node->operands[1]->shape->rank, node->map);
+        break;
     case WEFT_NODE_REDUCE:
         weft_text_print(text, "%s over axes %#" PRIx32, node->reducer->name, node->axes);
         break;
@@ -121,7 +124,8 @@ void weft_node_verify(weft_arena *arena, const weft_node *node)
     for (int k = 0; k < node->count; k++) {
         const weft_node *operand = node->operands[k];
         WEFT_CHECK(arena, node->bulk || operand->kind != WEFT_NODE_COMPLEX);
-        WEFT_CHECK(arena, node->bulk || operand->shape == node->operands[0]->shape);
+        WEFT_CHECK(arena, node->bulk || node->kind == WEFT_NODE_GATHER ||
+                              operand->shape == node->operands[0]->shape);
         WEFT_CHECK(arena, !!operand->bulk == (node->kind == WEFT_NODE_OUTCOME));
         WEFT_CHECK(arena, (operand->kind == WEFT_NODE_REDUCE) == (node->kind == WEFT_NODE_RESULT));
         WEFT_CHECK(arena, !is_complex || operand->type == weft_types[node->type].part);

@@ -31,17 +31,22 @@ static const weft_node *lift_leaf(const lifter *l, const weft_node *node, const 
     return weft_node_view(l->dag, node->whole, shape, map);
 }
 
+/* A VIEW or a GATHER. */
 static const weft_node *lift_view(const lifter *l, const weft_node *node, const weft_shape *shape,
-                                  const weft_node *operand)
+                                  const weft_node *const *operands)
 {
     int dimensions = l->sites->dimensions;
-    const weft_index *axes[WEFT_MAX_AXES], *map[WEFT_MAX_AXES];
+    const weft_node *operand = operands[node->count - 1];
+    const weft_index *axes[WEFT_MAX_AXES + 1], *map[WEFT_MAX_AXES];
     name_axes(l->dag, shape, axes);
+    axes[shape->rank] = weft_index_axis(&l->dag->pool, shape->rank, node->constant.integer);
     for (int axis = 0; axis < operand->shape->rank; axis++)
         map[axis] = axis < dimensions
                         ? axes[axis]
                         : weft_index_substitute(&l->dag->pool, node->map[axis - dimensions],
                                                 axes + dimensions);
+    if (node->kind == WEFT_NODE_GATHER)
+        return weft_node_gather(l->dag, operand, operands[0], node->constant.integer, map);
     return weft_node_view(l->dag, operand, shape, map);
 }
 
@@ -69,7 +74,8 @@ static const weft_node *lift(const lifter *l, const weft_node *node)
     copy.shape = &shape;
     copy.operands = operands;
     switch (node->kind) {
-    case WEFT_NODE_VIEW: return lift_view(l, node, &shape, operands[0]);
+    case WEFT_NODE_VIEW:
+    case WEFT_NODE_GATHER: return lift_view(l, node, &shape, operands);
     case WEFT_NODE_REDUCE: return lift_reduce(l, node, operands);
     case WEFT_NODE_MAP:
     case WEFT_NODE_RESULT:

@@ -53,7 +53,7 @@ static const weft_atom *lone_atom(const weft_index *a, weft_atom_kind kind)
 static const weft_index *compound(weft_pool *pool, weft_atom_kind kind, const weft_index *inner,
                                   int64_t divisor, int64_t low, int64_t high)
 {
-    weft_atom atom = {kind, 0, low, high, inner, divisor, NULL, inner->variables};
+    weft_atom atom = {kind, 0, low, high, inner, divisor, inner->variables};
     return weft_index_intern_atom(pool, &atom);
 }
 

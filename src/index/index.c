@@ -149,7 +149,7 @@ const weft_index *weft_index_of_atom(weft_pool *pool, const weft_atom *atom)
 
 const weft_index *weft_index_intern_atom(weft_pool *pool, const weft_atom *description)
 {
-    _Static_assert(sizeof(weft_atom) == 7 * sizeof(int64_t), "an atom is a key, with no padding");
+    _Static_assert(sizeof(weft_atom) == 6 * sizeof(int64_t), "an atom is a key, with no padding");
     if (description->low >= description->high)
         return weft_index_constant(pool, description->low);
     void **place = weft_map_at(pool->arena, &pool->atoms, description, sizeof *description);
@@ -171,10 +171,14 @@ const weft_index *weft_index_axis(weft_pool *pool, int position, int64_t extent)
     return weft_index_variable(pool, position, 0, extent - 1);
 }
 
-const weft_index *weft_index_loaded(weft_pool *pool, const weft_atom *description)
+const weft_index *weft_index_terms_with(weft_pool *pool, const weft_index *a, uint64_t variables)
 {
-    WEFT_CHECK(pool->arena, description->kind == WEFT_ATOM_LOADED);
-    return weft_index_intern_atom(pool, description);
+    sum total;
+    start_sum(&total, 0);
+    for (const weft_term *term = a->terms; term < a->terms + a->count; term++)
+        if (term->atom->variables & variables)
+            add_index(pool, &total, term->coefficient, weft_index_of_atom(pool, term->atom));
+    return finish(pool, &total);
 }
 
 const weft_index *weft_index_add_scaled(weft_pool *pool, const weft_index *a, int64_t factor,

@@ -18,17 +18,15 @@ typedef enum weft_atom_kind {
     WEFT_ATOM_VARIABLE, /* known by its position and its range */
     WEFT_ATOM_DIVIDE,   /* floor(inner / divisor) */
     WEFT_ATOM_MODULO,   /* inner - divisor * floor(inner / divisor) */
-    WEFT_ATOM_CLAMP,    /* inner, held within the atom's range */
-    WEFT_ATOM_LOADED    /* a value that a kernel computes from data */
+    WEFT_ATOM_CLAMP     /* inner, held within the atom's range */
 } weft_atom_kind;
 
 typedef struct weft_atom {
     weft_atom_kind kind;
-    int position;      /* of a variable; of a loaded index, its source's number */
+    int position;      /* of a variable */
     int64_t low, high; /* inclusive */
     const weft_index *inner;
     int64_t divisor;
-    const void *source;
     uint64_t variables;
 } weft_atom;
 
@@ -57,7 +55,6 @@ const weft_index *weft_index_constant(weft_pool *pool, int64_t value);
 const weft_index *weft_index_variable(weft_pool *pool, int position, int64_t low, int64_t high);
 /* A variable over 0..extent-1. */
 const weft_index *weft_index_axis(weft_pool *pool, int position, int64_t extent);
-const weft_index *weft_index_loaded(weft_pool *pool, const weft_atom *description);
 const weft_index *weft_index_of_atom(weft_pool *pool, const weft_atom *atom);
 
 const weft_index *weft_index_add(weft_pool *pool, const weft_index *a, const weft_index *b);
@@ -73,8 +70,10 @@ const weft_index *weft_index_modulo(weft_pool *pool, const weft_index *a, int64_
 const weft_index *weft_index_clamp(weft_pool *pool, const weft_index *a, int64_t low, int64_t high);
 /* A predicate: 1 where a >= bound, and 0 elsewhere. */
 const weft_index *weft_index_at_least(weft_pool *pool, const weft_index *a, int64_t bound);
+/* The sum of the terms that hold any of these variables. */
+const weft_index *weft_index_terms_with(weft_pool *pool, const weft_index *a, uint64_t variables);
 
-/* Rebuilds `a`, which may be from another pool, with each variable and loaded index replaced by
+/* Rebuilds `a`, which may be from another pool, with each variable replaced by
  * what `replace` returns for it. */
 typedef const weft_index *weft_replacer(void *data, const weft_atom *leaf);
 const weft_index *weft_index_rewrite(weft_pool *pool, const weft_index *a, weft_replacer *replace,
@@ -94,11 +93,11 @@ const weft_atom *weft_index_as_variable(const weft_index *a);
 int64_t weft_index_coefficient(const weft_index *a, int position);
 /* Roughly how far `a` moves, either way, when the variable at `position` grows by one. */
 double weft_index_slope(const weft_index *a, int position);
-/* The variables that stand inside a division, modulus, clamp or loaded index. */
+/* The variables that stand inside a division, modulus or clamp. */
 uint64_t weft_index_nonlinear(const weft_index *a);
 /* The largest number that divides every value of `a`; 0 for the constant 0. */
 int64_t weft_index_multiple(const weft_index *a);
-/* The value where the variable at each position p is values[p]. `a` holds no loaded index. */
+/* The value where the variable at each position p is values[p]. */
 int64_t weft_index_evaluate(const weft_index *a, const int64_t *values);
 
 /* Prints in Python's notation, with variables as i0, i1 and so on. */

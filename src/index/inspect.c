@@ -74,7 +74,7 @@ int64_t weft_index_evaluate(const weft_index *a, const int64_t *values)
 static void print_atom(weft_text *text, const weft_atom *atom)
 {
     if (!atom->inner) {
-        weft_text_print(text, "%s%d", atom->kind == WEFT_ATOM_LOADED ? "v" : "i", atom->position);
+        weft_text_print(text, "i%d", atom->position);
     } else if (atom->kind == WEFT_ATOM_CLAMP) {
         weft_text_add(text, "clamp(");
         weft_index_print(text, atom->inner);

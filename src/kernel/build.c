@@ -115,6 +115,26 @@ const weft_ir *weft_ir_binary(weft_builder *builder, weft_op op, const weft_ir *
     return weft_ir_op(builder, op, a->type, (const weft_ir *[3]){a, b});
 }
 
+const weft_ir *weft_ir_with_integer(weft_builder *builder, weft_op op, const weft_ir *a, int64_t b)
+{
+    return weft_ir_binary(builder, op, a, weft_ir_integer(builder, a->type, b));
+}
+
+const weft_ir *weft_ir_atom(weft_builder *builder, const weft_atom *atom, const weft_ir *inner)
+{
+    if (atom->kind == WEFT_ATOM_CLAMP)
+        return weft_ir_with_integer(builder, WEFT_OP_MIN,
+                                    weft_ir_with_integer(builder, WEFT_OP_MAX, inner, atom->low),
+                                    atom->high);
+    bool divides = atom->kind == WEFT_ATOM_DIVIDE;
+    if (weft_power_of_two_below(atom->divisor) != atom->divisor)
+        return weft_ir_with_integer(builder, divides ? WEFT_OP_FLOOR_DIVIDE : WEFT_OP_REMAINDER,
+                                    inner, atom->divisor);
+    return divides ? weft_ir_with_integer(builder, WEFT_OP_SHR, inner,
+                                          __builtin_ctzll((uint64_t)atom->divisor))
+                   : weft_ir_with_integer(builder, WEFT_OP_AND, inner, atom->divisor - 1);
+}
+
 const weft_ir *weft_ir_select(weft_builder *builder, const weft_ir *condition, const weft_ir *a,
                               const weft_ir *b)
 {
@@ -131,6 +151,13 @@ const weft_ir *weft_ir_load_lanes(weft_builder *builder, const weft_memory *memo
 {
     return intern(builder, (weft_ir){WEFT_IR_LOAD, memory->type, lanes, .number = count,
                                      .index = index, .memory = memory});
+}
+
+const weft_ir *weft_ir_load_at(weft_builder *builder, const weft_memory *memory,
+                               const weft_index *index, const weft_ir *offset, int lanes, int count)
+{
+    return create(builder, &(weft_ir){WEFT_IR_LOAD, memory->type, lanes, 1, &offset,
+                                      .number = count, .index = index, .memory = memory});
 }
 
 const weft_ir *weft_ir_load(weft_builder *builder, const weft_memory *memory,
@@ -202,6 +229,9 @@ void weft_ir_identity(weft_builder *builder, const weft_combiner *combiner, cons
 const weft_ir *weft_ir_gather(weft_builder *builder, const weft_memory *memory,
                               const weft_index *base, const weft_ir *offsets)
 {
+    if (offsets->kind == WEFT_IR_CONSTANT)
+        return weft_ir_load(builder, memory,
+                            weft_index_affine(builder->pool, base, 1, offsets->constant.integer));
     return intern(builder, (weft_ir){WEFT_IR_GATHER, memory->type, offsets->lanes, 1, &offsets,
                                      .index = base, .memory = memory});
 }

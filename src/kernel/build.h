@@ -30,12 +30,20 @@ const weft_ir *weft_ir_op_like(weft_builder *builder, const weft_ir *model,
                                const weft_ir *const *operands);
 const weft_ir *weft_ir_binary(weft_builder *builder, weft_op op, const weft_ir *a,
                               const weft_ir *b);
+const weft_ir *weft_ir_with_integer(weft_builder *builder, weft_op op, const weft_ir *a, int64_t b);
+/* The quotient, remainder or clamp that an atom takes of an integer. */
+const weft_ir *weft_ir_atom(weft_builder *builder, const weft_atom *atom, const weft_ir *inner);
 const weft_ir *weft_ir_select(weft_builder *builder, const weft_ir *condition, const weft_ir *a,
                               const weft_ir *b);
 const weft_ir *weft_ir_cast(weft_builder *builder, const weft_ir *a, weft_type type);
 /* `count` elements into the first of `lanes` lanes. */
 const weft_ir *weft_ir_load_lanes(weft_builder *builder, const weft_memory *memory,
                                   const weft_index *index, int lanes, int count);
+/* The same, a scalar `offset` further on. It is never shared, so it sees what was stored before it.
+ */
+const weft_ir *weft_ir_load_at(weft_builder *builder, const weft_memory *memory,
+                               const weft_index *index, const weft_ir *offset, int lanes,
+                               int count);
 /* One element of an argument, or one packet of other memory. */
 const weft_ir *weft_ir_load(weft_builder *builder, const weft_memory *memory,
                             const weft_index *index);

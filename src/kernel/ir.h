@@ -69,15 +69,16 @@ typedef struct weft_fold {
 
 typedef enum weft_ir_kind {
     WEFT_IR_CONSTANT,
-    WEFT_IR_INDEX, /* an index as an integer, or as the truth of "is not zero" */
-    WEFT_IR_OP,    /* with `number` set, an FMA from weft_ir_add_product() */
-    WEFT_IR_LOAD,  /* `number` consecutive elements, or one packet of private or shared memory */
+    WEFT_IR_INDEX,  /* an index as an integer, or as the truth of "is not zero" */
+    WEFT_IR_OP,     /* with `number` set, an FMA from weft_ir_add_product() */
+    WEFT_IR_LOAD,   /* `number` consecutive elements, or one packet of private or shared memory;
+                     * in a kernel, a scalar operand may add to the index */
+    WEFT_IR_GATHER, /* at the index plus each lane of the operand */
     /* Only in nests: */
     WEFT_IR_FOLD,
     WEFT_IR_MEMBER, /* member `number` of a fold's state */
     WEFT_IR_PARAMETER,
     /* Only in kernels: */
-    WEFT_IR_GATHER, /* at the index plus each lane of the operand */
     WEFT_IR_IOTA,
     WEFT_IR_BROADCAST,
     WEFT_IR_PACK,    /* an operand for each lane */
@@ -120,9 +121,31 @@ typedef struct weft_store {
 
 typedef WEFT_LIST(weft_store) weft_stores;
 
+typedef enum weft_sweep_kind {
+    WEFT_SWEEP_SCAN,      /* the stores hold the running state that their values are operands of */
+    WEFT_SWEEP_WIDE_SCAN, /* the same, in a fixed tree along the axis */
+    WEFT_SWEEP_SCATTER    /* the stores go to places that come from data */
+} weft_sweep_kind;
+
+/* What makes a nest's stores depend on each other. They share one loop of their own, which runs in
+ * order. A scatter may have none. */
+typedef struct weft_sweep {
+    weft_sweep_kind kind;
+    bool is_across; /* the nest's last loop runs faster through memory than the stores' own */
+
+    const weft_combiner *combiner;          /* scans */
+    const weft_ir *start[WEFT_MAX_MEMBERS]; /* scans: the state before the first turn */
+
+    weft_op merge;            /* scatters: with what is there; WEFT_OP_COUNT to replace it */
+    bool is_atomic;           /* scatters: other turns of the nest may meet at one element */
+    const weft_ir *offset;    /* scatters: added to each store's index */
+    const weft_ir *condition; /* scatters: whether to store at all */
+} weft_sweep;
+
 typedef struct weft_nest {
     weft_loops loops;
     weft_stores stores;
+    const weft_sweep *sweep; /* or NULL */
 } weft_nest;
 
 /* ---- Kernels. A variable's position is its depth, and the first two are given: on a CPU the
@@ -132,6 +155,7 @@ typedef enum weft_statement_kind {
     WEFT_STATEMENT_DEFINE,  /* computes the value */
     WEFT_STATEMENT_DECLARE, /* makes private or shared memory */
     WEFT_STATEMENT_STORE,   /* `count` lanes of the value, at the index */
+    WEFT_STATEMENT_ATOMIC,  /* GPUs: merges an integer of 32 or 64 bits into the element there */
     WEFT_STATEMENT_LOOP,    /* the body, with the variable from the index up to `end` */
     WEFT_STATEMENT_GUARD,   /* the body, with the variable as the index, if that is in its range */
     WEFT_STATEMENT_PREFETCH,
@@ -148,6 +172,8 @@ typedef struct weft_statement {
     int stream; /* STORE: the known alignment in bytes if it goes past the cache, and otherwise 0 */
     int unroll; /* LOOP: a request to the compiler, or 0 */
     const weft_block *body;
+    const weft_ir *offset, *condition; /* STORE, ATOMIC: scalars, as in a sweep; or NULL */
+    weft_op merge;                     /* ATOMIC: ADD, or MAX of signed integers */
 } weft_statement;
 
 struct weft_block {

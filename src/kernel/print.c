@@ -80,11 +80,29 @@ static void print_value(printer *p, const weft_ir *value)
         weft_text_print(p->text, " %d", value->pattern[k]);
 }
 
+static void print_aim(printer *p, const weft_ir *offset, const weft_ir *condition)
+{
+    if (offset)
+        weft_text_print(p->text, ", offset by %s if %s", name_of(p, offset), name_of(p, condition));
+}
+
+static void print_sweep(printer *p, const weft_sweep *sweep)
+{
+    static const char *const kinds[] = {"scan", "wide scan", "scatter"};
+    weft_text_print(p->text, "\n    as a %s", kinds[sweep->kind]);
+    for (int k = 0; sweep->combiner && k < sweep->combiner->count; k++)
+        weft_text_print(p->text, "%s %s", k ? "" : " from", name_of(p, sweep->start[k]));
+    if (sweep->offset && sweep->merge != WEFT_OP_COUNT)
+        weft_text_print(p->text, " by %s%s", sweep->is_atomic ? "atomic " : "",
+                        weft_ops[sweep->merge].name);
+    print_aim(p, sweep->offset, sweep->condition);
+}
+
 static void print_nest(printer *p, const weft_nest *nest)
 {
     weft_text_add(p->text, "nest");
     print_loops(p, " over ", &nest->loops);
-    weft_values values = weft_stores_values(p->text->arena, nest->stores);
+    weft_values values = weft_nest_values(p->text->arena, nest);
     WEFT_EACH (value, values) {
         weft_text_add(p->text, "\n    ");
         print_value(p, *value);
@@ -95,6 +113,8 @@ static void print_nest(printer *p, const weft_nest *nest)
         weft_text_print(p->text, " = %s", name_of(p, store->value));
         print_loops(p, " for ", store->loops);
     }
+    if (nest->sweep)
+        print_sweep(p, nest->sweep);
 }
 
 static void print_statement(printer *p, const weft_statement *statement)
@@ -114,6 +134,13 @@ static void print_statement(printer *p, const weft_statement *statement)
                         statement->stream ? ", streaming" : "");
         if (statement->count < statement->value->lanes)
             weft_text_print(p->text, ", first %d", statement->count);
+        print_aim(p, statement->offset, statement->condition);
+        break;
+    case WEFT_STATEMENT_ATOMIC:
+        print_element(p, memory, statement->index);
+        weft_text_print(p->text, " atomic %s %s", weft_ops[statement->merge].name,
+                        name_of(p, statement->value));
+        print_aim(p, statement->offset, statement->condition);
         break;
     case WEFT_STATEMENT_LOOP:
         weft_text_add(p->text, "for ");

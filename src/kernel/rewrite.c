@@ -22,6 +22,9 @@ static const weft_ir *rebuild(weft_rewriter *rewriter, const weft_ir *value)
         return weft_ir_index(builder, value->type, rewrite_index(rewriter, value->index));
     case WEFT_IR_LOAD:
         return weft_ir_load(builder, value->memory, rewrite_index(rewriter, value->index));
+    case WEFT_IR_GATHER:
+        return weft_ir_gather(builder, value->memory, rewrite_index(rewriter, value->index),
+                              operands[0]);
     case WEFT_IR_OP: return weft_ir_op_like(builder, value, operands);
     case WEFT_IR_MEMBER: return weft_ir_member(builder, operands[0], value->number);
     case WEFT_IR_FOLD:

@@ -45,6 +45,19 @@ weft_values weft_stores_values(weft_arena *arena, weft_stores stores)
     return weft_values_in_order(arena, roots.count, roots.items);
 }
 
+weft_values weft_nest_values(weft_arena *arena, const weft_nest *nest)
+{
+    weft_values roots = weft_stores_roots(arena, nest->stores);
+    const weft_sweep *sweep = nest->sweep;
+    for (int k = 0; sweep && sweep->combiner && k < sweep->combiner->count; k++)
+        WEFT_PUSH(arena, roots, sweep->start[k]);
+    if (sweep && sweep->offset) {
+        WEFT_PUSH(arena, roots, sweep->offset);
+        WEFT_PUSH(arena, roots, sweep->condition);
+    }
+    return weft_values_in_order(arena, roots.count, roots.items);
+}
+
 int weft_op_weight(weft_op op)
 {
     return op >= WEFT_OP_FLOOR_DIVIDE ? weft_ops[op].cost : 1;
@@ -66,7 +79,7 @@ double weft_values_stride(weft_arena *arena, int count, const weft_ir *const *ro
         visit(&w, roots[k]);
     double stride = 0;
     WEFT_EACH (value, w.order)
-        if ((*value)->kind == WEFT_IR_LOAD)
+        if ((*value)->memory)
             stride = fmax(stride, weft_index_slope((*value)->index, position));
     return stride;
 }
@@ -129,12 +142,13 @@ static void add_parameter(weft_arena *arena, weft_parameters *parameters, const 
 weft_parameters weft_nest_parameters(weft_arena *arena, const weft_nest *nest)
 {
     weft_parameters parameters = {0};
-    weft_values values = weft_stores_values(arena, nest->stores);
+    weft_values values = weft_nest_values(arena, nest);
+    bool merges = nest->sweep && nest->sweep->offset && nest->sweep->merge != WEFT_OP_COUNT;
     WEFT_EACH (value, values)
         if ((*value)->memory)
             add_parameter(arena, &parameters, (*value)->memory, WEFT_READ);
     WEFT_EACH (store, nest->stores)
-        add_parameter(arena, &parameters, store->memory, WEFT_WRITE);
+        add_parameter(arena, &parameters, store->memory, merges ? WEFT_READ_WRITE : WEFT_WRITE);
     return parameters;
 }
 
@@ -153,9 +167,9 @@ static double points(const tally *t, uint64_t variables)
     return count;
 }
 
-static void count_access(tally *t, const weft_memory *memory, const weft_index *index)
+static void count_access(tally *t, const weft_memory *memory, uint64_t variables)
 {
-    double *touched = weft_map_find(&t->touched, memory), count = points(t, index->variables);
+    double *touched = weft_map_find(&t->touched, memory), count = points(t, variables);
     if (!touched) {
         touched = WEFT_ALLOCATE(t->arena, double, 1);
         weft_map_put(t->arena, &t->touched, memory, touched);
@@ -210,7 +224,7 @@ static void count_value(tally *t, const weft_ir *value)
         return;
     }
     if (value->memory)
-        count_access(t, value->memory, value->index);
+        count_access(t, value->memory, value->variables);
     count_op(t, value, points(t, value->variables));
     for (int k = 0; k < value->count; k++)
         count_value(t, value->operands[k]);
@@ -225,7 +239,10 @@ void weft_nest_measure(weft_arena *arena, const weft_nest *nest, weft_launch *la
         WEFT_EACH (loop, *store->loops)
             t.extents[loop->position] = (double)loop->extent;
         count_value(&t, store->value);
-        count_access(&t, store->memory, store->index);
+        const weft_ir *offset = nest->sweep ? nest->sweep->offset : NULL;
+        if (offset)
+            count_value(&t, offset);
+        count_access(&t, store->memory, store->index->variables | (offset ? offset->variables : 0));
     }
 }
 

@@ -9,6 +9,8 @@ weft_values weft_values_in_order(weft_arena *arena, int count, const weft_ir *co
 /* The stored values themselves. */
 weft_values weft_stores_roots(weft_arena *arena, weft_stores stores);
 weft_values weft_stores_values(weft_arena *arena, weft_stores stores);
+/* Those, and the values of its sweep. */
+weft_values weft_nest_values(weft_arena *arena, const weft_nest *nest);
 
 /* How much code an op is, in units of a plain one. It is what compile time follows. */
 int weft_op_weight(weft_op op);

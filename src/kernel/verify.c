@@ -30,7 +30,7 @@ void weft_nest_verify(weft_arena *arena, const weft_nest *nest)
                    !((store->value->variables | store->index->variables) & ~(outer | inner)));
         WEFT_CHECK(arena, store->value->type == store->memory->type);
     }
-    weft_values values = weft_stores_values(arena, nest->stores);
+    weft_values values = weft_nest_values(arena, nest);
     WEFT_EACH (value, values) {
         WEFT_CHECK(arena, (*value)->kind <= WEFT_IR_MEMBER && (*value)->lanes == 1);
         verify_value(arena, *value);
@@ -73,7 +73,12 @@ static void verify_block(scope *s, const weft_block *block)
                 verify_visible(s, block, value->operands[k]);
             weft_map_put(s->arena, &s->known, value, block);
         }
-        if (statement->kind == WEFT_STATEMENT_STORE) {
+        if (statement->offset) {
+            verify_visible(s, block, statement->offset);
+            verify_visible(s, block, statement->condition);
+            WEFT_CHECK(s->arena, statement->offset->lanes == 1 && statement->condition->lanes == 1);
+        }
+        if (statement->kind == WEFT_STATEMENT_STORE || statement->kind == WEFT_STATEMENT_ATOMIC) {
             verify_visible(s, block, value);
             WEFT_CHECK(s->arena, value->type == statement->memory->type);
             WEFT_CHECK(s->arena, statement->count <= value->lanes);

@@ -30,7 +30,7 @@ static bool reads_safely(const hazard *h, const weft_ir *value, bool allowed, we
         return true;
     weft_map_put(h->arena, &seen[allowed], value, value);
     if (value->memory && value->memory->slot == h->input)
-        return allowed && is_stored_at(h, value->index);
+        return allowed && value->kind == WEFT_IR_LOAD && is_stored_at(h, value->index);
     if (value->fold) {
         uint64_t shared = weft_loops_variables(&h->nest->loops);
         uint64_t hidden = weft_loops_variables(&value->fold->loops);

@@ -129,7 +129,7 @@ weft_home weft_buffers_leaf(weft_buffers *buffers, const weft_node *node)
     return *home;
 }
 
-static const weft_index *locate(weft_pool *pool, weft_home home, const weft_index *const *at)
+const weft_index *weft_home_locate(weft_pool *pool, weft_home home, const weft_index *const *at)
 {
     int parts = weft_type_is(home.layout->type, WEFT_KIND_COMPLEX) ? 2 : 1;
     return weft_index_affine(pool, weft_layout_offset(pool, home.layout, at), parts,
@@ -138,7 +138,8 @@ static const weft_index *locate(weft_pool *pool, weft_home home, const weft_inde
 
 const weft_ir *weft_home_load(weft_builder *builder, weft_home home, const weft_index *const *at)
 {
-    const weft_ir *stored = weft_ir_load(builder, home.memory, locate(builder->pool, home, at));
+    const weft_ir *stored =
+        weft_ir_load(builder, home.memory, weft_home_locate(builder->pool, home, at));
     return weft_ir_cast(builder, stored, weft_types[weft_types[home.layout->type].part].computed);
 }
 
@@ -154,7 +155,7 @@ weft_store weft_home_store(weft_builder *builder, weft_home home, const weft_ind
                            const weft_ir *value)
 {
     value = weft_convert(builder, value, weft_types[home.layout->type].part);
-    return (weft_store){home.memory, locate(builder->pool, home, at),
+    return (weft_store){home.memory, weft_home_locate(builder->pool, home, at),
                         weft_ir_cast(builder, value, home.memory->type),
                         weft_loops_intern(builder, &(weft_loops){0})};
 }

@@ -34,6 +34,8 @@ weft_home weft_buffers_leaf(weft_buffers *buffers, const weft_node *node);
 weft_home weft_buffers_output(weft_buffers *buffers, int output);
 weft_home weft_buffers_temporary(weft_buffers *buffers, const weft_layout *layout);
 
+/* The index in its memory of the element at `at`. */
+const weft_index *weft_home_locate(weft_pool *pool, weft_home home, const weft_index *const *at);
 /* The element at `at`, in the type that it is computed in. */
 const weft_ir *weft_home_load(weft_builder *builder, weft_home home, const weft_index *const *at);
 /* A store of `value`, cast to the home's type, with no loops of its own. */

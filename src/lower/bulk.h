@@ -21,7 +21,8 @@ typedef struct weft_bulk_rule {
     bool updates;
 } weft_bulk_rule;
 
-extern const weft_bulk_rule weft_update_rule, weft_product_rule, weft_custom_rule;
+extern const weft_bulk_rule weft_update_rule, weft_product_rule, weft_custom_rule, weft_scan_rule,
+    weft_scatter_rule;
 
 const weft_bulk_rule *weft_job_rule(const weft_job *job);
 bool weft_job_accepts(const weft_job *job, int port, const weft_operand *place);

@@ -6,6 +6,7 @@
 #include "base/integer.h"
 
 enum { UNROLLED_EXTENT = 8, UNROLLED_SIZE = 64, UNROLLED_COST = 512, IN_ORDER_SIZE = 1024 };
+enum { GATHER_COST = 8 };
 
 int weft_order_axes(const weft_shape *shape, const double *strides, uint32_t axes, int *order)
 {
@@ -53,6 +54,22 @@ static void estimate_view(const weft_node *node, const weft_estimate *operand, d
     estimate->cost = operand->cost > WEFT_TEMPORARY_COST ? 1 : operand->cost * fmin(share, 1);
 }
 
+/* A step along the positions is taken to be a step along the source's axis that they pick from. */
+static void estimate_gather(const weft_node *node, const weft_estimate *const *operands,
+                            double *strides, weft_estimate *estimate)
+{
+    int rank = node->shape->rank;
+    for (int k = 0; k < node->operands[1]->shape->rank; k++) {
+        double picked = weft_index_slope(node->map[k], rank);
+        for (int axis = 0; axis < rank; axis++) {
+            double step =
+                fmax(weft_index_slope(node->map[k], axis), picked * operands[0]->strides[axis]);
+            strides[axis] = fmax(strides[axis], operands[1]->strides[k] * step);
+        }
+    }
+    estimate->cost = operands[0]->cost + GATHER_COST;
+}
+
 /* Whether the fastest axis that is not small is a folded one. A tie goes to the kept axis. */
 static bool folds_fastest_axis(const weft_node *node, const double *strides)
 {
@@ -89,7 +106,7 @@ static void estimate_reduce(const weft_node *node, double *strides, weft_estimat
 weft_estimate weft_estimate_node(weft_arena *arena, const weft_request *request,
                                  const weft_node *node, const weft_estimate *const *operands)
 {
-    bool same_axes = node->count && node->kind != WEFT_NODE_VIEW;
+    bool same_axes = node->count && !node->map;
     int rank = (same_axes ? node->operands[0] : node)->shape->rank;
     double *strides = WEFT_ALLOCATE(arena, double, rank);
     weft_estimate estimate = {.strides = strides};
@@ -106,6 +123,8 @@ weft_estimate weft_estimate_node(weft_arena *arena, const weft_request *request,
         estimate.cost = 1;
     } else if (node->kind == WEFT_NODE_VIEW) {
         estimate_view(node, operands[0], strides, &estimate);
+    } else if (node->kind == WEFT_NODE_GATHER) {
+        estimate_gather(node, operands, strides, &estimate);
     } else if (node->kind == WEFT_NODE_REDUCE) {
         estimate_reduce(node, strides, &estimate);
     } else if (node->kind == WEFT_NODE_MAP) {

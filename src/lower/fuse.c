@@ -364,6 +364,14 @@ static void pass_to_operands(weft_fusion *fusion, const weft_node *node, const d
     bool is_unrolled = placement_of(fusion, node)->estimate.is_unrolled;
     if (node->kind == WEFT_NODE_VIEW)
         weft_view_source(fusion->buffers->builder->pool, node, d->at, source);
+    if (node->kind == WEFT_NODE_GATHER) {
+        /* Its source lies in memory, so any one element stands for them all. */
+        for (int axis = 0; axis < node->operands[1]->shape->rank; axis++)
+            source[axis] = weft_index_constant(fusion->buffers->builder->pool, 0);
+        want(fusion, node->operands[0], d->root, at, loops, d->depth + 1, d->passes);
+        want(fusion, node->operands[1], d->root, source, loops, d->depth + 1, d->passes);
+        return;
+    }
     if (node->kind == WEFT_NODE_RESULT)
         placement_of(fusion, node->operands[0])->members |= 1U << node->number;
     if (has_loops(fusion, node) && root_level(d) >= 0) {

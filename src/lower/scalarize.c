@@ -1,4 +1,5 @@
 /* From a root's nodes to the scalar values of one element. */
+#include "lower/gather.h"
 #include "lower/passes.h"
 
 _Static_assert((int)WEFT_MAX_STATE == (int)WEFT_MAX_MEMBERS, "a reducer becomes a combiner");
@@ -84,6 +85,18 @@ static void fold_at(scalarizer *s, const weft_node *node, const weft_index *cons
             weft_ir_member(s->builder, weft_ir_fold(s->builder, fold, node->count, operands), k);
 }
 
+static const weft_ir *gather_at(scalarizer *s, const weft_node *node, const weft_index *const *at)
+{
+    const weft_placement *stored = weft_map_find(&s->fusion->placements, node->operands[1]);
+    weft_home home = stored->root ? stored->root->homes[0]
+                                  : weft_buffers_leaf(s->fusion->buffers, node->operands[1]);
+    const weft_index *source[WEFT_MAX_AXES];
+    weft_gather_source(s->builder->pool, node, at, source);
+    const weft_ir *position = value_at(s, node->operands[0], at);
+    take_rank(s, node);
+    return weft_home_gather(s->builder, home, source, position);
+}
+
 static const weft_ir *compute_at(scalarizer *s, const weft_node *node, const weft_index *const *at)
 {
     weft_builder *builder = s->builder;
@@ -101,6 +114,7 @@ static const weft_ir *compute_at(scalarizer *s, const weft_node *node, const wef
     case WEFT_NODE_VIEW:
         weft_view_source(builder->pool, node, at, source);
         return value_at(s, node->operands[0], source);
+    case WEFT_NODE_GATHER: return gather_at(s, node, at);
     case WEFT_NODE_RESULT: return members_at(s, node->operands[0], at)[node->number];
     case WEFT_NODE_MATERIALIZE: return value_at(s, node->operands[0], at);
     default: return weft_home_load(builder, weft_buffers_leaf(s->fusion->buffers, node), at);

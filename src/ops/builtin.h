@@ -30,7 +30,8 @@ struct weft_builtin {
 extern const weft_builtin weft_ufunc_builtins[], weft_elementwise_builtins[],
     weft_making_builtins[], weft_view_builtins[], weft_joining_builtins[], weft_pad_builtins[],
     weft_reduction_builtins[], weft_product_builtins[], weft_einsum_builtins[],
-    weft_window_builtins[], weft_random_builtins[], weft_type_builtins[];
+    weft_window_builtins[], weft_random_builtins[], weft_type_builtins[],
+    weft_index_array_builtins[], weft_scan_builtins[];
 
 /* NULL if there is none. */
 const weft_builtin *weft_builtin_find(const char *name);
@@ -59,6 +60,8 @@ int weft_call_choice(const weft_op_call *call, const char *name, const char *con
 const weft_sites *weft_call_like(const weft_op_call *call);
 /* The `dtype` argument, or `otherwise` if that is None. */
 weft_type weft_call_type(const weft_op_call *call, weft_type otherwise);
+/* The `dtype` argument, or else the type in which elements of `type` are added up. */
+weft_type weft_call_accumulator(const weft_op_call *call, weft_type type);
 
 typedef struct weft_ints {
     int count;

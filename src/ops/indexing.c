@@ -1,10 +1,12 @@
-/* Subscripts of arrays, read and assigned: integers, slices, None, an ellipsis, or one mask. */
+/* Subscripts of arrays, read and assigned: integers, slices, None, an ellipsis, or one mask.
+ * Index arrays look elements up in what the rest of their subscript picks. */
 #include <string.h>
 
 #include "graph/details.h"
 #include "ops/builtin.h"
 #include "ops/compose.h"
 #include "ops/fields.h"
+#include "ops/lookup.h"
 #include "ops/promote.h"
 #include "ops/python.h"
 
@@ -51,11 +53,6 @@ static void pick_element(weft_scope *s, selection *chosen, const weft_shape *sha
     if (is_mask(s, key))
         WEFT_REFUSE(s->arena, "a mask must be the whole subscript, as in x[mask] = 0; otherwise "
                               "use where()");
-    if (weft_value_is_sequence(key) || (key->node && key->node->shape->rank))
-        WEFT_REFUSE(s->arena,
-                    "an index must be an integer, a slice, None or ..., not %s; to pick several "
-                    "positions, stack() them",
-                    weft_value_describe(s, key));
     int axis = chosen->box.rank;
     int64_t at = weft_value_as_int(s, key, "an index"), extent = shape->extents[axis];
     if (at < -extent || at >= extent)
@@ -119,6 +116,11 @@ const weft_value *weft_ops_get_item(weft_scope *scope, const weft_value *self,
     if (is_mask(scope, key)) {
         weft_value masked = {WEFT_VALUE_ARRAY, .node = a, .mask = read_mask(scope, a, key)};
         return WEFT_DUPLICATE(scope->arena, weft_value, &masked, 1);
+    }
+    if (weft_key_has_arrays(scope, key)) {
+        weft_lookup lookup = weft_key_split(scope, self, key, &key);
+        term picked = weft_lookup_read(scope, &lookup);
+        return weft_value_keep_sites(scope, weft_value_array(scope, picked), 1, &self);
     }
     selection chosen = select_box(scope, a->shape, key);
     const weft_index *map[WEFT_MAX_AXES];
@@ -184,6 +186,12 @@ const weft_value *weft_ops_set_item(weft_scope *scope, const weft_value *self,
     term a = subscripted_array(scope, self);
     if (is_mask(scope, key))
         return weft_value_array(scope, assign_masked(scope, a, read_mask(scope, a, key), item));
+    if (weft_key_has_arrays(scope, key)) {
+        weft_lookup lookup = weft_key_split(scope, self, key, &key);
+        weft_shape shape = weft_lookup_shape(scope, &lookup);
+        term values = assigned(scope, item, a->type, &shape);
+        item = weft_value_array(scope, weft_lookup_write(scope, &lookup, values, false));
+    }
     selection chosen = select_box(scope, a->shape, key);
     term value =
         weft_array_reshape(scope, assigned(scope, item, a->type, &chosen.shape), &chosen.box);

@@ -9,9 +9,10 @@
 
 /* Each method is the function of that name, with the array as its first argument. */
 static const char *const methods[] = {
-    "all",      "any",   "argmax",  "argmin", "astype", "clip",     "conj",  "conjugate", "copy",
-    "diagonal", "dot",   "flatten", "max",    "mean",   "min",      "prod",  "ravel",     "repeat",
-    "reshape",  "round", "squeeze", "std",    "sum",    "swapaxes", "trace", "transpose", "var"};
+    "all",  "any",      "argmax", "argmin",   "astype",    "clip",    "conj",    "conjugate",
+    "copy", "cumprod",  "cumsum", "diagonal", "dot",       "flatten", "max",     "mean",
+    "min",  "prod",     "ravel",  "repeat",   "reshape",   "round",   "squeeze", "std",
+    "sum",  "swapaxes", "take",   "trace",    "transpose", "var"};
 
 /* Most of an array's attributes are a function of it, too. */
 static const struct {

@@ -78,7 +78,7 @@ static void require_elements(const reduction *r, const char *fix)
 }
 
 /* Small integers are added up as 64-bit ones. */
-static weft_type accumulator(const weft_op_call *call, weft_type type)
+weft_type weft_call_accumulator(const weft_op_call *call, weft_type type)
 {
     if (weft_type_is(type, WEFT_KIND_BITS))
         type = weft_type_is(type, WEFT_KIND_UNSIGNED) ? WEFT_U64 : WEFT_I64;
@@ -89,7 +89,7 @@ static const weft_value *accumulate(const weft_op_call *call)
 {
     reduction r = read_reduction(call);
     weft_op op = (weft_op)r.variant;
-    term a = weft_array_cast(call->scope, r.array, accumulator(call, r.array->type));
+    term a = weft_array_cast(call->scope, r.array, weft_call_accumulator(call, r.array->type));
     return finish(&r, with_initial(&r, op, fold(&r, op, a)));
 }
 
@@ -251,7 +251,7 @@ static const weft_value *trace(const weft_op_call *call)
         values[2 + axis] = weft_value_int(s, axis);
     }
     term diagonal = weft_builtin_run(s, "diagonal", 4, values)->node;
-    diagonal = weft_array_cast(s, diagonal, accumulator(call, diagonal->type));
+    diagonal = weft_array_cast(s, diagonal, weft_call_accumulator(call, diagonal->type));
     return weft_call_return(
         call, weft_array_fold(s, WEFT_OP_ADD, diagonal, weft_axes_of(diagonal->shape->rank - 1)));
 }

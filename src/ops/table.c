@@ -9,10 +9,11 @@
 /* The element-wise groups come first. */
 enum { ELEMENTWISE_GROUPS = 2 };
 static const weft_builtin *const groups[] = {
-    weft_ufunc_builtins,     weft_elementwise_builtins, weft_making_builtins,
-    weft_view_builtins,      weft_joining_builtins,     weft_pad_builtins,
-    weft_reduction_builtins, weft_product_builtins,     weft_einsum_builtins,
-    weft_window_builtins,    weft_random_builtins,      weft_type_builtins,
+    weft_ufunc_builtins,       weft_elementwise_builtins, weft_making_builtins,
+    weft_view_builtins,        weft_joining_builtins,     weft_pad_builtins,
+    weft_reduction_builtins,   weft_product_builtins,     weft_einsum_builtins,
+    weft_window_builtins,      weft_random_builtins,      weft_type_builtins,
+    weft_index_array_builtins, weft_scan_builtins,
 };
 
 /* The names beside the functions and the 15 types. */

@@ -66,6 +66,8 @@ typedef struct weft_scope {
     weft_map pinned;                   /* the nodes whose scalars are all pinned */
     WEFT_LIST(weft_sites) lattices;    /* of the fields so far */
     const struct weft_custom *customs; /* the host's functions */
+    WEFT_LIST(const struct weft_check *) checks;
+    weft_map checked; /* from an index that is held in range to its check */
 } weft_scope;
 
 void weft_scope_start(weft_scope *scope, weft_arena *arena);

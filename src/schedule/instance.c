@@ -158,6 +158,9 @@ static const weft_ir *compute(weft_scheduler *s, const weft_ir *value)
     switch (value->kind) {
     case WEFT_IR_INDEX: return weft_index_in_lanes(s, value->type, weft_bound(s, value->index));
     case WEFT_IR_LOAD: return weft_load_in_lanes(s, value->memory, weft_bound(s, value->index));
+    case WEFT_IR_GATHER:
+        return weft_gather_in_lanes(s, value->memory, weft_bound(s, value->index),
+                                    weft_instance(s, value->operands[0]));
     case WEFT_IR_OP: return compute_op(s, value);
     case WEFT_IR_MEMBER: return member_of(s, value->operands[0], value->number);
     default: return weft_ir_constant(&s->builder, value->type, value->constant);

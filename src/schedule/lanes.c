@@ -53,8 +53,8 @@ static int alignment_at(const weft_memory *memory, const weft_index *index)
 }
 
 /* A GPU moves only whole packets, and only where they are aligned. */
-static bool can_move(const weft_scheduler *s, const weft_memory *memory, const weft_index *first,
-                     int count)
+bool weft_can_move(const weft_scheduler *s, const weft_memory *memory, const weft_index *first,
+                   int count)
 {
     int bytes = (int)weft_least(s->target->vector_bytes, s->lanes * weft_types[memory->type].size);
     return !s->target->is_gpu ||
@@ -73,17 +73,7 @@ static bool fits_32_bits(const weft_index *index)
 /* The terms that differ between lanes. */
 static const weft_index *lane_terms(weft_scheduler *s, const weft_index *index)
 {
-    const weft_index *sum = weft_index_constant(s->pool, 0);
-    for (const weft_term *term = index->terms; term < index->terms + index->count; term++)
-        if (term->atom->variables & weft_bit(WEFT_LANE_POSITION))
-            sum = weft_index_add_scaled(s->pool, sum, term->coefficient,
-                                        weft_index_of_atom(s->pool, term->atom));
-    return sum;
-}
-
-static const weft_ir *with_constant(weft_scheduler *s, weft_op op, const weft_ir *a, int64_t b)
-{
-    return weft_ir_binary(&s->builder, op, a, weft_ir_integer(&s->builder, a->type, b));
+    return weft_index_terms_with(s->pool, index, weft_bit(WEFT_LANE_POSITION));
 }
 
 static const weft_ir *compute_index(weft_scheduler *s, weft_type type, const weft_index *index);
@@ -93,18 +83,11 @@ static const weft_ir *compute_atom(weft_scheduler *s, weft_type type, const weft
 {
     if (!atom->inner) {
         const weft_ir *iota = weft_ir_iota(&s->builder, type, s->lanes);
-        return atom->high + 1 < s->lanes ? with_constant(s, WEFT_OP_MIN, iota, atom->high) : iota;
+        return atom->high + 1 < s->lanes
+                   ? weft_ir_with_integer(&s->builder, WEFT_OP_MIN, iota, atom->high)
+                   : iota;
     }
-    const weft_ir *inner = compute_index(s, type, atom->inner);
-    if (atom->kind == WEFT_ATOM_CLAMP)
-        return with_constant(s, WEFT_OP_MIN, with_constant(s, WEFT_OP_MAX, inner, atom->low),
-                             atom->high);
-    bool divides = atom->kind == WEFT_ATOM_DIVIDE;
-    if (weft_power_of_two_below(atom->divisor) != atom->divisor)
-        return with_constant(s, divides ? WEFT_OP_FLOOR_DIVIDE : WEFT_OP_REMAINDER, inner,
-                             atom->divisor);
-    return divides ? with_constant(s, WEFT_OP_SHR, inner, __builtin_ctzll((uint64_t)atom->divisor))
-                   : with_constant(s, WEFT_OP_AND, inner, atom->divisor - 1);
+    return weft_ir_atom(&s->builder, atom, compute_index(s, type, atom->inner));
 }
 
 static const weft_ir *compute_index(weft_scheduler *s, weft_type type, const weft_index *index)
@@ -114,8 +97,9 @@ static const weft_ir *compute_index(weft_scheduler *s, weft_type type, const wef
         weft_ir_index(&s->builder, type, weft_index_add_scaled(s->pool, index, -1, varying));
     for (const weft_term *term = varying->terms; term < varying->terms + varying->count; term++) {
         const weft_ir *atom = compute_atom(s, type, term->atom);
-        sum = weft_ir_binary(&s->builder, WEFT_OP_ADD, sum,
-                             with_constant(s, WEFT_OP_MUL, atom, term->coefficient));
+        sum =
+            weft_ir_binary(&s->builder, WEFT_OP_ADD, sum,
+                           weft_ir_with_integer(&s->builder, WEFT_OP_MUL, atom, term->coefficient));
     }
     return sum;
 }
@@ -186,7 +170,7 @@ static void serve_from_packet(weft_scheduler *s, element *elements, const elemen
     }
     const weft_index *first = weft_index_affine(s->pool, base, 1, start);
     int count = (int)(end - start), lanes = s->lanes;
-    if (!can_move(s, memory, first, count) || count == 1) {
+    if (!weft_can_move(s, memory, first, count) || count == 1) {
         first = weft_index_affine(s->pool, base, 1, start = lowest->offset);
         count = lanes = 1;
     }
@@ -204,7 +188,7 @@ const weft_ir *weft_load_in_lanes(weft_scheduler *s, const weft_memory *memory,
 {
     if (!has_lanes(index))
         return weft_ir_load(&s->builder, memory, index);
-    if (is_consecutive(index) && can_move(s, memory, at_lane(s, index, 0), s->lane_count))
+    if (is_consecutive(index) && weft_can_move(s, memory, at_lane(s, index, 0), s->lane_count))
         return weft_ir_load_lanes(&s->builder, memory, at_lane(s, index, 0), s->lanes,
                                   s->lane_count);
     element elements[WEFT_MAX_LANES] = {0};
@@ -268,7 +252,7 @@ static void store_elements(weft_scheduler *s, element *elements, int count)
                e[run].offset == e->offset + run)
             run++;
         const weft_index *first = weft_index_affine(s->pool, e->base, 1, e->offset);
-        run = can_move(s, e->memory, first, run) ? run : 1;
+        run = weft_can_move(s, e->memory, first, run) ? run : 1;
         store_packet(s, e->memory, first,
                      run > 1 ? assemble(s, e, run) : weft_ir_lane(&s->builder, e->vector, e->lane),
                      run);
@@ -278,15 +262,23 @@ static void store_elements(weft_scheduler *s, element *elements, int count)
 
 void weft_store_in_lanes(weft_scheduler *s, weft_stores stores)
 {
-    weft_hoist(s, weft_stores_roots(s->arena, stores));
+    weft_values values = weft_stores_roots(s->arena, stores);
+    weft_hoist(s, values);
+    WEFT_EACH (value, values)
+        *value = weft_instance(s, *value);
+    weft_store_values(s, stores, values.items);
+}
+
+void weft_store_values(weft_scheduler *s, weft_stores stores, const weft_ir *const *values)
+{
     WEFT_LIST(element) elements = {0};
     WEFT_EACH (store, stores) {
-        const weft_ir *value = weft_instance(s, store->value);
+        const weft_ir *value = values[store - stores.items];
         const weft_index *index = weft_bound(s, store->index);
         if (!has_lanes(index)) {
             store_packet(s, store->memory, index, weft_ir_lane(&s->builder, value, 0), 1);
         } else if (is_consecutive(index) &&
-                   can_move(s, store->memory, at_lane(s, index, 0), s->lane_count)) {
+                   weft_can_move(s, store->memory, at_lane(s, index, 0), s->lane_count)) {
             store_packet(s, store->memory, at_lane(s, index, 0),
                          weft_ir_broadcast(&s->builder, value, s->lanes), s->lane_count);
         } else {

@@ -1,7 +1,7 @@
 /* Starting a schedule, and handing it to the class of device. */
 #include "schedule/schedule.h"
 
-#include "schedule/scheduler.h"
+#include "schedule/sweep.h"
 
 const weft_kernel *weft_schedule(weft_pool *pool, const weft_target *target, const weft_nest *nest)
 {
@@ -14,7 +14,9 @@ const weft_kernel *weft_schedule(weft_pool *pool, const weft_target *target, con
     weft_scheduler s = {
         {arena, pool, .block = body}, arena,      pool, target, nest, &kernel->launch,
         .lane_position = -1,          .copies = 1};
-    (target->is_gpu ? weft_schedule_gpu : weft_schedule_cpu)(&s);
+    (nest->sweep      ? weft_schedule_sweep
+     : target->is_gpu ? weft_schedule_gpu
+                      : weft_schedule_cpu)(&s);
     kernel->launch.lanes = s.lanes;
     kernel->launch.work /= s.lanes;
     return kernel;

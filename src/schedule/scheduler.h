@@ -83,6 +83,16 @@ const weft_ir *weft_load_in_lanes(weft_scheduler *s, const weft_memory *memory,
                                   const weft_index *index);
 /* Computes the values of all the stores, and only then stores them. */
 void weft_store_in_lanes(weft_scheduler *s, weft_stores stores);
+/* Stores other values in their places. */
+void weft_store_values(weft_scheduler *s, weft_stores stores, const weft_ir *const *values);
+/* Whether `count` elements from `first` can be loaded or stored as one packet. */
+bool weft_can_move(const weft_scheduler *s, const weft_memory *memory, const weft_index *first,
+                   int count);
+
+/* ---- gather.c */
+
+const weft_ir *weft_gather_in_lanes(weft_scheduler *s, const weft_memory *memory,
+                                    const weft_index *index, const weft_ir *offset);
 
 /* ---- blocks.c */
 

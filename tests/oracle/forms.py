@@ -215,6 +215,36 @@ def assignment(choose: Chooser, name: str, x: Array) -> str:
     return f"{name}.copy(); $[{key}] {choose.word('= = += *=')} {item}"
 
 
+def indices(choose: Chooser, extent: int) -> str:
+    """Valid positions along an axis: a list, or a few that are made from an array's elements."""
+    if choose.chance(0.25):
+        return str([choose.randint(-extent, extent - 1) for _ in range(choose.choice((1, 3, 11)))])
+    source = f"ravel(real({choose.choice(list(choose.arrays))}) > 0)"
+    count, dtype = choose.choice((1, 2, 5, 16, 40)), choose.word("int32 int64")
+    return f"(cumsum({source}[:{count}], dtype={dtype}) * 7 % {2 * extent or 1} - {extent})"
+
+
+def lookup(choose: Chooser, name: str, x: Array) -> str:
+    axis = choose.axis(x) % max(x.ndim, 1)
+    index = indices(choose, max(x.shape[axis], 1) if x.ndim else 1)
+    key = ", ".join(index if at == axis else choose.index(n) for at, n in enumerate(x.shape))
+    taken = f"take(flip({name}), {index}, {axis})"
+    return choose.choice(
+        (
+            taken,
+            f"{name}[{key or '...'}]",
+            f"take_along_axis({name}, argmax({name}, {axis}, keepdims=True), {axis})",
+            f"scatter_add({name}, {index}, {taken}, {axis})",
+            f"{name}.copy(); $[{key or '...'}] {choose.word('= +=')} flip({name})[{key or '...'}]",
+        )
+    )
+
+
+def scan(choose: Chooser, name: str, x: Array) -> str:
+    axis = None if choose.chance(0.2) else choose.axis(x)
+    return f"{choose.word('cumsum cumsum cumprod')}({name}, {axis})"
+
+
 def barrier(choose: Chooser, name: str, x: Array) -> str:
     return f"materialize({name})"
 
@@ -237,5 +267,7 @@ FORMS: dict[Callable[[Chooser, str, Array], str], int] = {
     contraction: 5,
     windows: 4,
     assignment: 5,
+    lookup: 6,
+    scan: 3,
     barrier: 1,
 }

@@ -8,6 +8,7 @@ from . import (
     elementwise,
     extras,
     layouts,
+    lookups,
     making,
     pitfalls,
     products,
@@ -16,6 +17,7 @@ from . import (
     reducers,
     reductions,
     refusals,
+    scans,
     updates,
     views,
     windows,
@@ -32,6 +34,8 @@ TOPICS = (
     products,
     corners,
     windows,
+    lookups,
+    scans,
     assignment,
     updates,
     extras,
@@ -45,4 +49,10 @@ CASES = {
     for topic in TOPICS
     for case in topic.cases()
 }
-REFUSALS = [*refusals.REFUSALS, *corners.REFUSALS, *reducers.REFUSALS]
+REFUSALS = [
+    *refusals.REFUSALS,
+    *corners.REFUSALS,
+    *reducers.REFUSALS,
+    *lookups.REFUSALS,
+    *scans.REFUSALS,
+]

@@ -44,7 +44,6 @@ MISTAKES = {
     "max(x, where=x > 0)": ("initial",),
     "add(x, x, out=x)": ("immutable",),
     "where(x > 0)": ("depend on data",),
-    "x[[0, 2]]": ("stack",),
     "[1, 2] * 1.5": ("array()",),
     "float(x)": ("(4, 6)", "astype"),
     "zeros(3, 'float31')": ("float31",),

@@ -11,8 +11,9 @@ from .bounds import Bounded, derived
 from .contractions import CONTRACTIONS
 from .elementwise import ELEMENTWISE, astype, power_operator
 from .extras import EXTRAS
+from .indexed import INDEXED, looking_up, placed_by
 from .reductions import REDUCTIONS
-from .views import VIEWS, moving
+from .views import VIEWS
 
 OPERATORS = {
     "add": "add",
@@ -40,7 +41,7 @@ ONE_WAY_OPERATORS = {
     "invert": "invert",
 }
 METHODS = """astype conj clip round ravel swapaxes squeeze repeat diagonal copy dot
-    sum prod mean var std max min all any argmax argmin trace"""
+    sum prod mean var std max min all any argmax argmin trace take cumsum cumprod"""
 
 
 class Array(Bounded):
@@ -61,7 +62,7 @@ class Array(Bounded):
         return PUBLIC["transpose"](self, axes[0] if len(axes) == 1 else axes or None)
 
     def __getitem__(self, key: object) -> "Array":
-        return public(moving(operator.getitem))(self, key)
+        return public(looking_up(operator.getitem))(self, key)
 
     def __setitem__(self, key: object, item: object) -> None:
         """Replaces the whole value, so that no view of the old one changes."""
@@ -69,7 +70,7 @@ class Array(Bounded):
         if isinstance(item, Bounded):
             item = astype(item, value.dtype)
         value[plain(key)], radius[plain(key)] = plain(item), as_array(item).radius
-        vars(self).update(vars(derived(value, radius, self, item)))
+        vars(self).update(vars(placed_by(derived(value, radius, self, item), key)))
 
     def __len__(self) -> int:
         return len(self.value)
@@ -116,7 +117,7 @@ def add_operator(method: str, function: Callable) -> None:
         setattr(Array, f"__{prefix}{method}__", public(functools.partial(form, function)))
 
 
-FUNCTIONS = EXTRAS | ELEMENTWISE | VIEWS | REDUCTIONS | CONTRACTIONS
+FUNCTIONS = EXTRAS | ELEMENTWISE | VIEWS | REDUCTIONS | CONTRACTIONS | INDEXED
 PUBLIC = {name: public(function) for name, function in FUNCTIONS.items()}
 
 for method in METHODS.split():

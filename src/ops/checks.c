@@ -1,0 +1,89 @@
+/* Holding indices in range, and the word that reports one that was not. Its low bits are the index,
+ * and its high bits rank the checks, so that the greatest word tells of the first failure. */
+#include "ops/checks.h"
+
+#include <inttypes.h>
+
+#include "graph/sites.h"
+#include "ops/compose.h"
+
+enum { INDEX_BITS = 40, MOST_CHECKS = (1 << (63 - INDEX_BITS)) - 1 };
+static const int64_t largest_reported = ((int64_t)1 << (INDEX_BITS - 1)) - 1;
+
+static term integer_like(weft_scope *s, term model, int64_t value)
+{
+    return weft_node_constant(&s->dag, model->type, model->shape, (weft_number){value});
+}
+
+static term as_unsigned(weft_scope *s, term a)
+{
+    return weft_node_bitcast(&s->dag, a, a->type == WEFT_I32 ? WEFT_U32 : WEFT_U64);
+}
+
+weft_check weft_check_index(weft_scope *scope, const weft_node *index, int64_t extent,
+                            const char *place)
+{
+    bool is_narrow = weft_types[index->type].size <= 4 && index->type != WEFT_U32;
+    index = weft_array_cast(scope, index, is_narrow && extent <= INT32_MAX ? WEFT_I32 : WEFT_I64);
+    term from_end = plus(scope, index, integer_like(scope, index, extent));
+    term at = as_unsigned(scope, choose(scope, is_under(scope, index, 0), from_end, index));
+    term last = integer_like(scope, at, extent - 1);
+    term held = weft_node_bitcast(&scope->dag, combine(scope, WEFT_OP_MIN, at, last), index->type);
+    const weft_check *known = weft_map_find(&scope->checked, held);
+    if (known)
+        return *known;
+    if (scope->checks.count == MOST_CHECKS)
+        WEFT_REFUSE(scope->arena, "a program can have at most %d index arrays", MOST_CHECKS);
+    weft_check made = {index, at_most(scope, at, last), held, place};
+    known = WEFT_DUPLICATE(scope->arena, weft_check, &made, 1);
+    weft_map_put(scope->arena, &scope->checked, held, known);
+    WEFT_PUSH(scope->arena, scope->checks, known);
+    return made;
+}
+
+/* No axis is empty, so 0 is a good index, and can stand for "none is bad". */
+static term word_of(weft_scope *s, const weft_check *check, int number)
+{
+    term bad = as_unsigned(s, choose(s, check->is_good, like(s, check->index, 0), check->index));
+    bad = bad->sites ? weft_node_whole(&s->dag, bad, bad->sites) : bad;
+    bad = weft_array_fold(s, WEFT_OP_MAX, bad, weft_axes_below(bad->shape->rank));
+    bad = weft_array_cast(s, weft_node_bitcast(&s->dag, bad, check->index->type), WEFT_I64);
+    bad = combine(s, WEFT_OP_MIN, bad, integer_like(s, bad, largest_reported));
+    bad = combine(s, WEFT_OP_MAX, bad, integer_like(s, bad, -largest_reported));
+    int64_t rank = (int64_t)(MOST_CHECKS - number) << INDEX_BITS;
+    return choose(s, is_zero(s, bad), bad,
+                  plus(s, bad, integer_like(s, bad, rank + largest_reported)));
+}
+
+weft_checks weft_checks_gather(weft_scope *scope, int count, const weft_node *const *outputs,
+                               int earlier)
+{
+    weft_checks checks = {0};
+    weft_map needed = {0};
+    weft_nodes nodes = weft_nodes_in_order(scope->arena, outputs ? count : 0, outputs), words = {0};
+    WEFT_EACH (node, nodes)
+        weft_map_put(scope->arena, &needed, *node, *node);
+    WEFT_EACH (each, scope->checks) {
+        term held = (*each)->held;
+        if (outputs && !held->sites && !weft_map_find(&needed, held))
+            continue;
+        WEFT_PUSH(scope->arena, words, word_of(scope, *each, words.count));
+        WEFT_PUSH(scope->arena, checks.places, (*each)->place);
+    }
+    if (!words.count)
+        return checks;
+    checks.word = weft_node_input(&scope->dag, earlier, WEFT_I64, &(weft_shape){0});
+    WEFT_EACH (word, words)
+        checks.word = combine(scope, WEFT_OP_MAX, checks.word, *word);
+    return checks;
+}
+
+weft_status weft_checks_fail(int64_t word, const char *const *places, weft_failure *failure)
+{
+    int64_t index = word % ((int64_t)1 << INDEX_BITS) - largest_reported;
+    const char *place = places[MOST_CHECKS - (word >> INDEX_BITS)];
+    if (weft_magnitude(index) == largest_reported)
+        return weft_fail(failure, WEFT_ERROR_INPUT, "an index is far out of range for %s", place);
+    return weft_fail(failure, WEFT_ERROR_INPUT, "index %" PRId64 " is out of range for %s", index,
+                     place);
+}
