@@ -1,0 +1,1 @@
+"""Lattice fields against a model that runs NumPy on one site at a time."""
