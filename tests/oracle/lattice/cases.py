@@ -98,10 +98,10 @@ def local_cases() -> Iterator[Case]:
     yield case(
         "single-stays-single",
         each(
-            "psi * coordinate(0); f * exp(1j * coordinate(1)); gamma(0) @ psi; psi + M; f * d; f * n",
+            "psi * coordinate(0); f * exp(1j * coordinate(1)); gamma(0) @ psi; psi + M",
             "where(parity() == 0, 1.0, -1.0) * f; stack([f, M[0]]); einsum('i,i', M, psi)",
-            "shift(f, 0, phase=1j); f * shift(coordinate(0), 0); maximum(f, M); M * [f, 1, 2, 3]",
-            "coordinate(0) * 0.5; n * M",
+            "shift(f, 0, phase=1j); f * shift(coordinate(0), 0); maximum(f, M); f * d",
+            "coordinate(0) * 0.5; n * M; f * n; multiply(M, [f, 1, 2, 3])",
         ),
         {
             "psi": random_field("4x2", 4, dtype=C64),
@@ -175,10 +175,10 @@ def half_cases() -> Iterator[Case]:
         yield case(
             f"halves-{extents}",
             each(
-                "even(f); odd(f); merge(e, o); f * e; e + coordinate(0); o * parity(); as_tensor(o)",
-                *[f"shift({h}, {mu}, {n})" for h, n in ("e1", "o3", "o2") for mu in {0, last}],
+                "even(f); odd(f); merge(e, o); f * e; e + coordinate(0); o * parity()",
+                *[f"shift({h}, {mu}, {n})" for h, n in ("e1", "o3", "o2") for mu in (0, last)],
                 "shift(e, 0, -1, phase=-1) + o; shift(o, 0, -1, boundary='constant', fill=3)",
-                "shift(f * shift(e, 0), 0, -1); odd(shift(merge(e, o), 0)); zeros_like(o)",
+                "shift(f * shift(e, 0), 0, -1); odd(shift(merge(e, o), 0)); zeros_like(o); as_tensor(o)",
             ),
             {"f": random_field(extents, 2)}
             | {name: random_field(extents, 2, parity=k, seed=name) for k, name in enumerate("eo")},

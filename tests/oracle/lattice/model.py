@@ -111,7 +111,7 @@ def shift(
             source = min(max(coordinate + n, 0), extent - 1)
         values = np.take(f.values, source, axis)
         if boundary == "constant":
-            return np.where(crossings == 0, values, np.asarray(fill, np.result_type(values, fill)))
+            return np.where(crossings == 0, values, fill or np.zeros_like(values))
         factor = (phase if crossings >= 0 else phase.conjugate()) ** builtins.abs(crossings)
         return values if phase == 1 else values * factor
 
