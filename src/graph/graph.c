@@ -326,7 +326,7 @@ const weft_node *weft_node_either(weft_dag *dag, const weft_node *fused, const w
         return weft_node_complex(dag,
                                  weft_node_either(dag, fused->operands[0], outcome->operands[0]),
                                  weft_node_either(dag, fused->operands[1], outcome->operands[1]));
-    if (outcome->kind != WEFT_NODE_OUTCOME || outcome->sites)
+    if (outcome->kind != WEFT_NODE_OUTCOME)
         return fused;
     const weft_node *forms[] = {fused, outcome};
     return weft_node_intern(

@@ -162,8 +162,7 @@ const weft_node *weft_node_bulk(weft_dag *dag, const weft_bulk *bulk, int count,
                                 const weft_node *const *operands);
 /* One result of a BULK node, which may be complex. */
 const weft_node *weft_node_outcome(weft_dag *dag, const weft_node *bulk, int result);
-/* `outcome` comes from weft_node_outcome(), and `fused` has its shape, its type and its meaning.
- * A field always takes the fused form. */
+/* `outcome` comes from weft_node_outcome(), and `fused` has its shape, its type and its meaning. */
 const weft_node *weft_node_either(weft_dag *dag, const weft_node *fused, const weft_node *outcome);
 
 typedef WEFT_LIST(const weft_node *) weft_nodes;

@@ -178,7 +178,8 @@ def half_cases() -> Iterator[Case]:
                 "even(f); odd(f); merge(e, o); f * e; e + coordinate(0); o * parity()",
                 *[f"shift({h}, {mu}, {n})" for h, n in ("e1", "o3", "o2") for mu in (0, last)],
                 "shift(e, 0, -1, phase=-1) + o; shift(o, 0, -1, boundary='constant', fill=3)",
-                "shift(f * shift(e, 0), 0, -1); odd(shift(merge(e, o), 0)); zeros_like(o); as_tensor(o)",
+                "shift(f * shift(e, 0), 0, -1); odd(shift(merge(e, o), 0))",
+                "zeros_like(o); as_tensor(o)",
             ),
             {"f": random_field(extents, 2)}
             | {name: random_field(extents, 2, parity=k, seed=name) for k, name in enumerate("eo")},
