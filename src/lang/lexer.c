@@ -107,6 +107,8 @@ static void read_symbol(weft_lexer *lexer, weft_token *token)
             return;
         }
     }
+    if (!strcmp(at, "\\\n"))
+        WEFT_REFUSE_AT(source, lexer->next, "the program ends in the middle of a continued line");
     if (*at == '\\')
         WEFT_REFUSE_AT(source, lexer->next,
                        "a backslash must end its line; part statements with ';' or a line break");
@@ -124,8 +126,8 @@ static void skip_blanks(weft_lexer *lexer)
             lexer->next++;
         else if (*at == '#')
             lexer->next += (int)strcspn(at, "\n");
-        else if (at[0] == '\\' && at[1] == '\n')
-            lexer->next += at[2] ? 2 : 1;
+        else if (at[0] == '\\' && at[1] == '\n' && at[2])
+            lexer->next += 2;
         else
             return;
     }

@@ -31,7 +31,9 @@ static weft_syntax *parse_brackets(weft_parser *parser)
     if (weft_parser_sees(parser, "for")) {
         node = weft_parse_comprehension(
             parser, is_round ? WEFT_SYNTAX_GENERATOR : WEFT_SYNTAX_COMPREHENSION, first);
-    } else if (is_round && !weft_parser_sees(parser, ",") && first->kind != WEFT_SYNTAX_STARRED) {
+    } else if (is_round && !weft_parser_sees(parser, ",")) {
+        if (first->kind == WEFT_SYNTAX_STARRED)
+            weft_parser_refuse(parser, "',' to make a tuple of the starred values");
         node = first;
     } else {
         weft_parser_add(parser, node, first);

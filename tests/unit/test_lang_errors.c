@@ -51,7 +51,8 @@ TEST(bad_grammar)
 {
     static const example examples[] = {
         {"a = 1 +", "expected an expression, but found the end of the line"},
-        {"a = 1 + \\", "expected an expression"},
+        {"a = 1 \\", "ends in the middle of a continued line"},
+        {"(*x)", "to make a tuple"},
         {"a = (1 + 2\nb = 3)", "')' to close the '(' of line 1"},
         {"[1 2]", "expected a comma"},
         {"if n = 1: pass", "use '==' to compare"},
