@@ -15,7 +15,10 @@ enum {
     UNROLLED_WEIGHT = 1600, /* of a team's loop, unrolled so that its row stays in registers */
     UNROLLED_TURNS = 16,
     BANDS_IN_CACHE = 12,
-    SQUARES = 16, /* along each side of a group's tile, when it transposes */
+    SQUARES = 16,       /* along each side of a group's tile, when it transposes */
+    STRIP = 8,          /* of them along the lanes, in one sub-group */
+    LARGE_SIDE = 1024,  /* of a matrix that gains from a tile twice as wide and high, */
+    LIGHT_SQUARE = 128, /* if the code for a square is light enough for so large a group */
 };
 
 typedef struct gpu {
@@ -352,24 +355,25 @@ static void schedule_squares(gpu *g, const weft_loop *along, const weft_transpos
     weft_scheduler *s = &g->s;
     weft_pool *pool = s->pool;
     const weft_loop *across = turned->across;
-    int64_t side = (int64_t)SQUARES * s->lanes;
-    int64_t columns = weft_ceil_divide(along->extent, side),
-            rows = weft_ceil_divide(across->extent, side);
+    bool is_large = weft_least(along->extent, across->extent) >= LARGE_SIDE &&
+                    g->weight * s->lanes * s->lanes <= LIGHT_SQUARE;
+    int side = is_large ? 2 * SQUARES : SQUARES;
+    int64_t columns = weft_ceil_divide(along->extent, (int64_t)side * s->lanes);
+    int64_t rows = weft_ceil_divide(across->extent, (int64_t)side * s->lanes);
     int64_t tiles =
         weft_loops_size(&s->nest->loops) / along->extent / across->extent * rows * columns;
-    const weft_index *tile = open_units(g, tiles, SQUARES * SQUARES, 1);
+    const weft_index *tile = open_units(g, tiles, side * side, 1);
     if (tile->high >= tiles)
         tile = weft_build_guard(&s->builder, tile, 0, tiles - 1);
     bind_loops(s, weft_index_divide(pool, tile, rows * columns),
                weft_bit((int)along->position) | weft_bit((int)across->position));
     const weft_index *x =
-        weft_index_add_scaled(pool, weft_index_modulo(pool, g->item, SQUARES / 2), SQUARES / 2,
-                              weft_index_divide(pool, g->item, SQUARES * SQUARES / 2));
-    const weft_index *y =
-        weft_index_modulo(pool, weft_index_divide(pool, g->item, SQUARES / 2), SQUARES);
-    x = weft_index_add_scaled(pool, x, SQUARES, weft_index_modulo(pool, tile, columns));
+        weft_index_add_scaled(pool, weft_index_modulo(pool, g->item, STRIP), STRIP,
+                              weft_index_divide(pool, g->item, STRIP * side));
+    const weft_index *y = weft_index_modulo(pool, weft_index_divide(pool, g->item, STRIP), side);
+    x = weft_index_add_scaled(pool, x, side, weft_index_modulo(pool, tile, columns));
     y = weft_index_add_scaled(
-        pool, y, SQUARES, weft_index_modulo(pool, weft_index_divide(pool, tile, columns), rows));
+        pool, y, side, weft_index_modulo(pool, weft_index_divide(pool, tile, columns), rows));
     guard_packet(s, weft_index_constant(pool, 0), across->extent, y, do_strip,
                  &(square){turned, along, .packet = x});
 }
