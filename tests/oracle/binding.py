@@ -129,7 +129,8 @@ class Context:
     @contextmanager
     def arguments(self, inputs: Inputs, outputs: Outputs) -> Iterator[tuple[ctypes.Array, int]]:
         # An argument points at its name, so the encoded names must outlive the call.
-        names = {name: name.encode() for name in (*inputs, *outputs)}
+        # An output with an empty name is the program's result.
+        names = {name: name.encode() or None for name in (*inputs, *outputs)}
         with ExitStack() as cleanup:
             bound = [self.bind_input(names[name], value, cleanup) for name, value in inputs.items()]
             bound += [
