@@ -5,9 +5,10 @@
 #include "lower/jobs.h"
 #include "lower/tasks.h"
 
-/* Reorders the tasks so that whatever reads a value runs before the job that updates it in place.
- * Where no order allows that, it adds the job's node to `copying` and returns false. */
-bool weft_order_updates(weft_tasks *tasks, const weft_jobs *jobs, weft_map *copying);
+/* Runs whatever reads a value before the job that updates it in place, and whatever frees memory as
+ * soon as it can. Where no order allows an update, it adds that node to `copying` and returns
+ * false. */
+bool weft_reorder_tasks(weft_tasks *tasks, weft_map *copying);
 /* Whether the tasks might overwrite part of `input` through `output` before they have read it. */
 bool weft_overlap_is_harmful(const weft_tasks *tasks, const weft_memory *input,
                              const weft_memory *output, bool is_exact);

@@ -97,8 +97,7 @@ const weft_program *weft_lower(weft_arena *arena, const weft_request *request)
                   .is_diverted = WEFT_ALLOCATE(arena, bool, request->output_count)};
     do
         make_tasks(&l, request);
-    while (!weft_order_updates(&l.tasks, &l.jobs, &l.copying) ||
-           divert_harmful_outputs(&l, request));
+    while (!weft_reorder_tasks(&l.tasks, &l.copying) || divert_harmful_outputs(&l, request));
     weft_overwrite_results(&l.tasks, &l.jobs);
 
     weft_program *program = l.buffers.program;

@@ -178,6 +178,16 @@ TEST(a_long_chain_takes_steps_in_proportion)
     assert_in_range(number_after(json, "\"temporary_bytes\":"), 1, 24 * sizeof(float[64][64]));
 }
 
+/* One kernel adds up to 64 terms, and runs as soon as they are there. */
+TEST(a_running_sum_keeps_few_terms_alive)
+{
+    require_library();
+    weft_argument arguments[] = {WEFT_IN("x", square(WEFT_F32)), WEFT_OUT("y", square(WEFT_F32))};
+    const char *json = explain("y = p = x\nfor _ in range(600):\n    p = p @ x; y = y + p",
+                               arguments, 2, WEFT_EXPLAIN_JSON);
+    assert_in_range(number_after(json, "\"temporary_bytes\":"), 1, 70 * sizeof(float[64][64]));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,6 +195,7 @@ int main(void)
         API_TEST(a_library_reads_views_and_writes_outputs),
         API_TEST(an_update_in_place_touches_its_slice_alone),
         API_TEST(a_custom_op_gets_copies_only_of_what_it_cannot_follow),
-        API_TEST(a_long_chain_takes_steps_in_proportion)};
+        API_TEST(a_long_chain_takes_steps_in_proportion),
+        API_TEST(a_running_sum_keeps_few_terms_alive)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,14 +29,14 @@ using Eigen::Index, Eigen::IndexPair, Eigen::PADDING_VALID, Eigen::RowMajor, Eig
 using std::array;
 namespace internal = Eigen::internal;
 template <int rank, class Expression> void show(const Expression &expression) {
-    Tensor<double, rank, internal::traits<Expression>::Layout> result =
-        expression.template cast<double>();
-    std::printf("(%d, (", internal::traits<Expression>::Layout == RowMajor);
+    using traits = internal::traits<Expression>;
+    Tensor<std::remove_const_t<typename traits::Scalar>, rank, traits::Layout> result = expression;
+    std::printf("(%d, (", int(traits::Layout) == RowMajor);
     for (int axis = 0; axis < rank; axis++)
         std::printf("%ld,", result.dimension(axis));
     std::printf("), [");
     for (Index at = 0; at < result.size(); at++)
-        std::printf("%.17g,", result.data()[at]);
+        std::printf("%.17g,", double(result.data()[at]));
     std::puts("])");
 }
 """

@@ -1,4 +1,4 @@
-/* Ordering tasks around updates in place.
+/* Reordering tasks: around updates in place, and to keep few temporaries alive.
  *
  * Each value in a chain of updates has a weft_memory of its own, though they share a slot. So the
  * tasks' parameters say which value each one reads, and a depth-first walk finds an order. */
@@ -65,17 +65,11 @@ static edges *find_edges(weft_arena *arena, const weft_tasks *tasks)
     return before;
 }
 
-bool weft_order_updates(weft_tasks *tasks, const weft_jobs *jobs, weft_map *copying)
+/* Lists the tasks, each after all that it follows. */
+static bool sort_tasks(weft_arena *arena, const weft_tasks *tasks, const edges *before, int *order,
+                       weft_map *copying)
 {
-    weft_arena *arena = tasks->buffers->builder->arena;
-    bool has_updates = false, is_possible = true;
-    WEFT_EACH (job, *jobs)
-        has_updates |= (*job)->replaced != NULL;
-    if (!has_updates)
-        return true;
-
-    const edges *before = find_edges(arena, tasks);
-    weft_tasks ordered = {.buffers = tasks->buffers};
+    bool is_possible = true;
     mark *marks = WEFT_ALLOCATE(arena, mark, tasks->count);
     visit *stack = WEFT_ALLOCATE(arena, visit, tasks->count);
     for (int start = 0; start < tasks->count; start++) {
@@ -85,7 +79,7 @@ bool weft_order_updates(weft_tasks *tasks, const weft_jobs *jobs, weft_map *copy
             marks[top->task] = OPEN;
             if (top->next == before[top->task].count) {
                 marks[top->task] = DONE;
-                WEFT_PUSH(arena, ordered, tasks->items[top->task]);
+                *order++ = top->task;
                 depth--;
                 continue;
             }
@@ -101,6 +95,83 @@ bool weft_order_updates(weft_tasks *tasks, const weft_jobs *jobs, weft_map *copy
             }
         }
     }
-    *tasks = ordered;
     return is_possible;
+}
+
+/* Stages run each task as late as they can, so a running sum would keep all its terms alive. */
+typedef struct hastening {
+    const weft_tasks *tasks;
+    weft_tasks ordered;
+    edges *after;
+    int *waiting;   /* by task: its edges that are not yet met, or -1 once it is taken */
+    int *uses_left; /* by slot */
+    bool *is_used;  /* by slot */
+} hastening;
+
+/* Outputs are written no earlier than they were, since they may lie over inputs. */
+static bool frees_memory(const hastening *h, const weft_task *task)
+{
+    int64_t freed = 0;
+    WEFT_EACH (parameter, task->parameters) {
+        int number = parameter->memory->slot;
+        const weft_slot *slot = &h->tasks->buffers->program->slots.items[number];
+        if (slot->kind == WEFT_SLOT_TEMPORARY)
+            freed += weft_slot_bytes(slot) * ((h->uses_left[number] == 1) - !h->is_used[number]);
+        else if (parameter->access & WEFT_WRITE)
+            return false;
+    }
+    return freed > 0;
+}
+
+/* Takes a task, and then those that it makes ready and that free memory. */
+static void take(weft_arena *arena, hastening *h, int first)
+{
+    edges ready = {0};
+    WEFT_PUSH(arena, ready, (edge){first, NULL});
+    while (ready.count) {
+        int task = ready.items[--ready.count].task;
+        h->waiting[task] = -1;
+        WEFT_PUSH(arena, h->ordered, h->tasks->items[task]);
+        WEFT_EACH (parameter, h->tasks->items[task].parameters) {
+            h->uses_left[parameter->memory->slot]--;
+            h->is_used[parameter->memory->slot] = true;
+        }
+        WEFT_EACH (next, h->after[task])
+            if (!--h->waiting[next->task] && frees_memory(h, &h->tasks->items[next->task]))
+                WEFT_PUSH(arena, ready, *next);
+    }
+}
+
+static weft_tasks hasten(weft_arena *arena, const weft_tasks *tasks, const edges *before,
+                         const int *order)
+{
+    int slots = tasks->buffers->program->slots.count;
+    hastening h = {tasks,
+                   {.buffers = tasks->buffers},
+                   WEFT_ALLOCATE(arena, edges, tasks->count),
+                   WEFT_ALLOCATE(arena, int, tasks->count),
+                   WEFT_ALLOCATE(arena, int, slots),
+                   WEFT_ALLOCATE(arena, bool, slots)};
+    for (int task = 0; task < tasks->count; task++) {
+        h.waiting[task] = before[task].count;
+        WEFT_EACH (earlier, before[task])
+            WEFT_PUSH(arena, h.after[earlier->task], (edge){task, NULL});
+        WEFT_EACH (parameter, tasks->items[task].parameters)
+            h.uses_left[parameter->memory->slot]++;
+    }
+    for (int k = 0; k < tasks->count; k++)
+        if (h.waiting[order[k]] >= 0)
+            take(arena, &h, order[k]);
+    return h.ordered;
+}
+
+bool weft_reorder_tasks(weft_tasks *tasks, weft_map *copying)
+{
+    weft_arena *arena = tasks->buffers->builder->arena;
+    const edges *before = find_edges(arena, tasks);
+    int *order = WEFT_ALLOCATE(arena, int, tasks->count);
+    if (!sort_tasks(arena, tasks, before, order, copying))
+        return false;
+    *tasks = hasten(arena, tasks, before, order);
+    return true;
 }
