@@ -11,6 +11,12 @@ typedef struct weft_update_details {
     int64_t starts[WEFT_MAX_AXES], steps[WEFT_MAX_AXES];
 } weft_update_details;
 
+/* JOIN: the operands, none of them empty, one after another along an axis. */
+typedef struct weft_join_details {
+    int64_t axis;
+    int64_t starts[]; /* of each operand */
+} weft_join_details;
+
 /* PRODUCT: matrix products. The axes of the first operand are batch, row and inner ones, those of
  * the second are batch, inner and column ones, and those of the result are batch, row and column
  * ones. The axes of each sort hold at most INT_MAX positions, and but for the batch at least two.

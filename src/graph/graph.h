@@ -52,6 +52,7 @@ typedef struct weft_reducer {
 /* Each has a row in lowering's table, and may have a struct of details in graph/details.h. */
 typedef enum weft_bulk_kind {
     WEFT_BULK_UPDATE,
+    WEFT_BULK_JOIN,
     WEFT_BULK_PRODUCT,
     WEFT_BULK_CUSTOM,
     WEFT_BULK_SCAN,

@@ -4,7 +4,7 @@
 static const weft_bulk_rule *const rules[WEFT_BULK_KIND_COUNT] = {
     [WEFT_BULK_UPDATE] = &weft_update_rule,   [WEFT_BULK_PRODUCT] = &weft_product_rule,
     [WEFT_BULK_CUSTOM] = &weft_custom_rule,   [WEFT_BULK_SCAN] = &weft_scan_rule,
-    [WEFT_BULK_SCATTER] = &weft_scatter_rule,
+    [WEFT_BULK_SCATTER] = &weft_scatter_rule, [WEFT_BULK_JOIN] = &weft_join_rule,
 };
 
 const weft_bulk_rule *weft_job_rule(const weft_job *job)
@@ -21,7 +21,8 @@ bool weft_job_accepts(const weft_job *job, int port, const weft_operand *place)
 void weft_job_lower(weft_tasks *tasks, const weft_job *job)
 {
     int first = tasks->count;
-    weft_job_rule(job)->lower(tasks, job);
+    if (weft_job_rule(job)->lower)
+        weft_job_rule(job)->lower(tasks, job);
     for (int k = first; k < tasks->count; k++)
         tasks->items[k].job = job;
 }

@@ -179,7 +179,8 @@ static bool find_base(weft_jobs *jobs, const weft_job *job, int port, const weft
 {
     const weft_node *leaf = weft_peeled_leaf(jobs->buffers, peeled);
     if (leaf) {
-        *place = (weft_operand){weft_buffers_leaf(jobs->buffers, leaf), .maker = maker_of(jobs, leaf)};
+        *place =
+            (weft_operand){weft_buffers_leaf(jobs->buffers, leaf), .maker = maker_of(jobs, leaf)};
         if (may_stay(jobs, job, port, peeled, place))
             return true;
     }
@@ -214,8 +215,7 @@ static weft_operand place_operand(weft_jobs *jobs, const weft_job *job, int port
     weft_layout layout = weft_layout_contiguous(value->type, peeled.parts[0]->shape);
     weft_operand stored = {
         .home = {&(weft_memory){.alignment = WEFT_BUFFER_ALIGNMENT}, .layout = &layout}};
-    bool stores_base = 
-                       weft_shape_size(&layout.shape) <= weft_shape_size(value->shape) &&
+    bool stores_base = weft_shape_size(&layout.shape) <= weft_shape_size(value->shape) &&
                        may_stay(jobs, job, port, &peeled, &stored);
     return store_base(jobs, stores_base ? &peeled : &itself);
 }
@@ -241,13 +241,21 @@ static weft_operand place_updated(weft_jobs *jobs, weft_job *job, const weft_map
     return place;
 }
 
+static weft_operand place_part(weft_jobs *jobs, const weft_job *job, int port)
+{
+    weft_home home = weft_job_rule(job)->part_for(arena_of(jobs), job, port);
+    weft_peeled itself = weft_peeled_start(jobs->buffers, job->node->operands[port]);
+    return (weft_operand){home, .sink = add_sink(jobs, &itself, home, true)};
+}
+
 static void place_operands(weft_jobs *jobs, weft_job *job, const weft_map *copying)
 {
     job->operands = WEFT_ALLOCATE(arena_of(jobs), weft_operand, job->node->count);
+    const weft_bulk_rule *rule = weft_job_rule(job);
     for (int port = 0; port < job->node->count; port++)
-        job->operands[port] = port == 0 && weft_job_rule(job)->updates
-                                  ? place_updated(jobs, job, copying)
-                                  : place_operand(jobs, job, port);
+        job->operands[port] = port == 0 && rule->updates ? place_updated(jobs, job, copying)
+                              : rule->part_for           ? place_part(jobs, job, port)
+                                                         : place_operand(jobs, job, port);
     WEFT_PUSH(arena_of(jobs), *jobs, job);
 }
 

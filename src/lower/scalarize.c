@@ -64,8 +64,9 @@ static const weft_combiner *combiner_of(scalarizer *s, const weft_reducer *reduc
     return combiner;
 }
 
-static void fold_at(scalarizer *s, const weft_node *node, const weft_index *const *at,
-                    const weft_ir **state)
+/* Kept out of line, so that its large frame is not part of every level of the walk. */
+__attribute__((noinline)) static void fold_at(scalarizer *s, const weft_node *node,
+                                              const weft_index *const *at, const weft_ir **state)
 {
     weft_fold *fold = WEFT_ALLOCATE(s->builder->arena, weft_fold, 1);
     const weft_index *source[WEFT_MAX_AXES];

@@ -1,5 +1,11 @@
 /* Arrays made of several pieces: clamped views, chosen between by position. */
+#include "graph/details.h"
 #include "ops/compose.h"
+
+enum {
+    MOST_CHOSEN = 24, /* pieces that one kernel chooses between */
+    MOST_LENGTHS = 8  /* among pieces that are stored, since each length takes a kernel */
+};
 
 const weft_node *weft_array_predicate(weft_scope *scope, const weft_shape *shape,
                                       const weft_index *index, int64_t bound)
@@ -53,6 +59,7 @@ const weft_node *weft_array_place(weft_scope *scope, const weft_node *a, const i
 }
 
 typedef struct piece {
+    const weft_node *own;
     const weft_node *node; /* spread over the whole result */
     int64_t start;
 } piece;
@@ -70,6 +77,33 @@ static const weft_node *choose_piece(weft_scope *scope, const piece *pieces, int
                   choose_piece(scope, pieces, half, axis));
 }
 
+static bool have_few_lengths(weft_arena *arena, const piece *pieces, int count)
+{
+    weft_map shapes = {0};
+    int lengths = 0;
+    for (int i = 0; i < count; i++) {
+        lengths += !weft_map_find(&shapes, pieces[i].own->shape);
+        weft_map_put(arena, &shapes, pieces[i].own->shape, pieces);
+    }
+    return lengths <= MOST_LENGTHS;
+}
+
+/* Choosing between many pieces takes many kernels, and each would pass over the whole result. */
+static const weft_node *store_pieces(weft_scope *scope, const piece *pieces, int count, int axis)
+{
+    size_t bytes = sizeof(weft_join_details) + (size_t)count * sizeof(int64_t);
+    weft_join_details *details = weft_allocate(scope->arena, 1, bytes);
+    const weft_node **operands = WEFT_ALLOCATE(scope->arena, const weft_node *, count);
+    details->axis = axis;
+    for (int i = 0; i < count; i++) {
+        details->starts[i] = pieces[i].start;
+        operands[i] = pieces[i].own;
+    }
+    const weft_node *model = pieces->node;
+    weft_bulk join = {WEFT_BULK_JOIN, 1, "join", {model->type}, {model->shape}, details, bytes};
+    return weft_node_outcome(&scope->dag, weft_node_bulk(&scope->dag, &join, count, operands), 0);
+}
+
 const weft_node *weft_array_concatenate(weft_scope *scope, int count,
                                         const weft_node *const *pieces, int axis)
 {
@@ -84,8 +118,12 @@ const weft_node *weft_array_concatenate(weft_scope *scope, int count,
     for (int i = 0; i < count; i++) {
         int64_t length = pieces[i]->shape->extents[axis];
         if (length)
-            placed[used++] = (piece){spread(scope, pieces[i], axis, start, 1, extent), start};
+            placed[used++] =
+                (piece){pieces[i], spread(scope, pieces[i], axis, start, 1, extent), start};
         start += length;
     }
-    return choose_piece(scope, placed, used, axis);
+    const weft_node *chosen = choose_piece(scope, placed, used, axis);
+    if (used <= MOST_CHOSEN || chosen->sites || !have_few_lengths(scope->arena, placed, used))
+        return chosen;
+    return weft_node_either(&scope->dag, chosen, store_pieces(scope, placed, used, axis));
 }

@@ -128,6 +128,7 @@ static weft_number evaluate_kind(evaluator *e, const weft_node *node, const int6
         for (int axis = 0; axis < node->operands[0]->shape->rank; axis++)
             inner[axis] = weft_index_evaluate(node->map[axis], at);
         return evaluate(e, node->operands[0], inner);
+    case WEFT_NODE_EITHER: return evaluate(e, node->operands[0], at);
     case WEFT_NODE_MAP:
         for (int k = 0; k < node->count; k++)
             operands[k] = evaluate(e, node->operands[k], at);

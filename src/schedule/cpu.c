@@ -9,6 +9,7 @@
 enum {
     TASK_WORK = 1 << 15,        /* in plain ops on one element */
     COLUMN_TILE = 2048,         /* columns whose accumulators stay in the first cache */
+    COLUMN_BYTES = 1 << 17,     /* of a task's stack, for the accumulators of all its folds */
     TRANSPOSED_BYTES = 1 << 16, /* of a task's stack, for one turned tile */
     TRANSPOSED_COLUMNS = 128,
     STREAMED_RUN = 512,   /* elements in a row, for its ends not to matter */
@@ -210,6 +211,17 @@ static void plan_transposition(weft_scheduler *s, walk *w)
     }
 }
 
+static int64_t choose_column_tile(weft_scheduler *s, const weft_loop *along)
+{
+    weft_values values = weft_stores_values(s->arena, s->nest->stores);
+    int64_t bytes = 0;
+    WEFT_EACH (value, values)
+        for (int k = 0; (*value)->fold && k < (*value)->fold->combiner->count; k++)
+            bytes += weft_types[(*value)->fold->combiner->identity[k]->type].size;
+    int64_t columns = weft_clamp(COLUMN_BYTES / weft_greatest(bytes, 1), s->lanes, COLUMN_TILE);
+    return weft_least(weft_power_of_two_below(columns), weft_round_up(along->extent, s->lanes));
+}
+
 static walk plan_walk(weft_scheduler *s)
 {
     walk w = {s->nest->loops, .roots = weft_stores_roots(s->arena, s->nest->stores)};
@@ -224,7 +236,7 @@ static walk plan_walk(weft_scheduler *s)
         return w;
     const weft_loop *last = &w.loops.items[w.loops.count - 1];
     if (weft_cpu_folds_want_tiles(s, (int)last->position))
-        w.column_tile = weft_least(COLUMN_TILE, weft_round_up(last->extent, s->lanes));
+        w.column_tile = choose_column_tile(s, last);
     plan_transposition(s, &w);
     return w;
 }

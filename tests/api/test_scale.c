@@ -1,6 +1,8 @@
 /* Programs that are deep, wide or oddly shaped. */
 #include "support.h"
 
+#include <pthread.h>
+
 TEST(nested_stencils_cost_in_proportion_to_their_depth)
 {
     const char *program = "for step in range(n):\n    u = (roll(u, 1) + roll(u, -1)) / 2";
@@ -17,6 +19,19 @@ TEST(nested_stencils_cost_in_proportion_to_their_depth)
     arguments[0] = WEFT_INT("n", 120);
     assert_in_range(number_after(explain(program, arguments, 3, WEFT_EXPLAIN_JSON), "\"flops\":"),
                     flops, 6 * flops);
+}
+
+TEST(chained_normalisations_cost_in_proportion_to_their_number)
+{
+    const char *program = "for step in range(n):\n"
+                          "    x = exp(x) / sum(exp(x), axis=1, keepdims=True)";
+    weft_argument arguments[] = {WEFT_INT("n", 4),
+                                 WEFT_IN("x", floats(NULL, SHAPE(1000, 256), NULL)),
+                                 WEFT_OUT("x", floats(NULL, SHAPE(1000, 256), NULL))};
+    int few = occurrences(explain(program, arguments, 3, WEFT_EXPLAIN_SOURCE), "= exp_");
+    arguments[0] = WEFT_INT("n", 32);
+    assert_in_range(occurrences(explain(program, arguments, 3, WEFT_EXPLAIN_SOURCE), "= exp_"), 32,
+                    12 * few);
 }
 
 TEST(a_thousand_strided_arrays_are_summed)
@@ -64,11 +79,45 @@ TEST(counts_pass_32_bits)
     assert_int_equal(total, 4295098369);
 }
 
+static void *run_deep_and_wide(void *arguments)
+{
+    const char *program = "y = sum(max(x[k:k + 20], axis=0) for k in range(40))\n"
+                          "for step in range(400):\n    y = abs(y) + 1";
+    return weft_eval(context, program, arguments, 2) ? NULL : arguments;
+}
+
+TEST(a_small_stack_is_enough)
+{
+    enum { ROWS = 60, COLUMNS = 2048, STACK_BYTES = 512 << 10 };
+    static int64_t x[ROWS][COLUMNS], y[COLUMNS];
+    for (int k = 0; k < COLUMNS; k++)
+        x[20][k] = k;
+    weft_argument arguments[] = {
+        WEFT_IN("x", keep(weft_wrap(context, x, WEFT_I64, SHAPE(ROWS, COLUMNS), NULL))),
+        WEFT_OUT("y", keep(weft_wrap(context, y, WEFT_I64, SHAPE(COLUMNS), NULL)))};
+    if (!is_on_cpu())
+        skip_because("another device's compiler needs a stack of its own choosing");
+    pthread_attr_t attributes;
+    pthread_t thread;
+    void *result = NULL;
+    assert_int_equal(pthread_attr_init(&attributes), 0);
+    assert_int_equal(pthread_attr_setstacksize(&attributes, STACK_BYTES), 0);
+    assert_int_equal(pthread_create(&thread, &attributes, run_deep_and_wide, arguments), 0);
+    assert_int_equal(pthread_join(thread, &result), 0);
+    pthread_attr_destroy(&attributes);
+    assert_non_null(result);
+    for (int k = 0; k < COLUMNS; k++)
+        assert_int_equal(y[k], 20 * k + 400);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {API_TEST(nested_stencils_cost_in_proportion_to_their_depth),
-                                       API_TEST(a_thousand_strided_arrays_are_summed),
-                                       API_TEST(long_axes_pass_no_grid_limit),
-                                       API_TEST(counts_pass_32_bits)};
+    const struct CMUnitTest tests[] = {
+        API_TEST(nested_stencils_cost_in_proportion_to_their_depth),
+        API_TEST(chained_normalisations_cost_in_proportion_to_their_number),
+        API_TEST(a_thousand_strided_arrays_are_summed),
+        API_TEST(long_axes_pass_no_grid_limit),
+        API_TEST(counts_pass_32_bits),
+        API_TEST(a_small_stack_is_enough)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

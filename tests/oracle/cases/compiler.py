@@ -10,8 +10,23 @@ def small(*shape: int, dtype: str = "int32") -> Data:
     return Data(dtype, shape, "small")
 
 
-def repeated(times: int, start: str, step: str) -> str:
-    return f"y = {start}\nfor _k in range({times}):\n    {step}"
+def many_pieces() -> Iterator[Case]:
+    yield Case(
+        "300-pieces",
+        "y = concatenate([x[_k] * _k for _k in range(300)])",
+        {"x": small(300, 16)},
+        most_kernels=1,
+    )
+    rows = "[x[_k] + x[29 - _k] for _k in range(30)]"
+    programs = {
+        "transposed": f"y = stack({rows}, axis=1).T[::-1]",
+        "ragged": "y = concatenate([x[_k, : _k % 3] for _k in range(30)] * 2) + 1",
+        "folded": "y = sum(stack([sum(x[_k]) for _k in range(30)]) * x.T, axis=1)",
+        "updated": f"y = stack({rows}); before = y[3] * 2; y[3] = 0; y[4] = y[5]",
+    }
+    for name, program in programs.items():
+        yield Case(f"pieces-{name}", program, {"x": small(30, 160, dtype="complex64")})
+    yield Case("pieces-in-place", f"x = stack({rows})", {"x": small(30, 160)}, {"x": "x"})
 
 
 def cut_folds() -> Iterator[Case]:
@@ -32,6 +47,7 @@ def cut_folds() -> Iterator[Case]:
 
 def cases() -> Iterator[Case]:
     yield from cut_folds()
+    yield from many_pieces()
     yield Case(
         "second-store-in-place",
         "_s = max(w, 1, keepdims=True) + sum(x, 1, keepdims=True); z = u + _s; x = x + _s",
