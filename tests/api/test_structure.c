@@ -32,7 +32,7 @@ TEST(row_programs_are_one_kernel)
         SOFTMAX,
         "(x - mean(x, 1, keepdims=True)) / sqrt(var(x, 1, keepdims=True) + 1e-5)",
         "argmax(x, 1), max(x, 1), x * 2",
-        "argmin(sum((x[:, None, :8] - x[None, :64, 8:16])**2, -1), 1)",
+        "argmin(sum((x.reshape(-1, 1, 8) - x[:64, :8])**2, -1), 1)",
         "pad(x, 2)[1:] + concatenate([x, x[:3]]).sum(1, keepdims=True)",
     };
     for (int k = 0; k < LENGTH(programs); k++)
