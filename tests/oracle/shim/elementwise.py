@@ -23,11 +23,21 @@ from .bounds import (
 COMPLEX_ULPS = 8
 
 
+def weak_operands(arguments: tuple) -> list:
+    """Python's floats are weak beside bfloat16 too, which only some versions of ml_dtypes know."""
+    operands = [as_operand(each) for each in arguments]
+    types = {each.value.dtype for each in operands if isinstance(each, Bounded)}
+    if [str(each) for each in types] != ["bfloat16"]:
+        return operands
+    (dtype,) = types
+    return [exact(np.array(each, dtype)) if isinstance(each, float) else each for each in operands]
+
+
 def pointwise(
     function: Callable, ulps: float = 0, complex_ulps: float = 0, is_rough: bool = False
 ) -> Callable[..., Bounded]:
     def apply(*arguments: object) -> Bounded:
-        operands = [as_operand(each) for each in arguments]
+        operands = weak_operands(arguments)
         is_complex = any(np.iscomplexobj(value_of(each)) for each in operands)
         return elementwise(function, operands, complex_ulps if is_complex else ulps, is_rough)
 
@@ -94,8 +104,7 @@ def astype(x: object, dtype: object) -> Bounded:
 
 
 def where(*arguments: object) -> Bounded:
-    condition, a, b = map(as_operand, arguments)
-    condition = astype(condition, bool)
+    condition, (a, b) = astype(as_operand(arguments[0]), bool), weak_operands(arguments[1:])
     value = np.where(condition.value, value_of(a), value_of(b))
     radius = np.where(condition.value, radius_of(a), radius_of(b))
     return derived(value, radius + condition.radius, condition, a, b)
