@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "graph/details.h"
+#include "graph/sites.h"
 #include "ops/checks.h"
 #include "ops/compose.h"
 #include "ops/known.h"
@@ -221,6 +222,21 @@ static term compactly(weft_scope *s, term values)
     return weft_array_broadcast(s, weft_node_materialize(&s->dag, one), values->shape);
 }
 
+/* The same elements of every site, as a lookup in the whole field. */
+static term write_field(weft_scope *s, const weft_lookup *lookup, term values, bool adds)
+{
+    term a = lookup->array;
+    const weft_sites *sites = weft_sites_join(s->arena, a->sites, values->sites);
+    weft_lookup whole = {weft_node_whole(&s->dag, a, sites),
+                         .first = lookup->first + sites->dimensions};
+    for (int axis = 0; axis < a->shape->rank; axis++) {
+        whole.keys[sites->dimensions + axis] = lookup->keys[axis];
+        whole.places[sites->dimensions + axis] = lookup->places[axis];
+    }
+    term written = weft_lookup_write(s, &whole, weft_node_whole(&s->dag, values, sites), adds);
+    return weft_node_site(&s->dag, written, sites, a->has_field_data || values->has_field_data);
+}
+
 const weft_node *weft_lookup_write(weft_scope *scope, const weft_lookup *lookup,
                                    const weft_node *values, bool adds)
 {
@@ -228,10 +244,15 @@ const weft_node *weft_lookup_write(weft_scope *scope, const weft_lookup *lookup,
     weft_shape indices = index_shape(scope, lookup);
     if (!weft_shape_size(&indices))
         return a;
+    if (a->sites || values->sites)
+        return write_field(scope, lookup, values, adds);
     route r = find_route(scope, lookup, true);
     if (!weft_shape_size(a->shape))
         return a;
     term position = r.position ? r.position : weft_array_full(scope, WEFT_I32, &indices, 0);
+    if (position->sites)
+        WEFT_REFUSE(scope->arena, "indices that are written through must be the same at every "
+                                  "site, not a field; use where(), or as_tensor()");
     if (r.is_good)
         position = choose(scope, r.is_good, position, like(scope, position, -1));
     weft_scatter_details details = {adds, lookup->first, .count = r.count};

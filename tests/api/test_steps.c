@@ -136,6 +136,54 @@ TEST(an_update_in_place_touches_its_slice_alone)
     assert_in_range(number_after(json, "\"temporary_bytes\":"), 1, 512);
 }
 
+#define INDEX "i = w[0].astype(int32); "
+#define CHECK "kernel(%check w > %check)"
+
+TEST(gathers_fuse_and_scans_work_in_memory)
+{
+    static const row rows[] = {
+        {INDEX "y = x[i] * s", CHECK " kernel(w x s > y)"},
+        {INDEX "y = exp(x).T[i]", "kernel(x > %0) " CHECK " kernel(w %0 > y)"},
+        {"y = cumsum(x, 1)", "kernel(x > y)"},
+        {"y = cumprod(x.T, 0) + w", "kernel(x > y) kernel(y w > y)"},
+    };
+    static const row in_place[] = {
+        {INDEX "y = x[i]", CHECK " kernel(w x > %0) kernel(%0 > y)"},
+        {"y = cumsum(x, 1)", "kernel(x > %0) kernel(%0 > y)"},
+    };
+    check_rows(rows, LENGTH(rows), false);
+    check_rows(in_place, LENGTH(in_place), true);
+}
+
+TEST(a_scatter_on_a_cpu_is_one_pass_over_its_values)
+{
+    static const row rows[] = {
+        {INDEX "x[i] = w; y = x", "kernel(w > %0) kernel(w %0 > y) " CHECK},
+        {INDEX "y = scatter_add(x, i, w)", "kernel(w > %0) kernel(w %0 y > y) " CHECK},
+    };
+    if (!is_on_cpu())
+        skip_because("the device is not a CPU");
+    check_rows(rows, LENGTH(rows), true);
+}
+
+TEST(a_scatter_on_a_gpu_meets_in_temporaries)
+{
+    static const row rows[] = {
+        {INDEX "x[i] = w; y = x", "kernel(x > y) kernel(w > %0) kernel(%0 > %1) kernel(%0 %1 > %1) "
+                                  "kernel(%0 %1 w > y) " CHECK},
+        {INDEX "x[i] = s; y = x",
+         "kernel(x > y) kernel(s > %0) kernel(w > %1) kernel(%0 %1 > y) " CHECK},
+        {INDEX "y = scatter_add(x, i, w)",
+         "kernel(x > y) kernel(w > %0) kernel( > %1 %2) kernel(w %0 %1 > %1) "
+         "kernel(%0 %1 w %2 > %2) kernel(%1 %2 y > y) " CHECK},
+    };
+    weft_context_release(context);
+    context = weft_open_target("sm_90");
+    if (weft_context_status(context))
+        skip_because(weft_error(context));
+    check_rows(rows, LENGTH(rows), false);
+}
+
 static int never_run(__attribute__((unused)) void *data,
                      __attribute__((unused)) const weft_buffer *inputs,
                      __attribute__((unused)) const weft_buffer *outputs,
@@ -194,6 +242,9 @@ int main(void)
         API_TEST(fused_nodes_name_only_their_leaves),
         API_TEST(a_library_reads_views_and_writes_outputs),
         API_TEST(an_update_in_place_touches_its_slice_alone),
+        API_TEST(gathers_fuse_and_scans_work_in_memory),
+        API_TEST(a_scatter_on_a_cpu_is_one_pass_over_its_values),
+        API_TEST(a_scatter_on_a_gpu_meets_in_temporaries),
         API_TEST(a_custom_op_gets_copies_only_of_what_it_cannot_follow),
         API_TEST(a_long_chain_takes_steps_in_proportion),
         API_TEST(a_running_sum_keeps_few_terms_alive)};

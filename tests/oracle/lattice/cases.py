@@ -113,6 +113,19 @@ def local_cases() -> Iterator[Case]:
     )
 
 
+def indexed_cases() -> Iterator[Case]:
+    inputs = {"f": random_field("6x4", 5, 2), "k": random_field("6x4", 3, dtype="int32")}
+    yield case(
+        "index-arrays",
+        each(
+            "f[k % 5]; f[[4, 0, 1]]; take(arange(7) ** 2, k % 7); cumsum(f, 0); cumprod(f[:, 1])",
+            "even(f)[k % 10 - 5, 1] * shift(f, 0, 2)[argmax(f[:, 0]), 0]",
+        )
+        + "\nf[[3, 1, 3], 1] = k",
+        inputs,
+    )
+
+
 def shift_cases() -> Iterator[Case]:
     for extents in ("3x5x6x7", "1x2x1x2", "2x1x9", "19", "8x2x2x1x3"):
         shifts = [f"shift(f, {mu}, {n})" for mu in range(extents.count("x") + 1) for n in (1, -1)]
@@ -226,7 +239,14 @@ def program_cases() -> Iterator[Case]:
     yield case("lattice-boltzmann", BOLTZMANN, {"f": populations, "omega": 1.7}, into={"f": "f"})
 
 
-CASES = [*local_cases(), *shift_cases(), *half_cases(), *reduction_cases(), *program_cases()]
+CASES = [
+    *local_cases(),
+    *indexed_cases(),
+    *shift_cases(),
+    *half_cases(),
+    *reduction_cases(),
+    *program_cases(),
+]
 
 REFUSED_INPUTS = {
     "f": random_field("4x6", 3),
@@ -261,6 +281,7 @@ REFUSALS = {
     "adj(f)": ("(3,)", "conj"),
     "det(m[:, 0])": ("square", "(2, 3)"),
     "inv(eye(5))": ("4x4", "(5, 5)"),
+    "f[f.astype(int32)] = 1": ("same at every site",),
     "gamma(4)": ("not 4",),
     "as_field(f, 1)": ("already",),
     "as_field(x, 1)": ("needs sites",),
