@@ -40,11 +40,10 @@ static const weft_node *lift_view(const lifter *l, const weft_node *node, const 
     const weft_index *axes[WEFT_MAX_AXES + 1], *map[WEFT_MAX_AXES];
     name_axes(l->dag, shape, axes);
     axes[shape->rank] = weft_index_axis(&l->dag->pool, shape->rank, node->constant.integer);
-    for (int axis = 0; axis < operand->shape->rank; axis++)
-        map[axis] = axis < dimensions
-                        ? axes[axis]
-                        : weft_index_substitute(&l->dag->pool, node->map[axis - dimensions],
-                                                axes + dimensions);
+    name_axes(l->dag, shape, map);
+    for (int axis = dimensions; axis < operand->shape->rank; axis++)
+        map[axis] =
+            weft_index_substitute(&l->dag->pool, node->map[axis - dimensions], axes + dimensions);
     if (node->kind == WEFT_NODE_GATHER)
         return weft_node_gather(l->dag, operand, operands[0], node->constant.integer, map);
     return weft_node_view(l->dag, operand, shape, map);

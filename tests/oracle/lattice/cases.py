@@ -84,6 +84,18 @@ def local_cases() -> Iterator[Case]:
         {"f": random_field("11x2", 2, 3)},
     )
     yield case(
+        "indexed",
+        each(
+            "cumsum(f, axis=1); f[[1, 0, 1]]; f[n % 2]; take(table, n % 5); f[argmax(f[:, 0])]",
+            "take(table, even(n) % 5) * f",
+        ),
+        {
+            "f": random_field("10x2", 2, 3),
+            "n": random_field("10x2", dtype="int32"),
+            "table": noise((5,)),
+        },
+    )
+    yield case(
         "assignment",
         "f[0] = f[1] * 2\nf[1, 1:] = coordinate(0)\ng[...] = 1\nh += f[0, 0]",
         {name: random_field("4x3", 2, 3, seed=name) for name in "fgh"},
