@@ -85,7 +85,7 @@ def exponential_series(form: Format) -> list[Series]:
     return [
         power_series("exp", "e", 1, form.pick(5, 11)),
         power_series("exp2", "2", mp.ln2, form.pick(5, 11)),
-        power_series("exp_twice", "(e^2)", 2, form.pick(5, 10)),
+        power_series("exp_twice", "(e^2)", 2, form.pick(5, 11)),
         Series(
             "exp_tail",
             "(e^x - 1 - x) / x^2",

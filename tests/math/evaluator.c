@@ -87,10 +87,11 @@ static void run(const char *command, void *output, size_t bytes)
     assert_int_equal(pclose(pipe), 0);
 }
 
-arguments suspects_among_f32(weft_arena *arena, const evaluator *e, weft_op op)
+arguments suspects_among_f32(weft_arena *arena, const evaluator *e, weft_op op, int reach)
 {
     float suspects[SUSPECT_COUNT];
-    run(weft_format(arena, "%s './%s' %d", e->emulator, e->name, op), suspects, sizeof suspects);
+    run(weft_format(arena, "%s './%s' %d %d", e->emulator, e->name, op, reach), suspects,
+        sizeof suspects);
     arguments a = new_arguments(arena, WEFT_F32, SUSPECT_COUNT);
     for (int i = 0; i < a.count; i++)
         a.x[i] = suspects[i];

@@ -90,18 +90,18 @@ static double exact_floor_divide(double x, double y, weft_type type)
     return floor(quotient) + (quotient - floor(quotient) > 0.5);
 }
 
-#define UNARY(NAME, name, low, high)                                                               \
+#define UNARY(NAME, name, from, to)                                                                \
     {                                                                                              \
         WEFT_OP_##NAME, low, high, 2, .unary = mpfr_##name, .screen32 = name, .screen64 = name##l  \
     }
 
 const math_function math_functions[] = {
-    {WEFT_OP_FLOOR_DIVIDE, -100, 100, 0, .exact = exact_floor_divide},
-    {WEFT_OP_REMAINDER, -100, 100, 0, .exact = exact_remainder},
-    {WEFT_OP_FMOD, -100, 100, 0, .exact = exact_fmod},
-    {WEFT_OP_POW, -1, 16, 2, .binary = mpfr_pow},
+    {WEFT_OP_FLOOR_DIVIDE, .low = -100, 100, 0, .exact = exact_floor_divide},
+    {WEFT_OP_REMAINDER, .low = -100, 100, 0, .exact = exact_remainder},
+    {WEFT_OP_FMOD, .low = -100, 100, 0, .exact = exact_fmod},
+    {WEFT_OP_POW, .low = -1, 16, 2, .binary = mpfr_pow},
     UNARY(CBRT, cbrt, -8, 8),
-    {WEFT_OP_HYPOT, -4, 4, 2, .binary = mpfr_hypot},
+    {WEFT_OP_HYPOT, .low = -4, 4, 2, .binary = mpfr_hypot},
     UNARY(EXP, exp, -4, 4),
     UNARY(EXP2, exp2, -4, 4),
     UNARY(EXPM1, expm1, -2, 2),
@@ -115,22 +115,22 @@ const math_function math_functions[] = {
     UNARY(ASIN, asin, -1, 1),
     UNARY(ACOS, acos, -1, 1),
     UNARY(ATAN, atan, -3, 3),
-    {WEFT_OP_ATAN2, -2, 2, 2, .binary = mpfr_atan2},
+    {WEFT_OP_ATAN2, .low = -2, 2, 2, .binary = mpfr_atan2},
     UNARY(SINH, sinh, -3, 3),
     UNARY(COSH, cosh, -3, 3),
     UNARY(TANH, tanh, -2, 2),
     UNARY(ASINH, asinh, -2, 2),
     UNARY(ACOSH, acosh, 1, 2),
     UNARY(ATANH, atanh, -1, 1),
-    {WEFT_OP_SIGMOID, -4, 4, 2, .unary = true_sigmoid, .screen32 = screen_sigmoid,
+    {WEFT_OP_SIGMOID, .low = -4, 4, 2, .unary = true_sigmoid, .screen32 = screen_sigmoid,
      .screen64 = screen_sigmoidl},
     UNARY(ERF, erf, -3, 3),
-    {WEFT_OP_ERFC, -2, 10, 2, .unary = mpfr_erfc, .screen32 = erfc, .screen64 = erfcl},
-    {WEFT_OP_NDTRI, 0, 1, 4, .unary = true_ndtri, .screen32 = screen_ndtri,
+    {WEFT_OP_ERFC, .low = -2, 10, 2, .unary = mpfr_erfc, .screen32 = erfc, .screen64 = erfcl},
+    {WEFT_OP_NDTRI, .low = 0, 1, 4, .unary = true_ndtri, .screen32 = screen_ndtri,
      .screen64 = screen_ndtril},
-    {WEFT_OP_LGAMMA, -3, 6, 4, .unary = true_lgamma, .screen32 = lgamma, .screen64 = lgammal,
+    {WEFT_OP_LGAMMA, .low = -3, 6, 4, .unary = true_lgamma, .screen32 = lgamma, .screen64 = lgammal,
      .reflects = true},
-    {WEFT_OP_DIGAMMA, -3, 6, 4, .unary = mpfr_digamma, .reflects = true},
+    {WEFT_OP_DIGAMMA, .low = -3, 6, 4, .unary = mpfr_digamma, .reflects = true},
     {0},
 };
 
@@ -150,7 +150,7 @@ static double error_unless_same(double result, double expected)
 double error_from(const math_function *f, weft_type type, double x, mpfr_ptr truth, double result)
 {
     double nearest = in_type(mpfr_get_d(truth, MPFR_RNDN), type);
-    bool cancels = f->reflects && x < 0;
+    bool cancels = f->unary && f->reflects && x < 0;
     if (!mpfr_regular_p(truth) || !isfinite(nearest) || !isfinite(result) ||
         (!cancels && !signbit(result) != !signbit(nearest)))
         return error_unless_same(result, nearest);

@@ -9,6 +9,7 @@
 
 typedef struct math_function {
     weft_op op;
+    bool reflects;    /* below 0, a last place is no less than that of 1 or of f(1 - x) */
     double low, high; /* where most uses lie */
     double bound;     /* in last places; 0 where the result is defined to the bit */
     /* One of these gives the truth. */
@@ -18,7 +19,6 @@ typedef struct math_function {
     /* The C library's version, if it has one, in types wider than f32 and f64. */
     double (*screen32)(double);
     long double (*screen64)(long double);
-    bool reflects; /* below 0, a last place is no less than that of 1 or of f(1 - x) */
 } math_function;
 
 /* Ends with a row whose range is empty. */

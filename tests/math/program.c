@@ -1,7 +1,8 @@
 /* The evaluator's main program, which is linked with generated source for each target.
  *
- *   PROGRAM OP SIZE COUNT   reads all of x and then all of y as raw elements, and writes the
- * results PROGRAM OP              writes the suspects among all f32, one from each span of them */
+ *   PROGRAM OP SIZE COUNT   reads all of x and then all of y, and writes the results, as elements
+ *   PROGRAM OP REACH        writes a suspect from each span of f32, having tried the whole of each
+ *                           span whose exponent is within REACH of zero */
 #include "math/program.h"
 
 #include <math.h>
@@ -48,6 +49,8 @@ static float suspect_in_span(int op, uint32_t start)
         apply(op, sizeof *narrow, narrow, NULL, BLOCK);
         apply(op, sizeof *wide, wide, NULL, BLOCK);
         for (uint32_t i = 0; i < BLOCK; i++) {
+            if (fabs(narrow[i] - wide[i]) * 0x1p24 < worst * fabs(wide[i]))
+                continue;
             double error = distance(narrow[i], wide[i]);
             if (error > worst) {
                 worst = error;
@@ -61,10 +64,12 @@ static float suspect_in_span(int op, uint32_t start)
 int main(int word_count, char **words)
 {
     int op = atoi(words[1]);
-    if (word_count == 2) {
+    if (word_count == 3) {
         float suspects[SUSPECT_COUNT];
-        for (uint32_t i = 0; i < SUSPECT_COUNT; i++)
-            suspects[i] = suspect_in_span(op, i * SPAN);
+        for (uint32_t i = 0; i < SUSPECT_COUNT; i++) {
+            int exponent = (int)(i * SPAN >> 23 & 0xff) - 127;
+            suspects[i] = abs(exponent) <= atoi(words[2]) ? suspect_in_span(op, i * SPAN) : 0;
+        }
         return fwrite(suspects, sizeof suspects, 1, stdout) != 1;
     }
     size_t size = (size_t)atoi(words[2]), count = (size_t)atoi(words[3]);

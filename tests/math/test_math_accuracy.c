@@ -1,8 +1,8 @@
 /* Holds each math function to its bound against MPFR, and prints the worst error that it finds.
  *
- * WEFT_MATH_SAMPLES sets the number of samples for each function and type. WEFT_TEST_FULL=1 also
- * tries each function of one f32 on every f32. An argument such as "exp* f32" picks tests by name.
- */
+ * WEFT_MATH_SAMPLES sets the number of samples for each function and type. WEFT_MATH_REACH=N adds
+ * every f32 whose exponent is within N of zero, for functions of one operand; 128 reaches them all.
+ * An argument such as "exp* f32" picks tests by name. */
 #include "base/text.h"
 #include "math/evaluator.h"
 #include "testing.h"
@@ -55,15 +55,15 @@ static void measure(const math_function *f, arguments a, finding *worst)
 static void is_within_its_bound(void **state)
 {
     const subject *s = *state;
-    const char *setting = getenv("WEFT_MATH_SAMPLES");
+    const char *setting = getenv("WEFT_MATH_SAMPLES"), *reach = getenv("WEFT_MATH_REACH");
     int64_t samples = setting ? (int64_t)strtod(setting, NULL) : USUAL_SAMPLES;
     if (samples <= 0)
         fail_msg("WEFT_MATH_SAMPLES is \"%s\", and not a positive number", setting);
 
     finding worst = {0};
     measure(s->f, edge_arguments(&arena, s->f, s->type), &worst);
-    if (getenv("WEFT_TEST_FULL") && s->type == WEFT_F32 && weft_ops[s->f->op].arity == 1)
-        measure(s->f, suspects_among_f32(&arena, &host, s->f->op), &worst);
+    if (reach && s->type == WEFT_F32 && weft_ops[s->f->op].arity == 1)
+        measure(s->f, suspects_among_f32(&arena, &host, s->f->op, atoi(reach)), &worst);
     for (int64_t done = 0; done < samples; done += BATCH) {
         int count = samples - done < BATCH ? (int)(samples - done) : BATCH;
         measure(s->f, sampled_arguments(&arena, s->f, s->type, count, (uint64_t)done), &worst);

@@ -54,17 +54,18 @@ PACKET_INLINE P P_(exp2_series)(P x)
 }
 
 /* ((e^2)^x - 1) / x.
- * From -0.1733 to 0.1733, with a weighted error of 2^-52.4. */
+ * From -0.1733 to 0.1733, with a weighted error of 2^-58.3. */
 PACKET_WIDE_CONSTANT T P_(exp_twice_terms)[] = {
-    0x1.0000000000012p+1, 0x1.ffffffffffde9p+0, 0x1.555555554d7d7p+0, 0x1.55555555a1905p-1,
-    0x1.1111112a94faap-2, 0x1.6c16c091c8ee1p-4, 0x1.a01980efc5207p-6, 0x1.a01bde0313ap-8,
-    0x1.72f3eab7ac344p-10, 0x1.26cac7a0c4338p-12};
+    0x1p+1, 0x1.0000000000007p+1, 0x1.55555555554d2p+0, 0x1.5555555551309p-1,
+    0x1.1111111130ae5p-2, 0x1.6c16c1825c5f5p-4, 0x1.a01a00fe0f5efp-6, 0x1.a0199e17a2ba5p-8,
+    0x1.71df81150a612p-10, 0x1.28aa3f049bc1cp-12, 0x1.acf739954f3fcp-15};
 
 PACKET_INLINE P P_(exp_twice_series)(P x)
 {
     const T *c = P_(exp_twice_terms);
     P square = x * x;
-    P even = P_(broadcast)(c[8]);
+    P even = P_(broadcast)(c[10]);
+    even = P_(horner)(even, square, c[8]);
     even = P_(horner)(even, square, c[6]);
     even = P_(horner)(even, square, c[4]);
     even = P_(horner)(even, square, c[2]);
