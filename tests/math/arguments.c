@@ -19,7 +19,9 @@ static const double unary_edges[] = {
     1024 * M_LN2, 1025 * M_LN2, 1022 * M_LN2, 1074 * M_LN2, 1075 * M_LN2, 1022, 1024, 1074, 1075,
     /* Near multiples of pi/2. The last two are the nearest of all in f32 and in f64. */
     M_PI_4, M_PI_2, M_PI, 3 * M_PI_2, 161 * M_PI_2, 1e22, 16367173 * 0x1p72,
-    6381956970095103 * 0x1p797};
+    6381956970095103 * 0x1p797,
+    /* Where reflection magnifies the errors of a tangent and of a sine. */
+    0x1.e0b33ep+1, 0x1.49eecep-2};
 /* clang-format on */
 
 arguments new_arguments(weft_arena *arena, weft_type type, int count)

@@ -92,7 +92,8 @@ static double exact_floor_divide(double x, double y, weft_type type)
 
 #define UNARY(NAME, name, from, to)                                                                \
     {                                                                                              \
-        WEFT_OP_##NAME, low, high, 2, .unary = mpfr_##name, .screen32 = name, .screen64 = name##l  \
+        WEFT_OP_##NAME, .low = from, to, 2, .unary = mpfr_##name, .screen32 = name,                \
+                        .screen64 = name##l                                                        \
     }
 
 const math_function math_functions[] = {

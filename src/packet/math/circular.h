@@ -81,14 +81,18 @@ PACKET_INLINE P P_(sine_of)(P_(angle) angle, u32 quarters)
     return P_(flip_sign)(P_(select)(is_even, sine, cosine), quadrant << (BITS - 2));
 }
 
-PACKET_INLINE P P_(tangent_of)(P_(angle) angle)
+/* The high part is the tangent, rounded. */
+PACKET_INLINE P_(long) P_(tangent_of)(P_(angle) angle)
 {
     P r = angle.rest.high, low = angle.rest.low, square = r * r;
     P tail = P_(fma)(r * square, P_(tan_series)(square), P_(fma)(low, square, low));
     P_(long) tangent = P_(ordered_sum)(r, tail);
     P_(long) cotangent = P_(long_quotient)(P_(broadcast)(-1), tangent);
     MASK is_even = UINT_(eq)(angle.quadrant & 1, UINT_(broadcast)(0));
-    return P_(select)(is_even, tangent.high, cotangent.high + cotangent.low);
+    cotangent = P_(ordered_sum)(cotangent.high, cotangent.low);
+    tangent.high = P_(select)(is_even, tangent.high, cotangent.high);
+    tangent.low = P_(select)(is_even, tangent.low, cotangent.low);
+    return tangent;
 }
 
 /* Replaces the results of the lanes that are past the limit. */
@@ -107,7 +111,7 @@ PACKET_OUTLINE P P_(tangent_far)(P x, P result)
     for (int i = 0; i < LANES; i++) {
         T a = P_(lane)(x, i);
         if (ONE_(abs)(a) > P_(near_angle_limit) && a * 0 == 0)
-            result = P_(set_lane)(result, i, ONE_(tangent_of)(ONE_(reduce_far)(a)));
+            result = P_(set_lane)(result, i, ONE_(tangent_of)(ONE_(reduce_far)(a)).high);
     }
     return result;
 }
@@ -132,6 +136,6 @@ PACKET_INLINE P P_(cos)(P x)
 
 PACKET_INLINE P P_(tan)(P x)
 {
-    P result = P_(tangent_of)(P_(reduce_near)(x));
+    P result = P_(tangent_of)(P_(reduce_near)(x)).high;
     return P_(has_far_angle)(x) ? P_(tangent_far)(x, result) : result;
 }

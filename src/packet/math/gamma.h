@@ -33,8 +33,13 @@ PACKET_INLINE P_(angle) P_(half_turns)(P x)
 /* Gamma(x) Gamma(-x) is -pi / (x sin(pi x)). For a tiny x, the two have the same size. */
 PACKET_OUTLINE P P_(reflect_lgamma)(P x, P mirrored)
 {
-    P product = P_(abs)(x * P_(sine_of)(P_(half_turns)(x), 0)) / P_(pi);
-    P reflected = P_(select)(P_(eq)(x, P_(rint)(x)), P_(infinity)(), -P_(log)(product) - mirrored);
+    P_(long) product = P_(exact_product)(-x, P_(abs)(P_(sine_of)(P_(half_turns)(x), 0)));
+    P_(long) pi = {P_(broadcast)(P_(pi)), P_(broadcast)(P_(pi_low))};
+    P_(long) ratio = P_(long_quotient)(product.high, pi), logarithm = P_(long_log)(ratio.high);
+    P low = logarithm.low + P_(add_times)(ratio.low, 1 / P_(pi), product.low) / ratio.high;
+    P_(long) sum = P_(exact_sum)(logarithm.high, mirrored);
+    P reflected = -(sum.high + (sum.low + low));
+    reflected = P_(select)(P_(eq)(x, P_(rint)(x)), P_(infinity)(), reflected);
     return P_(select)(P_(below)(x, -P_(negligible) * P_(negligible)), reflected, mirrored);
 }
 
@@ -49,8 +54,9 @@ PACKET_OUTLINE P P_(reflect_digamma)(P x, P mirrored)
 {
     P_(angle) angle = P_(half_turns)(x);
     angle.quadrant += 1;
-    P tangent = P_(tangent_of)(angle);
-    P reflected = P_(add_times)(P_(add_times)(mirrored, P_(pi_low), tangent), P_(pi), tangent);
+    P_(long) tangent = P_(tangent_of)(angle);
+    P low = P_(add_times)(tangent.low * P_(pi), P_(pi_low), tangent.high);
+    P reflected = P_(add_times)(mirrored, P_(pi), tangent.high) + low;
     reflected = P_(select)(P_(above)(x, -P_(negligible) * P_(negligible)), (T)-1 / x, reflected);
     reflected = P_(select)(P_(eq)(x, P_(rint)(x)), P_(not_a_number)(), reflected);
     return P_(select)(P_(below)(x, 0), reflected, mirrored);
