@@ -127,6 +127,9 @@ weft_estimate weft_estimate_node(weft_arena *arena, const weft_request *request,
         estimate_gather(node, operands, strides, &estimate);
     } else if (node->kind == WEFT_NODE_REDUCE) {
         estimate_reduce(node, strides, &estimate);
+    } else if (node->op == WEFT_OP_SELECT && node->operands[0]->kind == WEFT_NODE_INDEX) {
+        /* A position needs one branch. Adding them would double the cost at each assignment. */
+        estimate.cost = fmax(operands[1]->cost, operands[2]->cost) + weft_ops[node->op].cost;
     } else if (node->kind == WEFT_NODE_MAP) {
         estimate.cost = fmin(estimate.cost + weft_ops[node->op].cost, 1e18);
     } else if (node->kind == WEFT_NODE_MATERIALIZE) {

@@ -55,6 +55,12 @@ def cases() -> Iterator[Case]:
         {"x": "x"},
     )
     yield Case(
+        "one-element-at-a-time",
+        "y = x * 1\nfor _k in range(1, 30):\n    y[_k] += y[_k - 1]",
+        {"x": small(30)},
+        most_kernels=3,
+    )
+    yield Case(
         "zero-signs-whatever-the-lanes",
         "y = einsum('ij,ij->i', concatenate([-a, a]), b)",
         {"a": small(53, 3, dtype="float32"), "b": small(106, 3, dtype="float32")},
