@@ -46,13 +46,12 @@ static bool reads_safely(const hazard *h, const weft_ir *value, bool allowed, we
 
 static bool updates_in_place(hazard *h)
 {
-    WEFT_EACH (store, h->nest->stores) {
-        if (store->memory->slot != h->output)
-            continue;
-        if (h->loops && h->loops != store->loops)
+    WEFT_EACH (store, h->nest->stores)
+        if (store->memory->slot == h->output)
+            h->loops = store->loops;
+    WEFT_EACH (store, h->nest->stores)
+        if (store->memory->slot == h->output && store->loops != h->loops)
             return false;
-        h->loops = store->loops;
-    }
     /* Stores without loops come first, and those with other loops may come afterwards. */
     weft_map seen[2] = {0};
     WEFT_EACH (store, h->nest->stores)

@@ -154,7 +154,7 @@ const weft_value *weft_custom_reduce(weft_scope *scope, weft_combiner_call *comb
     term fold = weft_node_reduce(&scope->dag, &reducer, axes, operands.count, operands.items);
     for (int k = 0; k < results.count; k++)
         results.items[k] = weft_node_result(&scope->dag, fold, k);
-    term values[WEFT_MAX_STATE];
+    term values[WEFT_MAX_STATE] = {0};
     gather(&r, &results, values);
     for (int k = 0; k < r.count; k++)
         values[k] = weft_array_expand(scope, weft_array_cast(scope, values[k], r.arrays[k]->type),
