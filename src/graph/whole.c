@@ -37,7 +37,7 @@ static const weft_node *lift_view(const lifter *l, const weft_node *node, const 
 {
     int dimensions = l->sites->dimensions;
     const weft_node *operand = operands[node->count - 1];
-    const weft_index *axes[WEFT_MAX_AXES + 1], *map[WEFT_MAX_AXES];
+    const weft_index *axes[WEFT_MAX_AXES + 1] = {0}, *map[WEFT_MAX_AXES];
     name_axes(l->dag, shape, axes);
     axes[shape->rank] = weft_index_axis(&l->dag->pool, shape->rank, node->constant.integer);
     name_axes(l->dag, shape, map);

@@ -125,7 +125,7 @@ static void assign_at_once(const scatter *c)
     const weft_ir *last = c->values.layout->strides[0] && c->turns.extent > 1
                               ? find_last_turn(c)
                               : weft_ir_integer(c->builder, WEFT_I32, 0);
-    const weft_ir *values[2];
+    const weft_ir *values[2] = {0};
     for (int part = 0; part < weft_home_parts(c->target); part++)
         values[part] = look_up(c, with_part(c->values, part), last);
     write_target(c, values, WEFT_OP_COUNT, false);
@@ -157,6 +157,7 @@ static void add_floats(const scatter *c, const weft_fixed_point *f, int64_t cell
     weft_home keys[2], sums[2 * WEFT_MAX_SLICES];
     const weft_ir *own_keys[2], *slices[2 * WEFT_MAX_SLICES];
     weft_nest clearing = {0};
+    WEFT_CHECK(c->builder->arena, f->slices > 0);
     for (int part = 0; part < parts; part++) {
         keys[part] = tallies[part].keys = add_cells(c, WEFT_I32, cells, &clearing);
         own_keys[part] = weft_fixed_point_key(f, value_of(c, part));
@@ -177,7 +178,7 @@ static void add_at_once(const scatter *c)
 {
     weft_builder *builder = c->builder;
     scatter last = *c;
-    const weft_ir *cell = c->position, *totals[2];
+    const weft_ir *cell = c->position, *totals[2] = {0};
     if (c->count <= 2 * c->turns.extent) {
         last.turns = weft_loop_whole(builder->pool, 0, c->count);
         last.at[0] = weft_index_axis(builder->pool, 0, c->count);

@@ -41,7 +41,7 @@ const weft_ir *weft_gather_in_lanes(weft_scheduler *s, const weft_memory *memory
         weft_ir_binary(builder, WEFT_OP_ADD, offset, weft_index_in_lanes(s, offset->type, steps));
     if (!s->target->is_gpu)
         return weft_ir_gather(builder, memory, first, weft_ir_broadcast(builder, offset, s->lanes));
-    const weft_ir *scalars[WEFT_MAX_LANES];
+    const weft_ir *scalars[WEFT_MAX_LANES] = {0};
     for (int lane = 0; lane < s->lanes; lane++)
         scalars[lane] = lane >= s->lane_count
                             ? scalars[0]
