@@ -27,6 +27,15 @@ static bool is_one_packet(weft_scheduler *s, const weft_memory *memory, const we
                          s->lane_count);
 }
 
+/* On some x86 cores a gather waits for every streaming store before it, which makes a loop with
+ * both dozens of times slower. */
+const weft_ir *weft_vector_gather(weft_scheduler *s, const weft_memory *memory,
+                                  const weft_index *base, const weft_ir *offsets)
+{
+    s->stream_bytes = 0;
+    return weft_ir_gather(&s->builder, memory, base, offsets);
+}
+
 const weft_ir *weft_gather_in_lanes(weft_scheduler *s, const weft_memory *memory,
                                     const weft_index *index, const weft_ir *offset)
 {
@@ -40,7 +49,7 @@ const weft_ir *weft_gather_in_lanes(weft_scheduler *s, const weft_memory *memory
     offset =
         weft_ir_binary(builder, WEFT_OP_ADD, offset, weft_index_in_lanes(s, offset->type, steps));
     if (!s->target->is_gpu)
-        return weft_ir_gather(builder, memory, first, weft_ir_broadcast(builder, offset, s->lanes));
+        return weft_vector_gather(s, memory, first, weft_ir_broadcast(builder, offset, s->lanes));
     const weft_ir *scalars[WEFT_MAX_LANES] = {0};
     for (int lane = 0; lane < s->lanes; lane++)
         scalars[lane] = lane >= s->lane_count

@@ -211,8 +211,9 @@ const weft_ir *weft_load_in_lanes(weft_scheduler *s, const weft_memory *memory,
             break;
     }
     const weft_index *varying = lane_terms(s, index);
-    return weft_ir_gather(&s->builder, memory, weft_index_add_scaled(s->pool, index, -1, varying),
-                          compute_index(s, fits_32_bits(varying) ? WEFT_I32 : WEFT_I64, varying));
+    return weft_vector_gather(
+        s, memory, weft_index_add_scaled(s->pool, index, -1, varying),
+        compute_index(s, fits_32_bits(varying) ? WEFT_I32 : WEFT_I64, varying));
 }
 
 static void store_packet(weft_scheduler *s, const weft_memory *memory, const weft_index *first,

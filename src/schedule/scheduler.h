@@ -91,6 +91,10 @@ bool weft_can_move(const weft_scheduler *s, const weft_memory *memory, const wef
 
 /* ---- gather.c */
 
+/* CPUs: the gather instruction itself. */
+const weft_ir *weft_vector_gather(weft_scheduler *s, const weft_memory *memory,
+                                  const weft_index *base, const weft_ir *offsets);
+/* A load at `index` plus an offset from data. */
 const weft_ir *weft_gather_in_lanes(weft_scheduler *s, const weft_memory *memory,
                                     const weft_index *index, const weft_ir *offset);
 

@@ -130,6 +130,18 @@ TEST(rows_of_a_table_are_whole_packets)
     assert_null(strstr(source, is_on_cpu() ? "load_f32x1(" : "*(const f32x1 *)"));
 }
 
+TEST(a_gather_has_no_streaming_store_beside_it)
+{
+    enum { COUNT = 1 << 28 };
+    weft_tensor *x = keep(weft_wrap_device(context, NULL, WEFT_F32, SHAPE(COUNT), NULL));
+    weft_tensor *i = keep(weft_wrap_device(context, NULL, WEFT_I32, SHAPE(COUNT), NULL));
+    weft_tensor *y = keep(weft_wrap_device(context, NULL, WEFT_F32, SHAPE(COUNT), NULL));
+    const char *source =
+        explain("y = x[i]", WEFT_ARGS(WEFT_IN("x", x), WEFT_IN("i", i), WEFT_OUT("y", y)),
+                WEFT_EXPLAIN_SOURCE);
+    assert_null(strstr(source, "stream"));
+}
+
 TEST(indices_known_when_planning_need_no_check)
 {
     assert_contains(source_of("y = x[[7, 3, 3, -1]]", SHAPE(4, 128)), "1 kernel, no temporaries");
@@ -159,6 +171,7 @@ int main(void)
         API_TEST(a_queued_failure_outlasts_later_runs_and_its_plan),
         API_TEST(a_built_plan_checks_only_the_indices_that_it_uses),
         API_TEST(rows_of_a_table_are_whole_packets),
+        API_TEST(a_gather_has_no_streaming_store_beside_it),
         API_TEST(indices_known_when_planning_need_no_check),
         API_TEST(no_atomic_operation_is_on_floats),
     };
