@@ -9,6 +9,13 @@
 
 #include <cmocka.h>
 
+/* The stack that a thread needs. AddressSanitizer puts guard zones around every local. */
+#ifdef __SANITIZE_ADDRESS__
+enum { STACK_BYTES = 2048 << 10 };
+#else
+enum { STACK_BYTES = 512 << 10 };
+#endif
+
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 
 #endif

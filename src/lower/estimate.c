@@ -106,7 +106,7 @@ static void estimate_reduce(const weft_node *node, double *strides, weft_estimat
 weft_estimate weft_estimate_node(weft_arena *arena, const weft_request *request,
                                  const weft_node *node, const weft_estimate *const *operands)
 {
-    bool same_axes = node->count && !node->map;
+    bool same_axes = node->count && node->kind != WEFT_NODE_VIEW && node->kind != WEFT_NODE_GATHER;
     int rank = (same_axes ? node->operands[0] : node)->shape->rank;
     double *strides = WEFT_ALLOCATE(arena, double, rank);
     weft_estimate estimate = {.strides = strides};

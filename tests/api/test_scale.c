@@ -88,7 +88,7 @@ static void *run_deep_and_wide(void *arguments)
 
 TEST(a_small_stack_is_enough)
 {
-    enum { ROWS = 60, COLUMNS = 2048, STACK_BYTES = 512 << 10 };
+    enum { ROWS = 60, COLUMNS = 2048 };
     static int64_t x[ROWS][COLUMNS], y[COLUMNS];
     for (int k = 0; k < COLUMNS; k++)
         x[20][k] = k;

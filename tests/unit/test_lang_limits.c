@@ -5,13 +5,6 @@
 #include "lang/source.h"
 #include "lang_testing.h"
 
-/* AddressSanitizer puts guard zones around every local. */
-#ifdef __SANITIZE_ADDRESS__
-enum { STACK_BYTES = 2048 << 10 };
-#else
-enum { STACK_BYTES = 512 << 10 };
-#endif
-
 /* The program is `head`, `count` of `opening`, `middle`, and `count` of `closing`. */
 typedef struct pattern {
     const char *head, *opening, *middle, *closing;
