@@ -124,7 +124,7 @@ static void decide(weft_jobs *jobs, weft_job *job, bool has_choice, const weft_m
     }
     const weft_node *operand = rule->updates ? job->node->operands[0] : NULL;
     const weft_node *leaf = operand ? exact_leaf(jobs, operand) : NULL;
-    weft_job *earlier = maker_of(jobs, leaf);
+    weft_job *earlier = leaf ? maker_of(jobs, leaf) : NULL;
     if (!earlier)
         return;
     earlier->is_continued = true;

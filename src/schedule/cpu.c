@@ -198,7 +198,7 @@ static void plan_transposition(weft_scheduler *s, walk *w)
     int64_t bytes = 0;
     WEFT_EACH (load, w->turned.loads)
         bytes += weft_types[(*load)->type].size;
-    int64_t elements = weft_power_of_two_below(TRANSPOSED_BYTES / bytes);
+    int64_t elements = weft_power_of_two_below(TRANSPOSED_BYTES / weft_greatest(bytes, 1));
     w->turned_columns =
         weft_clamp(weft_power_of_two_above(along->extent), s->lanes, TRANSPOSED_COLUMNS);
     w->turned_rows = weft_clamp(weft_power_of_two_above(w->turned.across->extent), s->lanes,
