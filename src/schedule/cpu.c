@@ -238,6 +238,8 @@ static walk plan_walk(weft_scheduler *s)
     if (weft_cpu_folds_want_tiles(s, (int)last->position))
         w.column_tile = choose_column_tile(s, last);
     plan_transposition(s, &w);
+    if (!w.column_tile && !w.turned.loads.count)
+        weft_cpu_prefetch_rows(s, &w.loops);
     return w;
 }
 

@@ -21,4 +21,8 @@ void weft_cpu_stash_row(weft_scheduler *s, weft_stores stores);
  */
 void weft_cpu_prefetch(weft_scheduler *s, weft_values roots, bool is_row_pass);
 
+/* Many loads over short rows, as on a lattice, make no stream that the hardware can follow.
+ * Arranges for each to ask for its place in the next turn of the last loop but one. */
+void weft_cpu_prefetch_rows(weft_scheduler *s, const weft_loops *loops);
+
 #endif

@@ -47,6 +47,7 @@ struct weft_scheduler {
     int64_t copies;   /* of the code being built, that cutting the open loops has made */
     int stream_bytes; /* the least alignment at which large outputs go past the cache, or 0 */
     bool has_streamed;
+    weft_map ahead; /* from a load to the offset of what to prefetch beside it */
 };
 
 void weft_schedule_cpu(weft_scheduler *s);
