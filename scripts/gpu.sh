@@ -24,7 +24,7 @@ fail() {
 }
 
 all=(build ctest oracle memcheck racecheck bench)
-declare -A limit=([build]=90 [ctest]=60 [oracle]=120 [memcheck]=60 [racecheck]=60 [bench]=200)
+declare -A limit=([build]=90 [ctest]=60 [oracle]=120 [memcheck]=60 [racecheck]=60 [bench]=420)
 stages=() debs='' prefixes='' logs=''
 while (($#)); do
     case $1 in

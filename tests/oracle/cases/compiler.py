@@ -65,3 +65,4 @@ def cases() -> Iterator[Case]:
         "y = einsum('ij,ij->i', concatenate([-a, a]), b)",
         {"a": small(53, 3, dtype="float32"), "b": small(106, 3, dtype="float32")},
     )
+    yield Case("over-an-unread-input", "x = u + 1", {"x": small(9), "u": small(9)}, {"x": "x"})
