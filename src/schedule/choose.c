@@ -57,10 +57,10 @@ uint64_t weft_lane_variables(weft_scheduler *s, const weft_loops *own, int64_t *
     uint64_t variables = note_last_loop(own, longest);
     WEFT_EACH (store, s->nest->stores) {
         variables |= note_last_loop(store->loops, longest);
-        WEFT_EACH (loop, *store->loops)
-            if (!weft_index_is_constant(loop->begin) &&
-                loop == store->loops->items + store->loops->count - 1)
-                *most = weft_least(*most, weft_loop_length(loop));
+        const weft_loop *last =
+            store->loops->count ? &store->loops->items[store->loops->count - 1] : NULL;
+        if (last && !weft_index_is_constant(last->begin))
+            *most = weft_least(*most, weft_loop_length(last));
     }
     weft_values values = weft_stores_values(s->arena, s->nest->stores);
     WEFT_EACH (value, values) {

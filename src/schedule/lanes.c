@@ -188,8 +188,8 @@ const weft_ir *weft_load_in_lanes(weft_scheduler *s, const weft_memory *memory,
 {
     if (!has_lanes(index))
         return weft_ir_load(&s->builder, memory, index);
-    if (is_consecutive(index) && weft_can_move(s, memory, at_lane(s, index, 0), s->lane_count))
-        return weft_ir_load_lanes(&s->builder, memory, at_lane(s, index, 0), s->lanes,
+    if (is_consecutive(index) && weft_can_move(s, memory, weft_first_lane(s, index), s->lane_count))
+        return weft_ir_load_lanes(&s->builder, memory, weft_first_lane(s, index), s->lanes,
                                   s->lane_count);
     element elements[WEFT_MAX_LANES] = {0};
     for (int lane = 0; lane < s->lane_count; lane++)
@@ -279,8 +279,8 @@ void weft_store_values(weft_scheduler *s, weft_stores stores, const weft_ir *con
         if (!has_lanes(index)) {
             store_packet(s, store->memory, index, weft_ir_lane(&s->builder, value, 0), 1);
         } else if (is_consecutive(index) &&
-                   weft_can_move(s, store->memory, at_lane(s, index, 0), s->lane_count)) {
-            store_packet(s, store->memory, at_lane(s, index, 0),
+                   weft_can_move(s, store->memory, weft_first_lane(s, index), s->lane_count)) {
+            store_packet(s, store->memory, weft_first_lane(s, index),
                          weft_ir_broadcast(&s->builder, value, s->lanes), s->lane_count);
         } else {
             for (int lane = 0; lane < s->lane_count; lane++) {

@@ -7,7 +7,7 @@ enum {
     SHORT_ROW_PACKETS = 8,
     AHEAD_BYTES = 4096,
     CACHED_BYTES = 4 << 20, /* a smaller buffer is likely to be near already */
-    MAX_STREAMS = 8,        /* with more, loads are dense enough by themselves */
+    MAX_STREAMS = 8,        /* with more, only short rows are prefetched */
     LONGEST_ROW_BYTES = 1 << 15,
 };
 
