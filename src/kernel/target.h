@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef enum weft_dialect { WEFT_DIALECT_C, WEFT_DIALECT_CUDA } weft_dialect;
+typedef enum weft_dialect { WEFT_DIALECT_C, WEFT_DIALECT_CUDA, WEFT_DIALECT_OPENCL } weft_dialect;
 
 typedef struct weft_target {
     const char *name; /* "avx512", "sm_90" */

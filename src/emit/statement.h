@@ -1,0 +1,22 @@
+/* Statements in a dialect of C. */
+#ifndef WEFT_EMIT_STATEMENT_H
+#define WEFT_EMIT_STATEMENT_H
+
+#include "emit/expression.h"
+
+typedef struct weft_writer {
+    weft_emitter e;
+    weft_text text;
+    weft_map used;
+    WEFT_LIST(const weft_atom *) atoms; /* that have names in the open blocks */
+    int values, memories;
+} weft_writer;
+
+/* Gives memory the name by which the statements will know it. */
+const char *weft_name_memory(weft_writer *w, const weft_memory *memory);
+/* Finds the values that are needed. Only those are written. */
+void weft_mark_used(weft_writer *w, const weft_block *block);
+/* The statements of a block, and its closing brace. */
+void weft_write_block(weft_writer *w, int depth, const weft_block *block);
+
+#endif
