@@ -190,7 +190,8 @@ WEFT_API weft_status weft_context_wait(weft_context *context, void *stream);
 enum {
     WEFT_EXPLAIN_JSON = 1,   /* one JSON object in place of text */
     WEFT_EXPLAIN_SOURCE = 2, /* with each kernel's generated code */
-    WEFT_EXPLAIN_IR = 4      /* with the graph and each kernel's IR */
+    WEFT_EXPLAIN_IR = 4,     /* with the graph and each kernel's IR */
+    WEFT_EXPLAIN_DOT = 8     /* only a drawing of the steps and buffers, for Graphviz */
 };
 /* The steps that weft_plan_run() would take with these arguments. */
 WEFT_API char *weft_plan_explain(weft_plan *plan, const weft_argument *arguments, size_t count,

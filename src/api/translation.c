@@ -142,5 +142,8 @@ void weft_translation_print(weft_text *text, const weft_translation *translation
                          weft_nodes_in_order(arena, plan->output_count, translation->values));
         report.graph = weft_text_string(&graph);
     }
-    (flags & WEFT_EXPLAIN_JSON ? weft_report_print_json : weft_report_print)(text, &report);
+    if (flags & WEFT_EXPLAIN_DOT)
+        weft_report_print_dot(text, &report);
+    else
+        (flags & WEFT_EXPLAIN_JSON ? weft_report_print_json : weft_report_print)(text, &report);
 }

@@ -96,3 +96,20 @@ const char *weft_format_shape(weft_arena *arena, int rank, const int64_t *extent
     weft_text_add(&text, rank == 1 ? ",)" : ")");
     return text.bytes;
 }
+
+int weft_character_length(const char *string)
+{
+    const unsigned char *bytes = (const unsigned char *)string;
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (bytes[0] < 0x80)
+        return 1;
+    int length = bytes[0] < 0xc0 ? 0 : bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
+    uint32_t code = bytes[0] & (0xffU >> length);
+    for (int k = 1; k < length; k++) {
+        if ((bytes[k] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (bytes[k] & 0x3f);
+    }
+    bool is_surrogate = code >= 0xd800 && code < 0xe000;
+    return code >= least[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
+}

@@ -23,5 +23,7 @@ const char *weft_text_string(const weft_text *text);
 WEFT_PRINTF(2) const char *weft_format(weft_arena *arena, const char *format, ...);
 /* A shape as Python writes it: "()", "(3,)" or "(2, 3)". */
 const char *weft_format_shape(weft_arena *arena, int rank, const int64_t *extents);
+/* The length of the UTF-8 character that a string starts with, or 0 if there is none. */
+int weft_character_length(const char *string);
 
 #endif

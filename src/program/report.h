@@ -1,4 +1,4 @@
-/* Reports on a step program, as text for people and as JSON. */
+/* Reports on a step program, as text for people, as JSON and for Graphviz. */
 #ifndef WEFT_PROGRAM_REPORT_H
 #define WEFT_PROGRAM_REPORT_H
 
@@ -26,5 +26,6 @@ typedef struct weft_report {
 
 void weft_report_print(weft_text *text, const weft_report *report);
 void weft_report_print_json(weft_text *text, const weft_report *report);
+void weft_report_print_dot(weft_text *text, const weft_report *report);
 
 #endif

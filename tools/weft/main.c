@@ -49,7 +49,9 @@ static void explain(weft_job *job)
     const weft_options *options = job->options;
     unsigned flags = (options->json ? WEFT_EXPLAIN_JSON : 0) |
                      (options->source ? WEFT_EXPLAIN_SOURCE : 0) |
-                     (options->ir ? WEFT_EXPLAIN_IR : 0);
+                     (options->ir ? WEFT_EXPLAIN_IR : 0) | (options->dot ? WEFT_EXPLAIN_DOT : 0);
+    if (options->dot && flags != WEFT_EXPLAIN_DOT)
+        weft_refuse("--dot prints a drawing alone, so it cannot go with --json, --source or --ir");
     weft_job_plan(job);
     weft_job_allocate_fields(job);
     print_text(job->context, weft_plan_explain(job->plan, job->arguments, job->count, flags));

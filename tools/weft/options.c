@@ -59,6 +59,7 @@ static const option table[] = {
      "explain: compile for a GPU, without having one"},
     {"--source", "", FLAG, EXPLAIN, AT(source), "explain: show the generated code"},
     {"--ir", "", FLAG, EXPLAIN, AT(ir), "explain: show the graph and each kernel's IR"},
+    {"--dot", "", FLAG, EXPLAIN, AT(dot), "explain: draw the steps and buffers for Graphviz"},
     {"--json", "", FLAG, EXPLAIN | TIME, AT(json), "explain, time: print one JSON object"}};
 
 void weft_options_print_help(void)

@@ -27,7 +27,7 @@ typedef struct weft_options {
     weft_words program_files, outputs, fields;
     const char *device, *target, *lattice;
     int threads, repeat, dimensions; /* 0 if not given */
-    bool no_vectorize, no_verify, compress, source, ir, json;
+    bool no_vectorize, no_verify, compress, source, ir, dot, json;
 } weft_options;
 
 void weft_options_parse(weft_options *options, int argc, char **argv);
