@@ -26,9 +26,7 @@ typedef struct weft_graph weft_graph;
 typedef struct weft_expr weft_expr;
 
 /* Expands to an array of expressions and its length. */
-#define WEFT_EXPRS(...)                                                                            \
-    (const weft_expr *const[]){__VA_ARGS__},                                                       \
-        sizeof((const weft_expr *const[]){__VA_ARGS__}) / sizeof(const weft_expr *)
+#define WEFT_EXPRS(...) WEFT_COUNTED(const weft_expr *, __VA_ARGS__)
 
 /* The result is NULL only when memory runs out, and every call accepts that too. */
 WEFT_API weft_graph *weft_graph_new(weft_context *context);

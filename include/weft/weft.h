@@ -10,6 +10,21 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Expands to an array of `type` and its length. The array lasts at least to the end of the call
+ * that it is an argument of. */
+#ifdef __cplusplus
+#include <initializer_list>
+extern "C++" {
+template <typename T> using weft_array_of = T[];
+}
+#define WEFT_COUNTED(type, ...)                                                                    \
+    std::initializer_list<type>{__VA_ARGS__}.begin(),                                              \
+        sizeof(weft_array_of<type>{__VA_ARGS__}) / sizeof(type)
+#else
+#define WEFT_COUNTED(type, ...)                                                                    \
+    (type const[]){__VA_ARGS__}, sizeof((type const[]){__VA_ARGS__}) / sizeof(type)
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -149,9 +164,7 @@ WEFT_API weft_argument weft_argument_complex(const char *name, double real, doub
 #define WEFT_REAL weft_argument_real
 #define WEFT_COMPLEX weft_argument_complex
 /* Expands to an array of arguments and its length. */
-#define WEFT_ARGS(...)                                                                             \
-    (const weft_argument[]){__VA_ARGS__},                                                          \
-        sizeof((const weft_argument[]){__VA_ARGS__}) / sizeof(weft_argument)
+#define WEFT_ARGS(...) WEFT_COUNTED(weft_argument, __VA_ARGS__)
 
 /* Runs a program once. The context remembers recent plans, so a repeated call is cheap. */
 WEFT_API weft_status weft_eval(weft_context *context, const char *program,

@@ -40,9 +40,8 @@ int weft_toolkit_newest(int driver_version)
 bool weft_toolkit_find(const char *name, int driver_version,
                        bool (*accept)(void *data, const char *path), void *data)
 {
-    const char *roots[] = {
-        weft_setting("CUDA_HOME"),   weft_setting("CUDA_PATH"),    "/usr/local/cuda",
-        weft_setting("VIRTUAL_ENV"), weft_setting("CONDA_PREFIX"), WEFT_VENV};
+    const char *roots[] = {weft_setting("CUDA_HOME"), weft_setting("CUDA_PATH"), "/usr/local/cuda",
+                           weft_setting("VIRTUAL_ENV"), weft_setting("CONDA_PREFIX")};
     search s = {accept, .data = data};
     bool is_found = false;
     int newest = weft_toolkit_newest(driver_version);
