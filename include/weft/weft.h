@@ -62,6 +62,8 @@ typedef enum weft_type {
     WEFT_C128 = 14
 } weft_type;
 
+typedef enum weft_access { WEFT_READ = 1, WEFT_WRITE = 2, WEFT_READ_WRITE = 3 } weft_access;
+
 WEFT_API const char *weft_version(void);
 /* NumPy's name for a type, such as "float32"; NULL if `type` is not one. */
 WEFT_API const char *weft_type_name(weft_type type);

@@ -6,12 +6,6 @@
 
 typedef struct weft_kernel weft_kernel;
 
-typedef enum weft_access {
-    WEFT_READ = 1,
-    WEFT_WRITE = 2,
-    WEFT_READ_WRITE = WEFT_READ | WEFT_WRITE
-} weft_access;
-
 /* Every kernel's entry point is named `kernel`.
  *
  * On a CPU it is a weft_cpu_entry. arguments[k] is a buffer's address, or the address of a scalar's
