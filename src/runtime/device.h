@@ -4,6 +4,7 @@
 #ifndef WEFT_RUNTIME_DEVICE_H
 #define WEFT_RUNTIME_DEVICE_H
 
+#include "interpret/tape.h"
 #include "kernel/target.h"
 #include "program/report.h"
 
@@ -62,6 +63,9 @@ typedef struct weft_device_calls {
     /* A module stays loaded until it is unloaded and its queued launches have finished. */
     weft_status (*load)(weft_device *device, const weft_blob *blob, void **module,
                         weft_failure *failure);
+    /* The same for a device that runs tapes, and otherwise NULL. The tape is only lent. */
+    weft_status (*load_tape)(weft_device *device, const weft_tape *tape, void **module,
+                             weft_failure *failure);
     void (*unload)(weft_device *device, void *module);
     /* Each argument is a buffer's address, or the address of a scalar, which is read at once. */
     weft_status (*launch)(weft_device *device, const weft_queue *queue, const weft_call *call,
@@ -85,7 +89,8 @@ struct weft_device {
     const weft_device_calls *calls; /* NULL for a target with no device behind it */
     char name[32];                  /* as weft_open() takes it; equal names share memory */
     weft_target target;
-    weft_compiler *compiler;
+    weft_compiler *compiler; /* NULL if it only runs tapes */
+    weft_tape_limits tape_limits;
     bool has_own_memory;      /* kernels cannot reach the host's */
     weft_queue private_queue; /* for Weft's own uploads, which must not wait for a caller's work */
 };
