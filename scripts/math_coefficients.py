@@ -96,7 +96,7 @@ def function(series: Series, form: Format) -> str:
     low, high = map(mp.mpf, series.interval)
     coefficients, error = fit(series.target, series.weight, low, high, series.terms, form.bits)
     table = f"P_({series.name}_terms)"
-    lines = [f"const T *c = {table};", *evaluation([f"c[{i}]" for i in range(series.terms)])]
+    lines = [f"PACKET_TERMS T *c = {table};", *evaluation([f"c[{i}]" for i in range(series.terms)])]
     return (
         f"/* {series.meaning}.\n"
         f" * From {float(low):.4g} to {float(high):.4g}, with a weighted error of"

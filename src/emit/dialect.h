@@ -8,8 +8,13 @@
  * lanes that moves as one, and each op is written for every lane. */
 typedef struct weft_dialect_words {
     const char *preamble;
-    const char *shared, *barrier;
-    const char *exchange;                /* a format, of the value and the bit */
+    const char *global, *shared; /* address spaces */
+    const char *barrier;
+    const char *packet_type;             /* a format, of the element's tag and the lanes */
+    const char *lane;                    /* a format, of the packet and the lane */
+    const char *packet;                  /* a format, of the type and the list of lanes */
+    const char *exchange, *relay;        /* formats, of the type, the value and the bit: within a
+                                            sub-group, and beyond one */
     const char *atomic_add, *atomic_max; /* formats, of the bits, the address and the value */
     const char *unroll;                  /* a format, of the factor */
 } weft_dialect_words;

@@ -1,6 +1,8 @@
 /* Writing a kernel's signature in each dialect, around its statements. */
 #include "emit/emit.h"
 
+#include <string.h>
+
 #include "emit/statement.h"
 #include "packet/packet.h"
 
@@ -41,7 +43,66 @@ static void write_cuda_kernel(weft_writer *w, const weft_kernel *kernel)
                     kernel->launch.group_size);
     write_parameters(w, kernel);
     weft_text_add(&w->text, ")\n{\n    const i32 i0_ = blockIdx.x, i1_ = threadIdx.x;\n");
+    weft_write_shared(w, kernel->body);
     weft_write_block(w, 1, kernel->body);
+}
+
+/* The lines that make each argument of its parameters go in `body`. */
+static void write_opencl_parameters(weft_writer *w, const weft_kernel *kernel, weft_text *body)
+{
+    WEFT_EACH (parameter, kernel->parameters) {
+        const weft_memory *memory = parameter->memory;
+        const char *name = weft_name_memory(w, memory),
+                   *type =
+                       weft_emit_type(&w->e, memory->type == WEFT_BOOL ? WEFT_U8 : memory->type, 1);
+        weft_text_add(&w->text, parameter == kernel->parameters.items ? "\n    " : ",\n    ");
+        if (memory->space == WEFT_SPACE_SCALAR) {
+            weft_text_print(&w->text, "u64 %sbits", name);
+            weft_text_print(body, "    const %s %s = bitcast_%s_from_u%d(%sbits);\n", type, name,
+                            type, 8 * weft_types[memory->type].size, name);
+            continue;
+        }
+        const char *space = parameter->access == WEFT_READ ? "__global const" : "__global";
+        weft_text_print(&w->text, "%s u8 *%s%sbase, u64 %soffset", space,
+                        memory->may_alias ? "" : "restrict ", name, name);
+        weft_text_print(body, "    %s %s *%s = (%s %s *)(%sbase + %soffset);\n", space, type, name,
+                        space, type, name, name);
+    }
+}
+
+/* The statements are written first, since they decide what the attributes ask for. */
+static void write_opencl_kernel(weft_writer *w, const weft_kernel *kernel)
+{
+    weft_text body = {.arena = w->e.arena}, whole = body;
+    write_opencl_parameters(w, kernel, &body);
+    const char *parameters = weft_text_string(&w->text);
+    w->text = body;
+    weft_write_shared(w, kernel->body);
+    weft_write_block(w, 1, kernel->body);
+
+    int size = kernel->launch.group_size;
+    weft_text_print(&whole, "__attribute__((reqd_work_group_size(%d, 1, 1)))\n", size);
+    if (w->e.target->shuffles == WEFT_SHUFFLES_INTEL && strstr(w->text.bytes, " swap_"))
+        weft_text_print(&whole, "__attribute__((intel_reqd_sub_group_size(%d)))\n",
+                        w->e.target->subgroup_size);
+    weft_text_print(&whole, "__kernel void " WEFT_OPENCL_ENTRY "(%s)\n{\n", parameters);
+    weft_text_add(&whole, "    const i32 i0_ = get_group_id(0), i1_ = get_local_id(0);\n");
+    if (strstr(w->text.bytes, " relayed)"))
+        weft_text_print(&whole, "    __local u64 relayed[%d];\n", size);
+    weft_text_add(&whole, w->text.bytes);
+    w->text = whole;
+}
+
+/* What the packet layer cannot learn from an OpenCL compiler's own macros. */
+static void write_opencl_features(weft_text *prelude, const weft_target *target)
+{
+    static const char *const shuffles[] = {[WEFT_SHUFFLES_KHRONOS] = "KHRONOS",
+                                           [WEFT_SHUFFLES_INTEL] = "INTEL",
+                                           [WEFT_SHUFFLES_PTX] = "PTX"};
+    if (target->shuffles)
+        weft_text_print(prelude, "#define PACKET_SHUFFLES_%s\n", shuffles[target->shuffles]);
+    if (!target->lacks_wide_atomics)
+        weft_text_add(prelude, "#define PACKET_WIDE_ATOMICS\n");
 }
 
 weft_source weft_emit_kernel(weft_arena *arena, const weft_kernel *kernel,
@@ -51,8 +112,15 @@ weft_source weft_emit_kernel(weft_arena *arena, const weft_kernel *kernel,
                      .text = {.arena = arena}};
     weft_mark_used(&w, kernel->body);
     weft_text_add(&w.text, w.e.words->preamble);
-    (target->dialect == WEFT_DIALECT_CUDA ? write_cuda_kernel : write_cpu_kernel)(&w, kernel);
     weft_text prelude = {.arena = arena};
+    switch (target->dialect) {
+    case WEFT_DIALECT_C: write_cpu_kernel(&w, kernel); break;
+    case WEFT_DIALECT_CUDA: write_cuda_kernel(&w, kernel); break;
+    case WEFT_DIALECT_OPENCL:
+        write_opencl_features(&prelude, target);
+        write_opencl_kernel(&w, kernel);
+        break;
+    }
     weft_packet_source_for(&prelude, w.text.bytes);
     return (weft_source){weft_text_string(&prelude), w.text.bytes};
 }

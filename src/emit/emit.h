@@ -5,6 +5,11 @@
 #include "kernel/launch.h"
 #include "kernel/target.h"
 
+/* In OpenCL C `kernel` is a keyword, so the entry point has this name. Each buffer is two arguments
+ * there: a cl_mem or a pointer, and a cl_ulong of bytes past it. Each scalar is a cl_ulong, with
+ * the value in its low bytes. */
+#define WEFT_OPENCL_ENTRY "weft_kernel"
+
 /* A whole translation unit is `prelude` followed by `kernel`. It includes no header. */
 typedef struct weft_source {
     const char *prelude; /* the packet functions that the kernel calls */

@@ -14,9 +14,8 @@ static const char *name_of(const weft_emitter *e, const void *thing)
 
 const char *weft_emit_type(const weft_emitter *e, weft_type type, int lanes)
 {
-    if (e->target->is_gpu && lanes > 1)
-        return weft_format(e->arena, "packet<%sx1, %d>", weft_types[type].tag, lanes);
-    return weft_format(e->arena, "%sx%d", weft_types[type].tag, lanes);
+    return weft_format(e->arena, lanes > 1 ? e->words->packet_type : "%sx%d", weft_types[type].tag,
+                       lanes);
 }
 
 /* Whether no partial sum of the index can leave 32 bits, with room to spare for a divisor. */
@@ -117,7 +116,7 @@ static const char *emit_constant(const weft_emitter *e, weft_type type, weft_num
     int bits = 8 * weft_types[type].size;
     if (!weft_type_is(type, WEFT_KIND_FLOAT)) {
         bool is_plain = number.integer > -INT32_MAX && (type != WEFT_U64 || number.integer >= 0);
-        weft_text_print(&text, is_plain ? "(%sx1)%" PRId64 : "(%sx1)%#" PRIx64 "ull",
+        weft_text_print(&text, is_plain ? "(%sx1)%" PRId64 : "(%sx1)%#" PRIx64 "u",
                         weft_types[type].tag, number.integer);
     } else if (isfinite(number.real)) {
         weft_text_add_number(&text, number, type);
@@ -135,7 +134,7 @@ static const char *operand(const weft_emitter *e, const weft_ir *value, int lane
 {
     if (lane < 0 || value->lanes == 1)
         return name_of(e, value);
-    return weft_format(e->arena, "%s.lane[%d]", name_of(e, value), lane);
+    return weft_format(e->arena, e->words->lane, name_of(e, value), lane);
 }
 
 static const char *emit_op(const weft_emitter *e, const weft_ir *value, int lane)
@@ -170,7 +169,7 @@ static const char *emit_load(const weft_emitter *e, const weft_ir *value)
     const char *address =
         weft_emit_address_at(e, memory, value->index, value->count ? value->operands[0] : NULL);
     if (e->target->is_gpu)
-        return weft_format(e->arena, "*(const %s *)(%s)", type, address);
+        return weft_format(e->arena, "*(%sconst %s *)(%s)", e->words->global, type, address);
     if (value->number < value->lanes)
         return weft_format(e->arena, "load_first_%s(%s, %d)", type, address, value->number);
     return weft_format(e->arena, "load_%s(%s)", type, address);
@@ -180,7 +179,7 @@ static const char *emit_lane_by_lane(const weft_emitter *e, const weft_ir *value
 {
     weft_text text = {.arena = e->arena};
     for (int lane = 0; lane < value->lanes; lane++) {
-        weft_text_add(&text, lane ? ", " : "{{");
+        weft_text_add(&text, lane ? ", " : "");
         int picked = value->pattern ? value->pattern[lane] : 0;
         if (value->kind == WEFT_IR_OP)
             weft_text_add(&text, emit_op(e, value, lane));
@@ -190,8 +189,8 @@ static const char *emit_lane_by_lane(const weft_emitter *e, const weft_ir *value
         else
             weft_text_add(&text, name_of(e, value->operands[lane % value->count]));
     }
-    weft_text_add(&text, "}}");
-    return text.bytes;
+    return weft_format(e->arena, e->words->packet, weft_emit_type(e, value->type, value->lanes),
+                       text.bytes);
 }
 
 static const char *emit_in_vectors(const weft_emitter *e, const weft_ir *value)
@@ -226,7 +225,10 @@ const char *weft_emit_value(const weft_emitter *e, const weft_ir *value)
                            weft_emit_index(e, value->index));
     case WEFT_IR_LOAD: return emit_load(e, value);
     case WEFT_IR_EXCHANGE:
-        return weft_format(e->arena, e->words->exchange, name_of(e, first), value->number);
+        return weft_format(e->arena,
+                           value->number < e->target->subgroup_size ? e->words->exchange
+                                                                    : e->words->relay,
+                           weft_emit_type(e, value->type, 1), name_of(e, first), value->number);
     case WEFT_IR_LANE:
         return is_gpu ? operand(e, first, value->number)
                       : weft_format(e->arena, "lane_%s(%s, %d)",

@@ -83,6 +83,17 @@ static void write_declaration(weft_writer *w, int depth, const weft_memory *memo
          memory->end > 1 ? weft_format(w->e.arena, "[%" PRId64 "]", memory->end) : "");
 }
 
+void weft_write_shared(weft_writer *w, const weft_block *block)
+{
+    WEFT_EACH (statement, block->statements) {
+        if (statement->body)
+            weft_write_shared(w, statement->body);
+        else if (statement->kind == WEFT_STATEMENT_DECLARE &&
+                 statement->memory->space == WEFT_SPACE_SHARED)
+            write_declaration(w, 1, statement->memory);
+    }
+}
+
 static void write_store(weft_writer *w, int depth, const weft_statement *store)
 {
     const weft_emitter *e = &w->e;
@@ -103,7 +114,7 @@ static void write_store(weft_writer *w, int depth, const weft_statement *store)
         LINE(w, depth, "%s",
              weft_format(e->arena, atomic, 8 * weft_types[value->type].size, address, name));
     else if (e->target->is_gpu)
-        LINE(w, depth, "*(%s *)(%s) = %s;", type, address, name);
+        LINE(w, depth, "*(%s%s *)(%s) = %s;", e->words->global, type, address, name);
     else if (store->count < value->lanes)
         LINE(w, depth, "store_first_%s(%s, %s, %d);", type, address, name, store->count);
     else
@@ -145,7 +156,10 @@ void weft_write_block(weft_writer *w, int depth, const weft_block *block)
         name_atoms(w, depth, statement->index);
         switch (statement->kind) {
         case WEFT_STATEMENT_DEFINE: write_definition(w, depth, statement->value); break;
-        case WEFT_STATEMENT_DECLARE: write_declaration(w, depth, statement->memory); break;
+        case WEFT_STATEMENT_DECLARE:
+            if (statement->memory->space != WEFT_SPACE_SHARED)
+                write_declaration(w, depth, statement->memory);
+            break;
         case WEFT_STATEMENT_ATOMIC:
         case WEFT_STATEMENT_STORE: write_store(w, depth, statement); break;
         case WEFT_STATEMENT_LOOP: write_loop(w, depth, statement); break;

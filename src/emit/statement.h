@@ -16,6 +16,8 @@ typedef struct weft_writer {
 const char *weft_name_memory(weft_writer *w, const weft_memory *memory);
 /* Finds the values that are needed. Only those are written. */
 void weft_mark_used(weft_writer *w, const weft_block *block);
+/* Declares all the shared memory within a block. OpenCL allows it only at the top of a kernel. */
+void weft_write_shared(weft_writer *w, const weft_block *block);
 /* The statements of a block, and its closing brace. */
 void weft_write_block(weft_writer *w, int depth, const weft_block *block);
 

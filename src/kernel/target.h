@@ -7,6 +7,14 @@
 
 typedef enum weft_dialect { WEFT_DIALECT_C, WEFT_DIALECT_CUDA, WEFT_DIALECT_OPENCL } weft_dialect;
 
+/* How the work-items of an OpenCL device read each other's registers. */
+typedef enum weft_shuffles {
+    WEFT_SHUFFLES_NONE,
+    WEFT_SHUFFLES_KHRONOS,
+    WEFT_SHUFFLES_INTEL,
+    WEFT_SHUFFLES_PTX
+} weft_shuffles;
+
 typedef struct weft_target {
     const char *name; /* "avx512", "sm_90" */
     weft_dialect dialect;
@@ -15,7 +23,12 @@ typedef struct weft_target {
     int vector_registers;
     bool has_streaming_stores;
     int64_t cache_bytes; /* of the last level */
-    int subgroup_size;   /* GPUs: work-items that can exchange registers */
+    /* GPUs: work-items that are sure to exchange registers, or 1. An exchange with one further off
+     * may go through shared memory, and then the whole group must reach it. */
+    int subgroup_size;
+    int max_group_size; /* GPUs: a power of two, from 64 to 1024 */
+    weft_shuffles shuffles;
+    bool lacks_doubles, lacks_wide_atomics;
 } weft_target;
 
 #endif

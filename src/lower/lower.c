@@ -77,7 +77,7 @@ static weft_step make_step(lowering *l, const weft_target *target, const weft_ta
     weft_step step = task->step;
     weft_parameters parameters = task->parameters;
     if (task->nest) {
-        weft_order_folds(&l->builder, target->is_gpu, task->nest);
+        weft_order_folds(&l->builder, target, task->nest);
         weft_nest_verify(arena, task->nest);
         step.kernel = weft_schedule(l->builder.pool, target, task->nest);
     }

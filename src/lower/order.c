@@ -16,6 +16,7 @@ enum {
     GPU_WARP_WAYS = 128,
     GPU_GROUP_WAYS = 1024,
     GPU_ROW_WAYS = 4096, /* where the row is wanted again, and so is best kept in registers */
+    GPU_ITEM_WAYS = 4,   /* that one work-item can be asked to take */
     GPU_RUN = 64,
     HEAVY_WEIGHT = 600, /* of an operand that takes most of a work-item's registers */
     SHORT_ROW = 512,    /* that does not repay a tree of its own */
@@ -28,7 +29,7 @@ enum {
 typedef struct orderer {
     weft_rewriter rewriter;
     bool is_gpu, keeps_rows;
-    int64_t rows;
+    int64_t rows, most_ways;
 } orderer;
 
 /* The innermost loop that is not small, or else the innermost. */
@@ -100,7 +101,7 @@ static int64_t choose_ways(const orderer *o, const weft_ir *value, const weft_ir
         return fewest;
     int64_t run = (double)o->rows * (double)length < GPU_BUSY_ELEMENTS ? 2 : 8;
     return weft_clamp(weft_power_of_two_above(length) / run, fewest,
-                      o->keeps_rows ? GPU_ROW_WAYS : GPU_GROUP_WAYS);
+                      weft_least(o->keeps_rows ? GPU_ROW_WAYS : GPU_GROUP_WAYS, o->most_ways));
 }
 
 /* Folds over one loop, and leaves the resulting state in `operands`. */
@@ -186,9 +187,12 @@ static const weft_ir *order_fold(weft_rewriter *rewriter, const weft_ir *value,
     return made;
 }
 
-void weft_order_folds(weft_builder *builder, bool is_gpu, weft_nest *nest)
+void weft_order_folds(weft_builder *builder, const weft_target *target, weft_nest *nest)
 {
-    orderer o = {{builder, .fold = order_fold}, is_gpu, .rows = weft_loops_size(&nest->loops)};
+    orderer o = {{builder, .fold = order_fold},
+                 target->is_gpu,
+                 .rows = weft_loops_size(&nest->loops),
+                 .most_ways = (int64_t)GPU_ITEM_WAYS * target->max_group_size};
     WEFT_EACH (store, nest->stores)
         o.keeps_rows |= store->loops->count && store->value->has_folds;
     WEFT_EACH (store, nest->stores)

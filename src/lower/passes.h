@@ -25,7 +25,7 @@ void weft_simplify_loops(weft_builder *builder, bool is_gpu, weft_nest *nest);
 /* Appends the nest to `nests`: as several, if long folds are cut into pieces that run at once. */
 void weft_cut_folds(weft_buffers *buffers, weft_nest nest, weft_nests *nests);
 /* Fixes the order in which each fold combines its operands. */
-void weft_order_folds(weft_builder *builder, bool is_gpu, weft_nest *nest);
+void weft_order_folds(weft_builder *builder, const weft_target *target, weft_nest *nest);
 /* How many of a fold's outermost loops would best be one. */
 int64_t weft_fold_flat_loops(weft_arena *arena, const weft_ir *fold, bool is_gpu);
 /* The weight of the code that a fold runs for each element. */

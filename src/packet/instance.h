@@ -62,6 +62,10 @@
 #include "packet/vocabulary/reduce.h"
 #endif
 
+#if LANES == 1 && IS_PASTED
+#include "packet/vocabulary/group.h"
+#endif
+
 /* The math functions, for f32 and f64: packet/math/all.h lists their files in order. */
 #if IS_FLOAT
 #include "packet/math/all.h"

@@ -8,7 +8,7 @@
 
 enum {
     GROUP_SIZE = 256,
-    MAX_GROUP_SIZE = 1024,
+    SUBGROUP = 32, /* work-items that meet by exchanges */
     MAX_GROUPS = 1 << 30,
     MAX_LANES = 8,
     HEAVY_WEIGHT = 600,     /* of a body that gains nothing from a second lane */
@@ -106,18 +106,17 @@ static void share_between_subgroups(gpu *g, const weft_combiner *combiner, const
                                     int subgroups)
 {
     weft_scheduler *s = &g->s;
-    int width = s->target->subgroup_size;
-    const weft_index *own = weft_index_divide(s->pool, g->item, width);
+    const weft_index *own = weft_index_divide(s->pool, g->item, SUBGROUP);
     const weft_index *wanted =
         weft_index_add_scaled(s->pool, weft_index_modulo(s->pool, g->item, subgroups), subgroups,
                               weft_index_divide(s->pool, own, subgroups));
     const weft_memory *shared[WEFT_MAX_MEMBERS];
     for (int k = 0; k < combiner->count; k++)
         shared[k] = weft_build_memory(&s->builder, WEFT_SPACE_SHARED, combiner->name,
-                                      state[k]->type, 1, s->launch->group_size / width);
+                                      state[k]->type, 1, s->launch->group_size / SUBGROUP);
     if (s->builder.block->parent)
         barrier(s); /* an earlier turn may still be reading */
-    weft_build_guard(&s->builder, weft_index_modulo(s->pool, g->item, width), 0, 0);
+    weft_build_guard(&s->builder, weft_index_modulo(s->pool, g->item, SUBGROUP), 0, 0);
     for (int k = 0; k < combiner->count; k++)
         weft_build_store(&s->builder, shared[k], own, state[k]);
     weft_build_end(&s->builder);
@@ -140,11 +139,10 @@ static void merge_ways(gpu *g, const weft_accumulators *a, int f, int members)
         for (int lane = 0; lane < s->lanes; lane += 2 * bit)
             weft_ir_combine(&s->builder, combiner, true, ways[lane], combiner->count,
                             ways[lane + bit]);
-    int width = s->target->subgroup_size;
-    merge_by_exchange(s, combiner, ways[0], (int)weft_least(members, width));
-    if (members > width) {
-        share_between_subgroups(g, combiner, ways[0], members / width);
-        merge_by_exchange(s, combiner, ways[0], members / width);
+    merge_by_exchange(s, combiner, ways[0], (int)weft_least(members, SUBGROUP));
+    if (members > SUBGROUP) {
+        share_between_subgroups(g, combiner, ways[0], members / SUBGROUP);
+        merge_by_exchange(s, combiner, ways[0], members / SUBGROUP);
     }
     weft_record_fold(s, a->folds.items[f], ways[0]);
 }
@@ -256,7 +254,8 @@ static void store_row(weft_scheduler *s, row_stores *r)
 
 static int usual_group_size(const gpu *g)
 {
-    return g->weight > HEAVY_WEIGHT ? GROUP_SIZE / 2 : GROUP_SIZE;
+    return (int)weft_least(g->weight > HEAVY_WEIGHT ? GROUP_SIZE / 2 : GROUP_SIZE,
+                           g->s.target->max_group_size);
 }
 
 /* Teams past the last row repeat it, since all must reach each exchange, but they store nothing. */
@@ -358,6 +357,8 @@ static void schedule_squares(gpu *g, const weft_loop *along, const weft_transpos
     bool is_large = weft_least(along->extent, across->extent) >= LARGE_SIDE &&
                     g->weight * s->lanes * s->lanes <= LIGHT_SQUARE;
     int side = is_large ? 2 * SQUARES : SQUARES;
+    while (side * side > s->target->max_group_size)
+        side /= 2;
     int64_t columns = weft_ceil_divide(along->extent, (int64_t)side * s->lanes);
     int64_t rows = weft_ceil_divide(across->extent, (int64_t)side * s->lanes);
     int64_t tiles =
@@ -398,11 +399,11 @@ static void choose_lanes_and_team(gpu *g, const weft_loop *along)
     g->weight = weft_values_weight(values) + 1;
     lanes = g->weight > HEAVY_WEIGHT ? 1 : weft_least(lanes, weft_power_of_two_below(longest));
     lanes = weft_clamp(s->target->vector_bytes / widest, 1, lanes);
-    s->lanes = (int)weft_greatest(lanes, ways / MAX_GROUP_SIZE);
+    s->lanes = (int)weft_greatest(lanes, ways / s->target->max_group_size);
     g->team =
         (int)(ways > 1 ? ways / s->lanes
                        : weft_least(weft_power_of_two_above(weft_ceil_divide(longest, s->lanes)),
-                                    GROUP_SIZE));
+                                    weft_least(GROUP_SIZE, s->target->max_group_size)));
 }
 
 void weft_schedule_gpu(weft_scheduler *start)

@@ -20,14 +20,18 @@ static const weft_index *open_unit(weft_scheduler *s, int64_t units, int team)
         return weft_build_loop(&s->builder, weft_index_variable(pool, 0, 0, units - 1),
                                weft_index_variable(pool, 1, 1, units), 0, units - 1);
     }
-    int per_group = GROUP_SIZE / team;
+    /* A team that is wider than a sub-group meets at barriers, so it is a group by itself. */
+    int size = team > s->target->subgroup_size
+                   ? team
+                   : (int)weft_least(GROUP_SIZE, s->target->max_group_size);
+    int per_group = size / team;
     s->launch->tasks = weft_ceil_divide(units, per_group);
-    s->launch->group_size = GROUP_SIZE;
+    s->launch->group_size = size;
     if (s->launch->tasks > INT32_MAX)
         WEFT_REFUSE(s->arena, "a scan or a scatter is too large for one launch on this device");
-    const weft_index *unit = weft_index_add_scaled(
-        pool, weft_index_divide(pool, weft_index_axis(pool, 1, GROUP_SIZE), team), per_group,
-        weft_index_axis(pool, 0, s->launch->tasks));
+    const weft_index *unit =
+        weft_index_add_scaled(pool, weft_index_divide(pool, weft_index_axis(pool, 1, size), team),
+                              per_group, weft_index_axis(pool, 0, s->launch->tasks));
     return unit->high < units ? unit : weft_build_guard(&s->builder, unit, 0, units - 1);
 }
 

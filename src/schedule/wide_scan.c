@@ -193,7 +193,6 @@ static void scan_gpu_run(weft_scheduler *s, void *data, const weft_index *base, 
 void weft_schedule_wide_scan(weft_scheduler *s)
 {
     bool is_gpu = s->target->is_gpu;
-    WEFT_CHECK(s->arena, !is_gpu || s->target->subgroup_size % GPU_TEAM == 0);
     s->lanes = weft_sweep_lanes(s, is_gpu ? GPU_SHARE : CPU_RUN);
     weft_sweep_open(s, 0, GPU_TEAM);
     scanner c = {s, s->nest->sweep->combiner, s->nest->stores.items[0].loops->items,

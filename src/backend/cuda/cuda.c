@@ -37,7 +37,8 @@ static weft_status set_target(weft_device *device, const properties *p, int driv
                                    .vector_bytes = 16,
                                    .vector_registers = 255 / 4,
                                    .cache_bytes = p->cache_bytes,
-                                   .subgroup_size = p->warp_size};
+                                   .subgroup_size = p->warp_size,
+                                   .max_group_size = 1024};
     return WEFT_OK;
 }
 

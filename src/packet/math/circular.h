@@ -42,7 +42,7 @@ PACKET_INLINE u64 P_(two_over_pi_at)(unsigned bit)
  * Those before them give whole turns, and those after them are too small to matter. */
 PACKET_INLINE P_(angle) P_(reduce_far)(T x)
 {
-    const u64 unit = 1ULL << P_(fraction_bits), quarter_pi = 0xc90fdaa22168c235;
+    const u64 unit = (u64)1 << P_(fraction_bits), quarter_pi = 0xc90fdaa22168c235;
     u64 bits = P_(to_bits)(P_(abs)(x)), significand = bits % unit + unit;
     unsigned bit = (unsigned)(bits / unit) - P_(bias) - P_(fraction_bits) + 62;
     u64 middle = P_(two_over_pi_at)(bit + 64);

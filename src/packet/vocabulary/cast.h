@@ -15,7 +15,7 @@ PACKET_INLINE P CAST(P, FROM)(FROM a)
 #elif PACKET_NEON && LANES > 1 && BITS == FROM_BITS
     return (P)PACKET_UNARY(FROM, BITS, "fcvtz" PACKET_SIGN(IS_SIGNED), a);
 #else
-    const T highest = (T)(~0ULL >> (64 - BITS + IS_SIGNED)), lowest = (T)~highest;
+    const T highest = (T)(~(u64)0 >> (64 - BITS + IS_SIGNED)), lowest = (T)~highest;
     FROM number = FROM_(greater)(a, FROM_(broadcast)(lowest)); /* the lowest for a NaN */
 #if IS_SIGNED
     number = FROM_(select)(FROM_(eq)(a, a), number, FROM_(broadcast)(0));

@@ -8,6 +8,12 @@ PACKET_INLINE P BITCAST(P, FROM)(FROM a)
 {
 #if LANES > 1
     return (P)a;
+#elif PACKET_OPENCL
+    union {
+        FROM given;
+        P wanted;
+    } both = {a};
+    return both.wanted;
 #else
     P result;
 #if PACKET_CUDA

@@ -53,6 +53,8 @@ PACKET_INLINE P P_(sqrt)(P a)
     return PACKET_UNARY(P, BITS, "fsqrt", a);
 #elif PACKET_CUDA
     return PACKET_BY_WIDTH(BITS, __fsqrt_rn, __dsqrt_rn)(a);
+#elif PACKET_OPENCL
+    return sqrt(a);
 #else
     return PACKET_BY_REGISTER(P, a, a,
                               PACKET_EACH (lane, P_(part_lanes)) x[lane] =
@@ -130,7 +132,7 @@ PACKET_INLINE P P_(rint)(P a)
     return PACKET_UNARY(P, PACKET_ROUND PACKET_PS(BITS) " $8,", a);
 #elif PACKET_NEON
     return PACKET_UNARY(P, BITS, "frintn", a);
-#elif PACKET_CUDA
+#elif !PACKET_CPU
     return rint(a);
 #else
     /* From here up, every float is an integer. */
@@ -145,7 +147,7 @@ PACKET_INLINE P P_(floor)(P a)
     return PACKET_UNARY(P, PACKET_ROUND PACKET_PS(BITS) " $9,", a);
 #elif PACKET_NEON
     return PACKET_UNARY(P, BITS, "frintm", a);
-#elif PACKET_CUDA
+#elif !PACKET_CPU
     return floor(a);
 #else
     P nearest = P_(rint)(a);
@@ -159,7 +161,7 @@ PACKET_INLINE P P_(ceil)(P a)
     return PACKET_UNARY(P, PACKET_ROUND PACKET_PS(BITS) " $10,", a);
 #elif PACKET_NEON
     return PACKET_UNARY(P, BITS, "frintp", a);
-#elif PACKET_CUDA
+#elif !PACKET_CPU
     return ceil(a);
 #else
     return -P_(floor)(-a);
@@ -172,7 +174,7 @@ PACKET_INLINE P P_(trunc)(P a)
     return PACKET_UNARY(P, PACKET_ROUND PACKET_PS(BITS) " $11,", a);
 #elif PACKET_NEON
     return PACKET_UNARY(P, BITS, "frintz", a);
-#elif PACKET_CUDA
+#elif !PACKET_CPU
     return trunc(a);
 #else
     return P_(copysign)(P_(floor)(P_(abs)(a)), a);

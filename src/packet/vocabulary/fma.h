@@ -127,6 +127,8 @@ PACKET_INLINE P P_(fma)(P a, P b, P c)
     return P_(emulate_fma)(a, b, c);
 #elif LANES == 1 && PACKET_CUDA
     return PACKET_BY_WIDTH(BITS, __fmaf_rn, __fma_rn)(a, b, c);
+#elif LANES == 1 && PACKET_OPENCL
+    return fma(a, b, c);
 #elif LANES == 1 && __has_builtin(__builtin_assoc_barrier)
     /* gcc would turn -fma(a, b, c) into fma(-a, b, -c), which gives a zero the other sign. */
     return __builtin_assoc_barrier(PACKET_BY_WIDTH(BITS, __builtin_fmaf, __builtin_fma)(a, b, c));

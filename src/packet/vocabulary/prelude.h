@@ -2,34 +2,63 @@
 
 #if defined(__CUDACC__)
 #define PACKET_CUDA 1
+#define PACKET_OPENCL 0
 #define PACKET_CPU 0
 #define PACKET_INLINE static __device__ __forceinline__
 #define PACKET_OUTLINE static __device__ __noinline__
 #define PACKET_TABLE static __device__ const
 /* An f64 takes one instruction to fetch from constant memory, and two as a literal. */
 #define PACKET_WIDE_CONSTANT static __constant__
+#define PACKET_TERMS const
 #pragma nv_diag_suppress 177 /* a function is not used */
 typedef bool packet_bool;
+#elif defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__)
+#pragma OPENCL FP_CONTRACT OFF
+#define PACKET_CUDA 0
+#define PACKET_OPENCL 1
+#define PACKET_CPU 0
+#define PACKET_INLINE static inline __attribute__((always_inline))
+#define PACKET_OUTLINE static __attribute__((noinline))
+#define PACKET_TABLE static __constant
+#define PACKET_WIDE_CONSTANT PACKET_TABLE
+#define PACKET_TERMS __constant
+typedef unsigned char packet_bool; /* a bool can be neither an argument nor a vector's lane */
 #else
 #define PACKET_CUDA 0
+#define PACKET_OPENCL 0
 #define PACKET_CPU 1
 #define PACKET_INLINE static inline __attribute__((always_inline, unused))
 #define PACKET_OUTLINE static __attribute__((noinline, unused))
 #define PACKET_TABLE static __attribute__((unused)) const
 #define PACKET_WIDE_CONSTANT PACKET_TABLE
+#define PACKET_TERMS const /* what a pointer into a table points to */
 typedef _Bool packet_bool;
 #endif
 
 typedef signed char i8;
 typedef short i16;
 typedef int i32;
-typedef long long i64;
 typedef unsigned char u8;
 typedef unsigned short u16, f16, bf16;
 typedef unsigned u32;
-typedef unsigned long long u64;
 typedef float f32;
+#if PACKET_OPENCL
+typedef long i64;
+typedef unsigned long u64;
+#else
+typedef long long i64;
+typedef unsigned long long u64;
+#endif
+#if !PACKET_OPENCL
 typedef double f64;
+#elif defined(cl_khr_fp64)
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double f64;
+#endif
+#if defined(PACKET_WIDE_ATOMICS)
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#endif
 
 /* Each x86 level includes the one before. */
 #if PACKET_CPU && defined(__x86_64__)
@@ -52,7 +81,7 @@ typedef double f64;
 #else
 #define PACKET_NEON 0
 #endif
-#if PACKET_CUDA || PACKET_AVX2 || PACKET_NEON || defined(__FP_FAST_FMA)
+#if !PACKET_CPU || PACKET_AVX2 || PACKET_NEON || defined(__FP_FAST_FMA)
 #define PACKET_HAS_FMA 1
 #else
 #define PACKET_HAS_FMA 0
@@ -180,9 +209,11 @@ PACKET_INLINE void stream_fence(void)
 #endif
 }
 
+#if !PACKET_OPENCL
 PACKET_INLINE void prefetch(const void *address)
 {
 #if PACKET_CPU
     __builtin_prefetch(address);
 #endif
 }
+#endif

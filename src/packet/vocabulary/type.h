@@ -3,6 +3,9 @@
 
 #if LANES == 1
 typedef T P;
+#elif PACKET_OPENCL
+/* It only moves as one, and needs no more alignment than the widest access. */
+typedef T P __attribute__((ext_vector_type(LANES), aligned(BYTES < 16 ? BYTES : 16)));
 #elif IS_BOOL
 /* A mask is one bit a lane where there are mask registers, and bits past the last lane mean
  * nothing. Elsewhere it is a vector of 0 and -1, with lanes as wide as one register allows. */
@@ -27,7 +30,7 @@ typedef i64 P PACKET_VECTOR(8 * LANES);
 typedef T P PACKET_VECTOR(BYTES);
 #endif
 
-#if !IS_BOOL && (LANES > 1 || PACKET_CPU)
+#if !IS_BOOL && PACKET_CPU
 typedef P P_(unaligned) PACKET_ANYWHERE;
 #if BYTES <= 16
 typedef T P_(register) PACKET_VECTOR(16);

@@ -8,7 +8,7 @@ PACKET_TABLE T P_(exp_terms)[] = {
 
 PACKET_INLINE P P_(exp_series)(P x)
 {
-    const T *c = P_(exp_terms);
+    PACKET_TERMS T *c = P_(exp_terms);
     P sum = P_(broadcast)(c[4]);
     sum = P_(horner)(sum, x, c[3]);
     sum = P_(horner)(sum, x, c[2]);
@@ -24,7 +24,7 @@ PACKET_TABLE T P_(exp2_terms)[] = {
 
 PACKET_INLINE P P_(exp2_series)(P x)
 {
-    const T *c = P_(exp2_terms);
+    PACKET_TERMS T *c = P_(exp2_terms);
     P sum = P_(broadcast)(c[4]);
     sum = P_(horner)(sum, x, c[3]);
     sum = P_(horner)(sum, x, c[2]);
@@ -40,7 +40,7 @@ PACKET_TABLE T P_(exp_twice_terms)[] = {
 
 PACKET_INLINE P P_(exp_twice_series)(P x)
 {
-    const T *c = P_(exp_twice_terms);
+    PACKET_TERMS T *c = P_(exp_twice_terms);
     P sum = P_(broadcast)(c[4]);
     sum = P_(horner)(sum, x, c[3]);
     sum = P_(horner)(sum, x, c[2]);
@@ -56,7 +56,7 @@ PACKET_TABLE T P_(exp_tail_terms)[] = {
 
 PACKET_INLINE P P_(exp_tail_series)(P x)
 {
-    const T *c = P_(exp_tail_terms);
+    PACKET_TERMS T *c = P_(exp_tail_terms);
     P sum = P_(broadcast)(c[4]);
     sum = P_(horner)(sum, x, c[3]);
     sum = P_(horner)(sum, x, c[2]);
@@ -72,7 +72,7 @@ PACKET_TABLE T P_(sinh_terms)[] = {
 
 PACKET_INLINE P P_(sinh_series)(P x)
 {
-    const T *c = P_(sinh_terms);
+    PACKET_TERMS T *c = P_(sinh_terms);
     P sum = P_(broadcast)(c[2]);
     sum = P_(horner)(sum, x, c[1]);
     sum = P_(horner)(sum, x, c[0]);
@@ -86,7 +86,7 @@ PACKET_TABLE T P_(cosh_terms)[] = {
 
 PACKET_INLINE P P_(cosh_series)(P x)
 {
-    const T *c = P_(cosh_terms);
+    PACKET_TERMS T *c = P_(cosh_terms);
     P sum = P_(broadcast)(c[2]);
     sum = P_(horner)(sum, x, c[1]);
     sum = P_(horner)(sum, x, c[0]);
@@ -100,7 +100,7 @@ PACKET_TABLE T P_(tanh_terms)[] = {
 
 PACKET_INLINE P P_(tanh_series)(P x)
 {
-    const T *c = P_(tanh_terms);
+    PACKET_TERMS T *c = P_(tanh_terms);
     P sum = P_(broadcast)(c[4]);
     sum = P_(horner)(sum, x, c[3]);
     sum = P_(horner)(sum, x, c[2]);
@@ -117,7 +117,7 @@ PACKET_TABLE T P_(log_terms)[] = {
 
 PACKET_INLINE P P_(log_series)(P x)
 {
-    const T *c = P_(log_terms);
+    PACKET_TERMS T *c = P_(log_terms);
     P square = x * x;
     P even = P_(broadcast)(c[6]);
     even = P_(horner)(even, square, c[4]);
@@ -138,7 +138,7 @@ PACKET_TABLE T P_(long_log_terms)[] = {
 
 PACKET_INLINE P P_(long_log_series)(P x)
 {
-    const T *c = P_(long_log_terms);
+    PACKET_TERMS T *c = P_(long_log_terms);
     P sum = P_(broadcast)(c[2]);
     sum = P_(horner)(sum, x, c[1]);
     sum = P_(horner)(sum, x, c[0]);
@@ -153,7 +153,7 @@ PACKET_TABLE T P_(inverse_cbrt_terms)[] = {
 
 PACKET_INLINE P P_(inverse_cbrt_series)(P x)
 {
-    const T *c = P_(inverse_cbrt_terms);
+    PACKET_TERMS T *c = P_(inverse_cbrt_terms);
     P sum = P_(broadcast)(c[5]);
     sum = P_(horner)(sum, x, c[4]);
     sum = P_(horner)(sum, x, c[3]);
@@ -170,7 +170,7 @@ PACKET_TABLE T P_(sin_terms)[] = {
 
 PACKET_INLINE P P_(sin_series)(P x)
 {
-    const T *c = P_(sin_terms);
+    PACKET_TERMS T *c = P_(sin_terms);
     P sum = P_(broadcast)(c[2]);
     sum = P_(horner)(sum, x, c[1]);
     sum = P_(horner)(sum, x, c[0]);
@@ -184,7 +184,7 @@ PACKET_TABLE T P_(cos_terms)[] = {
 
 PACKET_INLINE P P_(cos_series)(P x)
 {
-    const T *c = P_(cos_terms);
+    PACKET_TERMS T *c = P_(cos_terms);
     P sum = P_(broadcast)(c[2]);
     sum = P_(horner)(sum, x, c[1]);
     sum = P_(horner)(sum, x, c[0]);
@@ -198,7 +198,7 @@ PACKET_TABLE T P_(tan_terms)[] = {
 
 PACKET_INLINE P P_(tan_series)(P x)
 {
-    const T *c = P_(tan_terms);
+    PACKET_TERMS T *c = P_(tan_terms);
     P sum = P_(broadcast)(c[5]);
     sum = P_(horner)(sum, x, c[4]);
     sum = P_(horner)(sum, x, c[3]);
@@ -215,7 +215,7 @@ PACKET_TABLE T P_(asin_terms)[] = {
 
 PACKET_INLINE P P_(asin_series)(P x)
 {
-    const T *c = P_(asin_terms);
+    PACKET_TERMS T *c = P_(asin_terms);
     P sum = P_(broadcast)(c[4]);
     sum = P_(horner)(sum, x, c[3]);
     sum = P_(horner)(sum, x, c[2]);
@@ -232,7 +232,7 @@ PACKET_TABLE T P_(atan_terms)[] = {
 
 PACKET_INLINE P P_(atan_series)(P x)
 {
-    const T *c = P_(atan_terms);
+    PACKET_TERMS T *c = P_(atan_terms);
     P square = x * x;
     P even = P_(broadcast)(c[6]);
     even = P_(horner)(even, square, c[4]);

@@ -10,7 +10,7 @@ PACKET_WIDE_CONSTANT T P_(exp_terms)[] = {
 
 PACKET_INLINE P P_(exp_series)(P x)
 {
-    const T *c = P_(exp_terms);
+    PACKET_TERMS T *c = P_(exp_terms);
     P square = x * x;
     P even = P_(broadcast)(c[10]);
     even = P_(horner)(even, square, c[8]);
@@ -36,7 +36,7 @@ PACKET_WIDE_CONSTANT T P_(exp2_terms)[] = {
 
 PACKET_INLINE P P_(exp2_series)(P x)
 {
-    const T *c = P_(exp2_terms);
+    PACKET_TERMS T *c = P_(exp2_terms);
     P square = x * x;
     P even = P_(broadcast)(c[10]);
     even = P_(horner)(even, square, c[8]);
@@ -62,7 +62,7 @@ PACKET_WIDE_CONSTANT T P_(exp_twice_terms)[] = {
 
 PACKET_INLINE P P_(exp_twice_series)(P x)
 {
-    const T *c = P_(exp_twice_terms);
+    PACKET_TERMS T *c = P_(exp_twice_terms);
     P square = x * x;
     P even = P_(broadcast)(c[10]);
     even = P_(horner)(even, square, c[8]);
@@ -88,7 +88,7 @@ PACKET_WIDE_CONSTANT T P_(exp_tail_terms)[] = {
 
 PACKET_INLINE P P_(exp_tail_series)(P x)
 {
-    const T *c = P_(exp_tail_terms);
+    PACKET_TERMS T *c = P_(exp_tail_terms);
     P square = x * x;
     P even = P_(broadcast)(c[8]);
     even = P_(horner)(even, square, c[6]);
@@ -112,7 +112,7 @@ PACKET_WIDE_CONSTANT T P_(sinh_terms)[] = {
 
 PACKET_INLINE P P_(sinh_series)(P x)
 {
-    const T *c = P_(sinh_terms);
+    PACKET_TERMS T *c = P_(sinh_terms);
     P sum = P_(broadcast)(c[4]);
     sum = P_(horner)(sum, x, c[3]);
     sum = P_(horner)(sum, x, c[2]);
@@ -129,7 +129,7 @@ PACKET_WIDE_CONSTANT T P_(cosh_terms)[] = {
 
 PACKET_INLINE P P_(cosh_series)(P x)
 {
-    const T *c = P_(cosh_terms);
+    PACKET_TERMS T *c = P_(cosh_terms);
     P sum = P_(broadcast)(c[4]);
     sum = P_(horner)(sum, x, c[3]);
     sum = P_(horner)(sum, x, c[2]);
@@ -147,7 +147,7 @@ PACKET_WIDE_CONSTANT T P_(tanh_terms)[] = {
 
 PACKET_INLINE P P_(tanh_series)(P x)
 {
-    const T *c = P_(tanh_terms);
+    PACKET_TERMS T *c = P_(tanh_terms);
     P square = x * x;
     P even = P_(broadcast)(c[11]);
     even = P_(horner)(even, square, c[9]);
@@ -173,7 +173,7 @@ PACKET_WIDE_CONSTANT T P_(log_terms)[] = {
 
 PACKET_INLINE P P_(log_series)(P x)
 {
-    const T *c = P_(log_terms);
+    PACKET_TERMS T *c = P_(log_terms);
     P sum = P_(broadcast)(c[6]);
     sum = P_(horner)(sum, x, c[5]);
     sum = P_(horner)(sum, x, c[4]);
@@ -192,7 +192,7 @@ PACKET_WIDE_CONSTANT T P_(long_log_terms)[] = {
 
 PACKET_INLINE P P_(long_log_series)(P x)
 {
-    const T *c = P_(long_log_terms);
+    PACKET_TERMS T *c = P_(long_log_terms);
     P sum = P_(broadcast)(c[6]);
     sum = P_(horner)(sum, x, c[5]);
     sum = P_(horner)(sum, x, c[4]);
@@ -211,7 +211,7 @@ PACKET_WIDE_CONSTANT T P_(inverse_cbrt_terms)[] = {
 
 PACKET_INLINE P P_(inverse_cbrt_series)(P x)
 {
-    const T *c = P_(inverse_cbrt_terms);
+    PACKET_TERMS T *c = P_(inverse_cbrt_terms);
     P sum = P_(broadcast)(c[5]);
     sum = P_(horner)(sum, x, c[4]);
     sum = P_(horner)(sum, x, c[3]);
@@ -229,7 +229,7 @@ PACKET_WIDE_CONSTANT T P_(sin_terms)[] = {
 
 PACKET_INLINE P P_(sin_series)(P x)
 {
-    const T *c = P_(sin_terms);
+    PACKET_TERMS T *c = P_(sin_terms);
     P sum = P_(broadcast)(c[5]);
     sum = P_(horner)(sum, x, c[4]);
     sum = P_(horner)(sum, x, c[3]);
@@ -247,7 +247,7 @@ PACKET_WIDE_CONSTANT T P_(cos_terms)[] = {
 
 PACKET_INLINE P P_(cos_series)(P x)
 {
-    const T *c = P_(cos_terms);
+    PACKET_TERMS T *c = P_(cos_terms);
     P sum = P_(broadcast)(c[5]);
     sum = P_(horner)(sum, x, c[4]);
     sum = P_(horner)(sum, x, c[3]);
@@ -267,7 +267,7 @@ PACKET_WIDE_CONSTANT T P_(tan_terms)[] = {
 
 PACKET_INLINE P P_(tan_series)(P x)
 {
-    const T *c = P_(tan_terms);
+    PACKET_TERMS T *c = P_(tan_terms);
     P square = x * x;
     P even = P_(broadcast)(c[13]);
     even = P_(horner)(even, square, c[11]);
@@ -296,7 +296,7 @@ PACKET_WIDE_CONSTANT T P_(asin_terms)[] = {
 
 PACKET_INLINE P P_(asin_series)(P x)
 {
-    const T *c = P_(asin_terms);
+    PACKET_TERMS T *c = P_(asin_terms);
     P square = x * x;
     P even = P_(broadcast)(c[11]);
     even = P_(horner)(even, square, c[9]);
@@ -325,7 +325,7 @@ PACKET_WIDE_CONSTANT T P_(atan_terms)[] = {
 
 PACKET_INLINE P P_(atan_series)(P x)
 {
-    const T *c = P_(atan_terms);
+    PACKET_TERMS T *c = P_(atan_terms);
     P square = x * x;
     P even = P_(broadcast)(c[19]);
     even = P_(horner)(even, square, c[17]);

@@ -9,7 +9,7 @@ PACKET_TABLE T P_(erf_terms)[] = {
 
 PACKET_INLINE P P_(erf_series)(P x)
 {
-    const T *c = P_(erf_terms);
+    PACKET_TERMS T *c = P_(erf_terms);
     P sum = P_(broadcast)(c[6]);
     sum = P_(horner)(sum, x, c[5]);
     sum = P_(horner)(sum, x, c[4]);
@@ -28,7 +28,7 @@ PACKET_TABLE T P_(log_erfc_terms)[] = {
 
 PACKET_INLINE P P_(log_erfc_series)(P x)
 {
-    const T *c = P_(log_erfc_terms);
+    PACKET_TERMS T *c = P_(log_erfc_terms);
     P sum = P_(broadcast)(c[6]);
     sum = P_(horner)(sum, x, c[5]);
     sum = P_(horner)(sum, x, c[4]);
@@ -47,7 +47,7 @@ PACKET_TABLE T P_(erfc_terms)[] = {
 
 PACKET_INLINE P P_(erfc_series)(P x)
 {
-    const T *c = P_(erfc_terms);
+    PACKET_TERMS T *c = P_(erfc_terms);
     P square = x * x;
     P even = P_(broadcast)(c[8]);
     even = P_(horner)(even, square, c[6]);
@@ -72,7 +72,7 @@ PACKET_TABLE T P_(ndtri_terms)[] = {
 
 PACKET_INLINE P P_(ndtri_series)(P x)
 {
-    const T *c = P_(ndtri_terms);
+    PACKET_TERMS T *c = P_(ndtri_terms);
     P square = x * x;
     P even = P_(broadcast)(c[10]);
     even = P_(horner)(even, square, c[8]);
@@ -97,7 +97,7 @@ PACKET_TABLE T P_(ndtri_tail_terms)[] = {
 
 PACKET_INLINE P P_(ndtri_tail_series)(P x)
 {
-    const T *c = P_(ndtri_tail_terms);
+    PACKET_TERMS T *c = P_(ndtri_tail_terms);
     P sum = P_(broadcast)(c[6]);
     sum = P_(horner)(sum, x, c[5]);
     sum = P_(horner)(sum, x, c[4]);
@@ -117,7 +117,7 @@ PACKET_TABLE T P_(lgamma_terms)[] = {
 
 PACKET_INLINE P P_(lgamma_series)(P x)
 {
-    const T *c = P_(lgamma_terms);
+    PACKET_TERMS T *c = P_(lgamma_terms);
     P square = x * x;
     P even = P_(broadcast)(c[11]);
     even = P_(horner)(even, square, c[9]);
@@ -142,7 +142,7 @@ PACKET_TABLE T P_(stirling_terms)[] = {
 
 PACKET_INLINE P P_(stirling_series)(P x)
 {
-    const T *c = P_(stirling_terms);
+    PACKET_TERMS T *c = P_(stirling_terms);
     P sum = P_(broadcast)(c[3]);
     sum = P_(horner)(sum, x, c[2]);
     sum = P_(horner)(sum, x, c[1]);
@@ -159,7 +159,7 @@ PACKET_TABLE T P_(digamma_terms)[] = {
 
 PACKET_INLINE P P_(digamma_series)(P x)
 {
-    const T *c = P_(digamma_terms);
+    PACKET_TERMS T *c = P_(digamma_terms);
     P square = x * x;
     P even = P_(broadcast)(c[13]);
     even = P_(horner)(even, square, c[11]);
@@ -186,7 +186,7 @@ PACKET_TABLE T P_(far_digamma_terms)[] = {
 
 PACKET_INLINE P P_(far_digamma_series)(P x)
 {
-    const T *c = P_(far_digamma_terms);
+    PACKET_TERMS T *c = P_(far_digamma_terms);
     P sum = P_(broadcast)(c[4]);
     sum = P_(horner)(sum, x, c[3]);
     sum = P_(horner)(sum, x, c[2]);

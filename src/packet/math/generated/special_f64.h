@@ -10,7 +10,7 @@ PACKET_WIDE_CONSTANT T P_(erf_terms)[] = {
 
 PACKET_INLINE P P_(erf_series)(P x)
 {
-    const T *c = P_(erf_terms);
+    PACKET_TERMS T *c = P_(erf_terms);
     P square = x * x;
     P even = P_(broadcast)(c[11]);
     even = P_(horner)(even, square, c[9]);
@@ -39,7 +39,7 @@ PACKET_WIDE_CONSTANT T P_(log_erfc_terms)[] = {
 
 PACKET_INLINE P P_(log_erfc_series)(P x)
 {
-    const T *c = P_(log_erfc_terms);
+    PACKET_TERMS T *c = P_(log_erfc_terms);
     P square = x * x;
     P even = P_(broadcast)(c[16]);
     even = P_(horner)(even, square, c[14]);
@@ -75,7 +75,7 @@ PACKET_WIDE_CONSTANT T P_(erfc_terms)[] = {
 
 PACKET_INLINE P P_(erfc_series)(P x)
 {
-    const T *c = P_(erfc_terms);
+    PACKET_TERMS T *c = P_(erfc_terms);
     P square = x * x;
     P even = P_(broadcast)(c[21]);
     even = P_(horner)(even, square, c[19]);
@@ -115,7 +115,7 @@ PACKET_WIDE_CONSTANT T P_(ndtri_terms)[] = {
 
 PACKET_INLINE P P_(ndtri_series)(P x)
 {
-    const T *c = P_(ndtri_terms);
+    PACKET_TERMS T *c = P_(ndtri_terms);
     P square = x * x;
     P even = P_(broadcast)(c[22]);
     even = P_(horner)(even, square, c[20]);
@@ -156,7 +156,7 @@ PACKET_WIDE_CONSTANT T P_(ndtri_tail_terms)[] = {
 
 PACKET_INLINE P P_(ndtri_tail_series)(P x)
 {
-    const T *c = P_(ndtri_tail_terms);
+    PACKET_TERMS T *c = P_(ndtri_tail_terms);
     P square = x * x;
     P even = P_(broadcast)(c[19]);
     even = P_(horner)(even, square, c[17]);
@@ -195,7 +195,7 @@ PACKET_WIDE_CONSTANT T P_(lgamma_terms)[] = {
 
 PACKET_INLINE P P_(lgamma_series)(P x)
 {
-    const T *c = P_(lgamma_terms);
+    PACKET_TERMS T *c = P_(lgamma_terms);
     P square = x * x;
     P even = P_(broadcast)(c[27]);
     even = P_(horner)(even, square, c[25]);
@@ -238,7 +238,7 @@ PACKET_WIDE_CONSTANT T P_(stirling_terms)[] = {
 
 PACKET_INLINE P P_(stirling_series)(P x)
 {
-    const T *c = P_(stirling_terms);
+    PACKET_TERMS T *c = P_(stirling_terms);
     P square = x * x;
     P even = P_(broadcast)(c[11]);
     even = P_(horner)(even, square, c[9]);
@@ -270,7 +270,7 @@ PACKET_WIDE_CONSTANT T P_(digamma_terms)[] = {
 
 PACKET_INLINE P P_(digamma_series)(P x)
 {
-    const T *c = P_(digamma_terms);
+    PACKET_TERMS T *c = P_(digamma_terms);
     P square = x * x;
     P even = P_(broadcast)(c[27]);
     even = P_(horner)(even, square, c[25]);
@@ -315,7 +315,7 @@ PACKET_WIDE_CONSTANT T P_(far_digamma_terms)[] = {
 
 PACKET_INLINE P P_(far_digamma_series)(P x)
 {
-    const T *c = P_(far_digamma_terms);
+    PACKET_TERMS T *c = P_(far_digamma_terms);
     P square = x * x;
     P even = P_(broadcast)(c[11]);
     even = P_(horner)(even, square, c[9]);
