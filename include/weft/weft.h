@@ -182,10 +182,16 @@ typedef struct weft_plan weft_plan;
 WEFT_API weft_plan *weft_plan_new(weft_context *context, const char *program,
                                   const weft_argument *arguments, size_t count);
 WEFT_API void weft_plan_release(weft_plan *plan);
+/* Whether a run would take the inputs among these arguments, for a caller that keeps several plans
+ * of one program. It records no failure. */
+WEFT_API bool weft_plan_accepts(const weft_plan *plan, const weft_argument *arguments,
+                                size_t count);
 
 /* An output's type is that of its value, before any cast to the tensor bound to it. A result with
  * no name in the program is called "result", and its members "result[0]" and so on. */
 WEFT_API int weft_plan_output_count(const weft_plan *plan);
+/* Whether the outputs are the members of a tuple, which may have only one. */
+WEFT_API bool weft_plan_result_is_tuple(const weft_plan *plan);
 WEFT_API const char *weft_plan_output_name(const weft_plan *plan, int output);
 WEFT_API weft_type weft_plan_output_type(const weft_plan *plan, int output);
 WEFT_API int weft_plan_output_rank(const weft_plan *plan, int output);

@@ -101,6 +101,7 @@ static void define_by_result(weft_plan *plan, weft_scope *scope, const weft_outc
         add_output(scope, &outputs, result);
     weft_plan_set_ports(plan, scope, outputs.count, outputs.items);
     weft_watch_add_checks(plan, scope, true);
+    plan->result_is_tuple = is_tuple;
     if (outputs.count == 1)
         plan->result_port = plan->input_count;
 }

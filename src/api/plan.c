@@ -176,6 +176,23 @@ int weft_plan_find_port(const weft_plan *plan, const weft_argument *argument)
     return port ? *port : -1;
 }
 
+bool weft_plan_accepts(const weft_plan *plan, const weft_argument *arguments, size_t count)
+{
+    weft_failure failure;
+    if (!plan || weft_arguments_check(plan->context, arguments, count, &failure))
+        return false;
+    int bound = 0;
+    for (size_t k = 0; k < count; k++) {
+        if (weft_argument_is_output(&arguments[k]))
+            continue;
+        int port = weft_plan_find_port(plan, &arguments[k]);
+        if (port < 0 || !weft_argument_suits(&arguments[k], &plan->inputs[port]))
+            return false;
+        bound++;
+    }
+    return bound == plan->input_count;
+}
+
 const char *weft_plan_port_name(const weft_plan *plan, int port)
 {
     int output = port - plan->input_count;
@@ -217,6 +234,11 @@ static const weft_tensor *sketch_of(const weft_plan *plan, int output)
 int weft_plan_output_count(const weft_plan *plan)
 {
     return plan ? plan->output_count : 0;
+}
+
+bool weft_plan_result_is_tuple(const weft_plan *plan)
+{
+    return plan && plan->result_is_tuple;
 }
 
 const char *weft_plan_output_name(const weft_plan *plan, int output)

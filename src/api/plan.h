@@ -39,6 +39,7 @@ struct weft_plan {
     weft_tensor *sketches;              /* for each output, the tensor that WEFT_NEW would make */
     weft_map input_ports, output_ports; /* from a name to its int */
     int result_port;                    /* what a NULL name binds, or -1 */
+    bool result_is_tuple;
     WEFT_LIST(weft_expected) expected;
     const weft_node *check;     /* for the hidden port of watch.h, or NULL if there is none */
     struct weft_places *places; /* that its failures name */

@@ -50,6 +50,24 @@ TEST(a_scalar_that_shaped_the_plan_is_pinned)
     weft_plan_release(plan);
 }
 
+TEST(a_plan_says_which_inputs_it_accepts)
+{
+    float x[] = {1, 2, 3, 4}, y[3];
+    weft_argument n = WEFT_INT("n", 1), in = WEFT_IN("x", VECTOR(x));
+    weft_plan *plan = make_plan("roll(x, n),", WEFT_ARGS(n, in));
+    assert_true(weft_plan_result_is_tuple(plan));
+    assert_true(weft_plan_accepts(plan, WEFT_ARGS(in, WEFT_OUT(NULL, VECTOR(y)), n)));
+    assert_false(weft_plan_accepts(plan, WEFT_ARGS(in)));
+    assert_false(weft_plan_accepts(plan, WEFT_ARGS(in, WEFT_INT("n", 2))));
+    assert_false(weft_plan_accepts(plan, WEFT_ARGS(in, WEFT_INT("m", 1))));
+    assert_false(weft_plan_accepts(plan, WEFT_ARGS(n, WEFT_IN("x", VECTOR(y)))));
+    assert_false(weft_plan_accepts(plan, WEFT_ARGS(n, WEFT_IN("x", NULL))));
+    weft_plan_release(plan);
+    plan = make_plan("roll(x, n)", WEFT_ARGS(n, in));
+    assert_false(weft_plan_result_is_tuple(plan));
+    weft_plan_release(plan);
+}
+
 TEST(a_scalar_must_fit_the_type_that_it_meets)
 {
     int8_t x[] = {1, 2};
@@ -227,6 +245,7 @@ int main(void)
     const struct CMUnitTest tests[] = {API_TEST(eval_binds_names_in_each_direction),
                                        API_TEST(each_kind_of_scalar_changes_between_runs),
                                        API_TEST(a_scalar_that_shaped_the_plan_is_pinned),
+                                       API_TEST(a_plan_says_which_inputs_it_accepts),
                                        API_TEST(a_scalar_must_fit_the_type_that_it_meets),
                                        API_TEST(a_plan_with_no_outputs_named_has_its_result),
                                        API_TEST(an_output_takes_a_same_kind_cast),
