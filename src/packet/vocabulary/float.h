@@ -53,7 +53,7 @@ PACKET_INLINE P P_(sqrt)(P a)
     return PACKET_UNARY(P, BITS, "fsqrt", a);
 #elif PACKET_CUDA
     return PACKET_BY_WIDTH(BITS, __fsqrt_rn, __dsqrt_rn)(a);
-#elif PACKET_OPENCL
+#elif !PACKET_CPU
     return sqrt(a);
 #else
     return PACKET_BY_REGISTER(P, a, a,

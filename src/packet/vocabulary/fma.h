@@ -127,7 +127,7 @@ PACKET_INLINE P P_(fma)(P a, P b, P c)
     return P_(emulate_fma)(a, b, c);
 #elif LANES == 1 && PACKET_CUDA
     return PACKET_BY_WIDTH(BITS, __fmaf_rn, __fma_rn)(a, b, c);
-#elif LANES == 1 && PACKET_OPENCL
+#elif LANES == 1 && !PACKET_CPU
     return fma(a, b, c);
 #elif LANES == 1 && __has_builtin(__builtin_assoc_barrier)
     /* gcc would turn -fma(a, b, c) into fma(-a, b, -c), which gives a zero the other sign. */

@@ -26,13 +26,18 @@ typedef unsigned char packet_bool; /* a bool can be neither an argument nor a ve
 #else
 #define PACKET_CUDA 0
 #define PACKET_OPENCL 0
+#if defined(SYCL_LANGUAGE_VERSION)
+#define PACKET_CPU 0
+typedef bool packet_bool;
+#else
 #define PACKET_CPU 1
+typedef _Bool packet_bool;
+#endif
 #define PACKET_INLINE static inline __attribute__((always_inline, unused))
 #define PACKET_OUTLINE static __attribute__((noinline, unused))
 #define PACKET_TABLE static __attribute__((unused)) const
 #define PACKET_WIDE_CONSTANT PACKET_TABLE
 #define PACKET_TERMS const /* what a pointer into a table points to */
-typedef _Bool packet_bool;
 #endif
 
 typedef signed char i8;
@@ -210,7 +215,7 @@ PACKET_INLINE void stream_fence(void)
 }
 
 #if !PACKET_OPENCL
-PACKET_INLINE void prefetch(const void *address)
+PACKET_INLINE void prefetch(__attribute__((unused)) const void *address)
 {
 #if PACKET_CPU
     __builtin_prefetch(address);
