@@ -5,11 +5,13 @@
 
 #include "backend/cpu/cpu.h"
 #include "backend/cuda/cuda.h"
+#include "backend/opencl/opencl.h"
 #include "base/integer.h"
 #include "runtime/process.h"
 
-static const weft_backend *const backends[] = {&weft_cpu_backend, &weft_cuda_backend};
-static const char device_names[] = "cpu, cpu:jit and cuda[:N]";
+static const weft_backend *const backends[] = {&weft_cpu_backend, &weft_cuda_backend,
+                                               &weft_opencl_backend};
+static const char device_names[] = "cpu, cpu:jit, cuda[:N] and opencl[:N]";
 
 weft_status weft_backends_open(const char *name, weft_device **device, weft_failure *failure)
 {
@@ -30,9 +32,10 @@ weft_status weft_backends_open_target(const char *name, weft_device **device, we
         if (prefix && !strncmp(name, prefix, strlen(prefix)))
             return backends[k]->open_target(name, device, failure);
     }
-    return weft_fail(failure, WEFT_ERROR_INPUT,
-                     "unknown target \"%s\"; a target is a GPU architecture, such as sm_90",
-                     name ? name : "");
+    return weft_fail(
+        failure, WEFT_ERROR_INPUT,
+        "unknown target \"%s\"; a target is opencl, or a GPU architecture such as sm_90",
+        name ? name : "");
 }
 
 void weft_backends_describe(weft_text *text)

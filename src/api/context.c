@@ -41,8 +41,7 @@ static weft_status read_blas_setting(weft_context *context, weft_failure *failur
     return WEFT_OK;
 }
 
-static weft_context *open_with(weft_status (*open)(const char *, weft_device **, weft_failure *),
-                               const char *name)
+weft_context *weft_context_open(weft_opener *open, void *data)
 {
     weft_context *context = malloc(sizeof *context);
     if (!context)
@@ -51,7 +50,7 @@ static weft_context *open_with(weft_status (*open)(const char *, weft_device **,
                               .plans = {.capacity = REMEMBERED_PLANS, .matches = weft_eval_fits},
                               .vectorize = true};
     weft_failure failure;
-    if (read_blas_setting(context, &failure) || open(name, &context->device, &failure)) {
+    if (read_blas_setting(context, &failure) || open(data, &context->device, &failure)) {
         context->opening = failure;
         weft_device_close(context->device);
         context->device = NULL;
@@ -60,14 +59,24 @@ static weft_context *open_with(weft_status (*open)(const char *, weft_device **,
     return context;
 }
 
+static weft_status open_device(void *name, weft_device **device, weft_failure *failure)
+{
+    return weft_backends_open(name, device, failure);
+}
+
+static weft_status open_target(void *name, weft_device **device, weft_failure *failure)
+{
+    return weft_backends_open_target(name, device, failure);
+}
+
 weft_context *weft_open(const char *device)
 {
-    return open_with(weft_backends_open, device);
+    return weft_context_open(open_device, (void *)device);
 }
 
 weft_context *weft_open_target(const char *target)
 {
-    return open_with(weft_backends_open_target, target);
+    return weft_context_open(open_target, (void *)target);
 }
 
 weft_context *weft_context_retain(weft_context *context)
@@ -116,8 +125,9 @@ weft_status weft_context_wait(weft_context *context, void *stream)
     if (status)
         return status;
     weft_failure failure;
+    weft_queue queue = {.stream = weft_device_stream(context->device, stream)};
     if (weft_device_require(context->device, &failure) ||
-        weft_watch_wait(context, &(weft_queue){.stream = stream}, &failure))
+        weft_watch_wait(context, &queue, &failure))
         return weft_context_fail(context, &failure);
     return WEFT_OK;
 }

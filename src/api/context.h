@@ -19,6 +19,10 @@ struct weft_context {
     const struct weft_custom *_Atomic customs;
 };
 
+/* As a back end's `open`, but of anything that leads to a device. */
+typedef weft_status weft_opener(void *data, weft_device **device, weft_failure *failure);
+weft_context *weft_context_open(weft_opener *open, void *data);
+
 /* Keeps a context alive until a matching weft_context_release(). Accepts NULL. */
 weft_context *weft_context_retain(weft_context *context);
 /* Records the calling thread's failure, and returns its status. */

@@ -68,7 +68,8 @@ static void settle_new_outputs(const weft_frame *frame, bool has_succeeded)
 static weft_status execute(weft_frame *frame, const weft_variant *variant, void *stream,
                            bool is_queued, weft_failure *failure)
 {
-    weft_queue queue = {stream, frame->plan->threads};
+    weft_queue queue = {weft_device_stream(frame->plan->context->device, stream),
+                        frame->plan->threads};
     weft_status status = frame->is_plain ? WEFT_OK : make_new_outputs(frame, failure);
     if (!status)
         status = frame->plan->check
@@ -132,7 +133,7 @@ static void explain(weft_text *text, void *data)
 {
     const question *q = data;
     weft_translation translation = weft_translate(text->arena, q->frame);
-    if (q->frame->plan->target.is_gpu)
+    if (q->frame->plan->target.is_gpu && q->frame->plan->context->device->compiler)
         weft_executable_release(weft_translation_compile(&translation));
     weft_translation_print(text, &translation, q->flags);
 }

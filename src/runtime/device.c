@@ -2,6 +2,13 @@
 #include "runtime/device.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+int weft_device_number(const char *text)
+{
+    size_t digits = strspn(text, "0123456789");
+    return digits && digits <= 6 && !text[digits] ? (int)strtol(text, NULL, 10) : -1;
+}
 
 void weft_device_close(weft_device *device)
 {

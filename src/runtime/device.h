@@ -89,9 +89,10 @@ struct weft_device {
     const weft_device_calls *calls; /* NULL for a target with no device behind it */
     char name[32];                  /* as weft_open() takes it; equal names share memory */
     weft_target target;
-    weft_compiler *compiler; /* NULL if it only runs tapes */
+    weft_compiler *compiler; /* NULL if it only runs tapes, or only shows source */
     weft_tape_limits tape_limits;
     bool has_own_memory;      /* kernels cannot reach the host's */
+    void *default_stream;     /* what a NULL stream stands for, if that has a handle */
     weft_queue private_queue; /* for Weft's own uploads, which must not wait for a caller's work */
 };
 
@@ -107,6 +108,13 @@ typedef struct weft_backend {
     void (*describe)(weft_text *text);
 } weft_backend;
 
+static inline void *weft_device_stream(const weft_device *device, void *stream)
+{
+    return stream ? stream : device->default_stream;
+}
+
+/* The number in a device's or a target's name, which is a short run of digits; or -1. */
+int weft_device_number(const char *text);
 /* Accepts NULL. */
 void weft_device_close(weft_device *device);
 weft_status weft_device_wait(weft_device *device, const weft_queue *queue, weft_failure *failure);

@@ -1,8 +1,10 @@
 """The oracle's options, and the threads that run its jobs ahead of pytest's reports."""
 
 import os
+import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -19,6 +21,22 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--seeds", type=int, default=100, help="how many random programs (default: 100)")
     add("--first-seed", type=int, default=0, help="the first random program (default: 0)")
     add("--jobs", type=int, help="threads (default: one a core, or 1 under pytest-xdist)")
+    add("--sample", type=int, default=1, metavar="N", help="run a fixed one in N of the tests")
+
+
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    """A test's name alone decides whether it is in a sample, so new tests displace no others."""
+    share = config.getoption("sample", 1)
+    if share < 1:
+        raise pytest.UsageError(f"--sample takes 1 or more, not {share}")
+    dropped = {
+        item
+        for item in items
+        if item.path.is_relative_to(Path(__file__).parent)
+        and zlib.crc32(item.name.encode()) % share
+    }
+    config.hook.pytest_deselected(items=list(dropped))
+    items[:] = [item for item in items if item not in dropped]
 
 
 @pytest.fixture(scope="session")

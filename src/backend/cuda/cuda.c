@@ -18,13 +18,6 @@ typedef struct properties {
 /* What a target with no device is taken to have: an H100's. */
 static const properties typical = {90, 50 << 20, 32};
 
-/* The value of a short run of digits, or -1. */
-static int read_number(const char *text)
-{
-    size_t digits = strspn(text, "0123456789");
-    return digits && digits <= 6 && !text[digits] ? (int)strtol(text, NULL, 10) : -1;
-}
-
 static weft_status set_target(weft_device *device, const properties *p, int driver_version,
                               weft_failure *failure)
 {
@@ -60,7 +53,7 @@ static weft_status examine(const weft_driver *driver, int number, int *handle, p
 
 static weft_status open_gpu(const char *detail, weft_device **device, weft_failure *failure)
 {
-    int number = detail ? read_number(detail) : 0;
+    int number = detail ? weft_device_number(detail) : 0;
     if (number < 0)
         return weft_fail(failure, WEFT_ERROR_INPUT,
                          "unknown device \"cuda:%s\"; a GPU goes by its number, as in cuda:0",
@@ -89,7 +82,7 @@ static const char target_prefix[] = "sm_";
 static weft_status open_target(const char *target, weft_device **device, weft_failure *failure)
 {
     properties p = typical;
-    p.architecture = read_number(target + strlen(target_prefix));
+    p.architecture = weft_device_number(target + strlen(target_prefix));
     if (p.architecture < 0)
         return weft_fail(failure, WEFT_ERROR_INPUT,
                          "unknown target \"%s\"; a CUDA target is sm_ and a number, such as sm_90",

@@ -21,8 +21,8 @@ PACKET_OUTLINE P P_(scale_far)(P a, P n)
     MASK overflows = P_(above)(n, P_(bias) + 2);
     a = P_(replace)(vanishes, 0, P_(select)(overflows, P_(infinity)(), a));
     n = P_(replace)(MASK_(or)(vanishes, overflows), 0, n);
-    P half = P_(shifted_exponent)(n, 0.5F), rest = n - (half - P_(exponent_shifter));
-    return a * P_(power_of_two)(half) * P_(power_of_two)(rest + P_(exponent_shifter));
+    P halved = P_(shifted_exponent)(n, 0.5F), rest = n - (halved - P_(exponent_shifter));
+    return a * P_(power_of_two)(halved) * P_(power_of_two)(rest + P_(exponent_shifter));
 }
 
 /* a * 2^n, rounded once, for an `a` near 1. Where n is far out of range, `a` is ignored. */
@@ -68,9 +68,9 @@ PACKET_INLINE P P_(expm1)(P x)
     P_(power) e = P_(exp_in_parts)(limited, P_(broadcast)(0));
     /* Halved, because 2^n overflows before the result does. */
     P scale = P_(power_of_two)(e.shifted - (T)1);
-    P half = P_(fma)(scale, e.tail, P_(fma)(scale, e.head, scale - (T)0.5));
+    P halved = P_(fma)(scale, e.tail, P_(fma)(scale, e.head, scale - (T)0.5));
     MASK is_tiny = P_(below)(P_(abs)(x), P_(negligible) * P_(negligible));
-    return P_(select)(is_tiny, x, half + half);
+    return P_(select)(is_tiny, x, halved + halved);
 }
 
 PACKET_OUTLINE P P_(sigmoid_far)(P x, T limit, P result)

@@ -3,14 +3,14 @@
 /* Turns |x|^y into x^y, and supplies C's results where y log |x| has no value. */
 PACKET_OUTLINE P P_(pow_special)(P x, P y, P result)
 {
-    P size = P_(abs)(x), infinity = P_(infinity)(), half = y * (T)0.5;
+    P size = P_(abs)(x), infinity = P_(infinity)(), halved = y * (T)0.5;
     MASK is_extreme = MASK_(or)(P_(equals)(size, 0), P_(eq)(size, infinity));
     P limit = P_(replace)(MASK_(xor)(P_(below)(size, 1), P_(below)(y, 0)), 0, infinity);
     result = P_(select)(MASK_(and)(is_extreme, P_(eq)(y, y)), limit, result);
 
     MASK is_whole = P_(eq)(P_(rint)(y), y);
     result = P_(replace)(MASK_(and)(P_(equals)(size, 1), is_whole), 1, result);
-    MASK is_odd = MASK_(and)(is_whole, P_(ne)(P_(rint)(half), half));
+    MASK is_odd = MASK_(and)(is_whole, P_(ne)(P_(rint)(halved), halved));
     result = P_(select)(is_odd, P_(copysign)(result, x), result);
     MASK is_complex = MASK_(and)(P_(below)(x, 0), MASK_(not )(MASK_(or)(is_whole, is_extreme)));
     result = P_(select)(is_complex, P_(not_a_number)(), result);

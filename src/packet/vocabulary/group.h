@@ -9,8 +9,10 @@ PACKET_INLINE P P_(swap_word)(P a, int bits)
     return a;
 #elif defined(PACKET_SHUFFLES_INTEL)
     return intel_sub_group_shuffle_xor(a, bits);
-#else
+#elif defined(PACKET_SHUFFLES_KHRONOS)
     return sub_group_shuffle_xor(a, bits);
+#else
+    return a; /* a work-item is its own sub-group */
 #endif
 }
 #endif
