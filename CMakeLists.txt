@@ -60,6 +60,9 @@ include(cmake/embed.cmake)
 file(GLOB templates CONFIGURE_DEPENDS src/packet/instance.h src/packet/pair.h
      src/packet/vocabulary/*.h src/packet/math/*.h src/packet/math/generated/*.h)
 weft_embed(weft_objects weft_packet_templates ${PROJECT_SOURCE_DIR}/src ${templates})
+weft_embed(weft_objects weft_export_templates ${PROJECT_SOURCE_DIR}/src
+           ${PROJECT_SOURCE_DIR}/src/export/templates/opening.h
+           ${PROJECT_SOURCE_DIR}/src/export/templates/running.h)
 
 add_library(weft SHARED)
 add_library(weft_static STATIC)

@@ -35,6 +35,7 @@ BELOW = {
         "src/backend/opencl",
     ],
     "src/io": [],
+    "src/export": ["src/api", "src/io"],
     "tools": [],
     "examples": [],
     "bench": [],

@@ -45,6 +45,10 @@ WEFT_API weft_status weft_archive_save(weft_context *context, const char *path,
                                        const char *const *names, const weft_tensor *const *tensors,
                                        size_t count, unsigned flags);
 
+/* Writes a CPU's plan as NAME.c, which `path` names, and NAME.h beside it. They define
+ * `int NAME(...)` with the plan's inputs and then its outputs, and need only libc and libm. */
+WEFT_API weft_status weft_plan_export(const weft_plan *plan, const char *path);
+
 #ifdef __cplusplus
 }
 #endif

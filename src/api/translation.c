@@ -46,39 +46,46 @@ static bool has_library(void *data)
 }
 
 /* As an input and as an output, it has the number that leads to the address after the ports'. */
-static void add_hidden_port(weft_arena *arena, const weft_frame *frame, weft_request *request,
+static void add_hidden_port(weft_arena *arena, const weft_plan *plan, weft_request *request,
                             weft_binding *bindings, const weft_node **values)
 {
-    bindings[frame->port_count] =
-        (weft_binding){"%check", {.type = WEFT_I64}, .alignment = sizeof(int64_t)};
-    weft_overlap *overlaps = WEFT_ALLOCATE(arena, weft_overlap, frame->overlap_count + 1);
-    for (int k = 0; k < frame->overlap_count; k++)
-        overlaps[k] = frame->overlaps[k];
-    overlaps[request->overlap_count++] =
-        (weft_overlap){request->output_count, frame->port_count, true};
+    int port = plan->input_count + plan->output_count;
+    bindings[port] = (weft_binding){"%check", {.type = WEFT_I64}, .alignment = sizeof(int64_t)};
+    weft_overlap *overlaps = WEFT_ALLOCATE(arena, weft_overlap, request->overlap_count + 1);
+    for (int k = 0; k < request->overlap_count; k++)
+        overlaps[k] = request->overlaps[k];
+    overlaps[request->overlap_count++] = (weft_overlap){request->output_count, port, true};
     request->overlaps = overlaps;
-    request->input_count = frame->port_count + 1;
-    values[request->output_count++] = frame->plan->check;
+    request->input_count = port + 1;
+    values[request->output_count++] = plan->check;
+}
+
+weft_request weft_plan_request(weft_arena *arena, const weft_plan *plan, weft_binding *bindings,
+                               const weft_node **values, const weft_overlap *overlaps,
+                               int overlap_count)
+{
+    weft_request request = {.target = &plan->target,
+                            .input_count = plan->input_count,
+                            .output_count = plan->output_count,
+                            .overlap_count = overlap_count,
+                            .inputs = bindings,
+                            .outputs = bindings + plan->input_count,
+                            .values = values,
+                            .overlaps = overlaps};
+    if (plan->check)
+        add_hidden_port(arena, plan, &request, bindings, values);
+    return request;
 }
 
 weft_translation weft_translate(weft_arena *arena, const weft_frame *frame)
 {
     const weft_plan *plan = frame->plan;
     weft_frame_check(arena, frame);
-    weft_binding *bindings = describe_ports(arena, frame);
     const weft_node **values = find_values(arena, frame);
-    weft_request request = {.target = &plan->target,
-                            .input_count = plan->input_count,
-                            .output_count = plan->output_count,
-                            .overlap_count = frame->overlap_count,
-                            .inputs = bindings,
-                            .outputs = bindings + plan->input_count,
-                            .values = values,
-                            .overlaps = frame->overlaps,
-                            .has_library = has_library,
-                            .library_data = plan->context};
-    if (plan->check)
-        add_hidden_port(arena, frame, &request, bindings, values);
+    weft_request request = weft_plan_request(arena, plan, describe_ports(arena, frame), values,
+                                             frame->overlaps, frame->overlap_count);
+    request.has_library = has_library;
+    request.library_data = plan->context;
     const weft_program *program = weft_lower(arena, &request);
 
     int count = program->steps.count;

@@ -14,6 +14,12 @@ typedef struct weft_translation {
     weft_usage *usages;   /* by step, once it is compiled */
 } weft_translation;
 
+/* A request with no library. There is a binding for each port and a value for each output, and both
+ * lists have room for the hidden port, which this adds. */
+weft_request weft_plan_request(weft_arena *arena, const weft_plan *plan, weft_binding *bindings,
+                               const weft_node **values, const weft_overlap *overlaps,
+                               int overlap_count);
+
 /* Checks the frame, lowers the plan for it, and emits each kernel. */
 weft_translation weft_translate(weft_arena *arena, const weft_frame *frame);
 /* The caller releases the result. */

@@ -20,14 +20,16 @@ static void write_parameters(weft_writer *w, const weft_kernel *kernel)
 }
 
 /* The body is a function of its own, since only parameters are reliably taken as restricted. */
-static void write_cpu_kernel(weft_writer *w, const weft_kernel *kernel)
+static void write_cpu_kernel(weft_writer *w, const weft_kernel *kernel, const char *linkage,
+                             const char *name)
 {
-    weft_text_add(&w->text, "static inline void run_tasks(");
+    weft_text_print(&w->text, "static inline void %s_tasks(", name);
     write_parameters(w, kernel);
     weft_text_add(&w->text, ",\n    i64 i0_, i64 i1_)\n{\n");
     weft_write_block(w, 1, kernel->body);
-    weft_text_add(&w->text,
-                  "\nvoid kernel(void *const *arguments, i64 begin, i64 end)\n{\n    run_tasks(");
+    weft_text_print(&w->text,
+                    "\n%svoid %s(void *const *arguments, i64 begin, i64 end)\n{\n    %s_tasks(",
+                    linkage, name, name);
     for (int k = 0; k < kernel->parameters.count; k++) {
         const weft_memory *memory = kernel->parameters.items[k].memory;
         if (memory->space == WEFT_SPACE_SCALAR)
@@ -105,16 +107,31 @@ static void write_opencl_features(weft_text *prelude, const weft_target *target)
         weft_text_add(prelude, "#define PACKET_WIDE_ATOMICS\n");
 }
 
-weft_source weft_emit_kernel(weft_arena *arena, const weft_kernel *kernel,
-                             const weft_target *target)
+static weft_writer start_writing(weft_arena *arena, const weft_kernel *kernel,
+                                 const weft_target *target)
 {
     weft_writer w = {{arena, target, .words = weft_dialect_words_of(target)},
                      .text = {.arena = arena}};
     weft_mark_used(&w, kernel->body);
     weft_text_add(&w.text, w.e.words->preamble);
+    return w;
+}
+
+const char *weft_emit_static_kernel(weft_arena *arena, const weft_kernel *kernel,
+                                    const weft_target *target, const char *name)
+{
+    weft_writer w = start_writing(arena, kernel, target);
+    write_cpu_kernel(&w, kernel, "static ", name);
+    return w.text.bytes;
+}
+
+weft_source weft_emit_kernel(weft_arena *arena, const weft_kernel *kernel,
+                             const weft_target *target)
+{
+    weft_writer w = start_writing(arena, kernel, target);
     weft_text prelude = {.arena = arena};
     switch (target->dialect) {
-    case WEFT_DIALECT_C: write_cpu_kernel(&w, kernel); break;
+    case WEFT_DIALECT_C: write_cpu_kernel(&w, kernel, "", "kernel"); break;
     case WEFT_DIALECT_CUDA: write_cuda_kernel(&w, kernel); break;
     case WEFT_DIALECT_OPENCL:
         write_opencl_features(&prelude, target);

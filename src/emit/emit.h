@@ -18,5 +18,8 @@ typedef struct weft_source {
 
 weft_source weft_emit_kernel(weft_arena *arena, const weft_kernel *kernel,
                              const weft_target *target);
+/* A CPU's kernel alone, as a static weft_cpu_entry, for a file that holds several. */
+const char *weft_emit_static_kernel(weft_arena *arena, const weft_kernel *kernel,
+                                    const weft_target *target, const char *name);
 
 #endif

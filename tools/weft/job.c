@@ -103,10 +103,15 @@ void weft_job_start(weft_job *job, const weft_options *options, weft_context *co
     reserve(job, operands->count + options->fields.count + 1 + options->outputs.count);
     if (options->lattice)
         add_lattice(job);
-    while (next < operands->count)
-        add_input(job, operands->items[next++], 0);
-    for (size_t i = 0; i < options->fields.count; i++)
-        add_input(job, options->fields.items[i], weft_fields_dimensions(options, job->lattice));
+    /* An exported function takes its inputs in this order. */
+    for (size_t i = 0, field = 0; i < options->in_order.count; i++) {
+        const char *word = options->in_order.items[i];
+        if (next < operands->count && word == operands->items[next])
+            add_input(job, operands->items[next++], 0);
+        else if (field < options->fields.count && word == options->fields.items[field])
+            add_input(job, options->fields.items[field++],
+                      weft_fields_dimensions(options, job->lattice));
+    }
     job->input_count = job->count;
 }
 

@@ -1,4 +1,4 @@
-/* A job: the program, inputs, plan and outputs that eval, explain and time share. */
+/* A job: the program, inputs, plan and outputs that eval, explain, time and export share. */
 #ifndef WEFT_COMMAND_JOB_H
 #define WEFT_COMMAND_JOB_H
 

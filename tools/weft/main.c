@@ -1,4 +1,5 @@
 /* The weft command: opens a context, and carries out the command named. */
+#include "export.h"
 #include "job.h"
 #include "print.h"
 #include "save.h"
@@ -13,8 +14,10 @@ static weft_context *open_context(const weft_options *options)
 {
     /* Describing files and the cache needs no device, so a missing one must not stop them. */
     bool runs = options->command != WEFT_COMMAND_INFO && options->command != WEFT_COMMAND_CACHE;
-    weft_context *context = options->target ? weft_open_target(options->target)
-                                            : weft_open(runs ? options->device : "cpu");
+    const char *device = runs ? options->device : "cpu";
+    if (!device && options->command == WEFT_COMMAND_EXPORT)
+        device = "cpu";
+    weft_context *context = options->target ? weft_open_target(options->target) : weft_open(device);
     if (weft_context_status(context) || weft_context_set_threads(context, options->threads) ||
         weft_context_set_vectorize(context, !options->no_vectorize))
         weft_stop(context);
@@ -111,6 +114,7 @@ int main(int argc, char **argv)
     case WEFT_COMMAND_EVAL: run_job(&options, WEFT_HOST, evaluate); break;
     case WEFT_COMMAND_EXPLAIN: run_job(&options, WEFT_HOST, explain); break;
     case WEFT_COMMAND_TIME: run_job(&options, WEFT_DEVICE, weft_time_job); break;
+    case WEFT_COMMAND_EXPORT: run_job(&options, WEFT_HOST, weft_export_job); break;
     case WEFT_COMMAND_DEVICES: describe_devices(&options); break;
     case WEFT_COMMAND_INFO: describe_files(&options); break;
     case WEFT_COMMAND_CACHE: manage_cache(&options); break;

@@ -12,18 +12,20 @@
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 static const char *const command_names[] = {
-    [WEFT_COMMAND_EVAL] = "eval", [WEFT_COMMAND_EXPLAIN] = "explain",
-    [WEFT_COMMAND_TIME] = "time", [WEFT_COMMAND_DEVICES] = "devices",
-    [WEFT_COMMAND_INFO] = "info", [WEFT_COMMAND_CACHE] = "cache",
-    [WEFT_COMMAND_HELP] = "help", [WEFT_COMMAND_VERSION] = "version"};
+    [WEFT_COMMAND_EVAL] = "eval",       [WEFT_COMMAND_EXPLAIN] = "explain",
+    [WEFT_COMMAND_TIME] = "time",       [WEFT_COMMAND_EXPORT] = "export",
+    [WEFT_COMMAND_DEVICES] = "devices", [WEFT_COMMAND_INFO] = "info",
+    [WEFT_COMMAND_CACHE] = "cache",     [WEFT_COMMAND_HELP] = "help",
+    [WEFT_COMMAND_VERSION] = "version"};
 
 /* Sets of commands. */
 enum {
     EVAL = 1 << WEFT_COMMAND_EVAL,
     EXPLAIN = 1 << WEFT_COMMAND_EXPLAIN,
     TIME = 1 << WEFT_COMMAND_TIME,
+    EXPORT = 1 << WEFT_COMMAND_EXPORT,
     INFO = 1 << WEFT_COMMAND_INFO,
-    PROGRAMS = EVAL | EXPLAIN | TIME,
+    PROGRAMS = EVAL | EXPLAIN | TIME | EXPORT,
     ALL = (1 << COUNT(command_names)) - 1
 };
 
@@ -68,6 +70,7 @@ void weft_options_print_help(void)
          "  eval    PROGRAM [NAME=VALUE...]  run; print the result, or save it with -o\n"
          "  explain PROGRAM [NAME=VALUE...]  show steps, kernels, buffers and temporaries\n"
          "  time    PROGRAM [NAME=VALUE...]  plan once, and run often on the device\n"
+         "  export  PROGRAM [NAME=VALUE...]  write it as standalone C, with -o FILE.c\n"
          "  devices                          list the devices\n"
          "  info FILE...                     describe a .npy, .npz or gauge file\n"
          "  cache [clear]                    describe or empty the kernel cache\n\n"
@@ -124,7 +127,10 @@ static void set_option(weft_options *options, const option *row, const char *val
     case FLAG: *(bool *)member = true; break;
     case TEXT: *(const char **)member = value; break;
     case NUMBER: *(int *)member = parse_count(row, value); break;
-    case LIST: append(member, value); break;
+    case LIST:
+        append(member, value);
+        append(&options->in_order, value);
+        break;
     }
 }
 
@@ -143,6 +149,12 @@ static const option *find_option(const char *word, const char **value)
     return NULL;
 }
 
+static void add_operand(weft_options *options, const char *word)
+{
+    append(&options->operands, word);
+    append(&options->in_order, word);
+}
+
 static void take_command(weft_options *options)
 {
     weft_words *operands = &options->operands;
@@ -153,8 +165,9 @@ static void take_command(weft_options *options)
            strcmp(operands->items[0], command_names[command]) != 0)
         command++;
     if (command == COUNT(command_names))
-        weft_refuse("'%s' is not a command: use eval, explain, time, devices, info or cache",
-                    operands->items[0]);
+        weft_refuse(
+            "'%s' is not a command: use eval, explain, time, export, devices, info or cache",
+            operands->items[0]);
     options->command = (weft_command)command;
     memmove(operands->items, operands->items + 1, --operands->count * sizeof *operands->items);
 }
@@ -173,14 +186,14 @@ void weft_options_parse(weft_options *options, int argc, char **argv)
         const char *value;
         const option *row = find_option(argv[at], &value);
         if (!row) {
-            append(&options->operands, argv[at]);
+            add_operand(options, argv[at]);
             continue;
         }
         set_option(options, row, row->kind == FLAG || value ? value : argv[++at]);
         given[row - table] = true;
     }
     while (++at < argc)
-        append(&options->operands, argv[at]);
+        add_operand(options, argv[at]);
     take_command(options);
     for (size_t i = 0; i < COUNT(table); i++)
         if (given[i] && !(table[i].commands >> options->command & 1))
@@ -191,6 +204,7 @@ void weft_options_parse(weft_options *options, int argc, char **argv)
 void weft_options_release(weft_options *options)
 {
     free(options->operands.items);
+    free(options->in_order.items);
     free(options->program_files.items);
     free(options->outputs.items);
     free(options->fields.items);

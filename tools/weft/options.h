@@ -9,6 +9,7 @@ typedef enum weft_command {
     WEFT_COMMAND_EVAL,
     WEFT_COMMAND_EXPLAIN,
     WEFT_COMMAND_TIME,
+    WEFT_COMMAND_EXPORT,
     WEFT_COMMAND_DEVICES,
     WEFT_COMMAND_INFO,
     WEFT_COMMAND_CACHE,
@@ -25,6 +26,7 @@ typedef struct weft_options {
     weft_command command;
     weft_words operands; /* what follows the command, options aside */
     weft_words program_files, outputs, fields;
+    weft_words in_order; /* the operands and the values of repeatable options, as they came */
     const char *device, *target, *lattice;
     int threads, repeat, dimensions; /* 0 if not given */
     bool no_vectorize, no_verify, compress, source, ir, dot, json;

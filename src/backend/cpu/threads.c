@@ -51,17 +51,27 @@ static void run_pieces(weft_cpu_entry *entry, void *const *arguments, int64_t ta
     }
 }
 
-void weft_threads_run(weft_cpu_entry *entry, void *const *arguments, const weft_launch *launch,
-                      int limit)
+static int64_t estimate_work(const weft_launch *launch)
 {
     double traffic = launch->bytes / BYTES_PER_INSTRUCTION;
     double estimate = launch->work > traffic ? launch->work : traffic;
-    int team = estimate >= 2 * THREAD_WORK && launch->tasks > 1 ? weft_threads_allowed(limit) : 1;
+    return estimate < 0x1p62 ? (int64_t)estimate : INT64_MAX;
+}
+
+int64_t weft_threads_wanted(const weft_launch *launch)
+{
+    return weft_greatest(weft_least(estimate_work(launch) / THREAD_WORK, launch->tasks), 1);
+}
+
+void weft_threads_run(weft_cpu_entry *entry, void *const *arguments, const weft_launch *launch,
+                      int limit)
+{
+    int team = weft_threads_wanted(launch) > 1 ? weft_threads_allowed(limit) : 1;
     if (team == 1) {
         run_tasks(entry, arguments, 0, launch->tasks);
         return;
     }
-    int64_t work = estimate < 0x1p62 ? (int64_t)estimate : INT64_MAX;
+    int64_t work = estimate_work(launch);
     int64_t pieces = weft_least(work / THREAD_WORK, team) *
                      weft_clamp(work / PIECE_WORK / team, 1, PIECES_PER_THREAD);
     run_pieces(entry, arguments, launch->tasks, weft_least(pieces, launch->tasks), team);
