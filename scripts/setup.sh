@@ -52,6 +52,7 @@ need() {
         system libcmocka-dev has_header cmocka.h
         system libmpfr-dev has_header mpfr.h
         system clang has_program clang
+        system graphviz has_program dot
         system qemu-user has_program qemu-aarch64
         if [ "$(uname -m)" != aarch64 ]; then
             system gcc-aarch64-linux-gnu has_program aarch64-linux-gnu-gcc

@@ -218,6 +218,18 @@ enum {
 WEFT_API char *weft_plan_explain(weft_plan *plan, const weft_argument *arguments, size_t count,
                                  unsigned flags);
 
+/* One step of a timed run. Later versions may add members. */
+typedef struct weft_step_time {
+    const char *kind; /* as in an explanation; the text is never freed */
+    double seconds, flops, bytes;
+} weft_step_time;
+
+typedef void weft_step_observer(void *data, const weft_step_time *step);
+
+/* weft_plan_run(), but it waits for each step, and then tells `observe` how long that took. */
+WEFT_API weft_status weft_plan_profile(weft_plan *plan, const weft_argument *arguments,
+                                       size_t count, weft_step_observer *observe, void *data);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,4 +1,4 @@
-/* Running a plan, queueing it, and explaining it. */
+/* Running a plan, queueing it, timing it and explaining it. */
 #include "api/translation.h"
 #include "api/variant.h"
 #include "api/watch.h"
@@ -65,62 +65,70 @@ static void settle_new_outputs(const weft_frame *frame, bool has_succeeded)
     }
 }
 
-static weft_status execute(weft_frame *frame, const weft_variant *variant, void *stream,
+static weft_status execute(weft_frame *frame, const weft_variant *variant, const weft_queue *queue,
                            bool is_queued, weft_failure *failure)
 {
-    weft_queue queue = {weft_device_stream(frame->plan->context->device, stream),
-                        frame->plan->threads};
     weft_status status = frame->is_plain ? WEFT_OK : make_new_outputs(frame, failure);
     if (!status)
         status = frame->plan->check
-                     ? weft_watch_run(frame, variant->executable, &queue, is_queued, failure)
-                     : weft_executable_run(variant->executable, &queue, frame->addresses, failure);
+                     ? weft_watch_run(frame, variant->executable, queue, is_queued, failure)
+                     : weft_executable_run(variant->executable, queue, frame->addresses, failure);
     if (!status && !is_queued)
-        status = weft_device_wait(frame->plan->context->device, &queue, failure);
+        status = weft_device_wait(frame->plan->context->device, queue, failure);
     if (!frame->is_plain)
         settle_new_outputs(frame, !status);
     return status;
 }
 
-static weft_status run_frame(weft_frame *frame, void *stream, bool is_queued, weft_failure *failure)
+static weft_status run_frame(weft_frame *frame, const weft_queue *queue, bool is_queued,
+                             weft_failure *failure)
 {
     if (weft_device_require(frame->plan->context->device, failure) ||
         ((is_queued || !frame->is_plain) && check_memory(frame, is_queued, failure)))
         return failure->status;
     const weft_variant *resident = weft_variant_resident(frame);
     if (resident)
-        return execute(frame, resident, stream, is_queued, failure);
+        return execute(frame, resident, queue, is_queued, failure);
     weft_variant *variant = weft_variant_get(frame, failure);
     if (!variant)
         return failure->status;
-    weft_status status = execute(frame, variant, stream, is_queued, failure);
+    weft_status status = execute(frame, variant, queue, is_queued, failure);
     weft_release(variant);
     return status;
 }
 
-static weft_status run(weft_plan *plan, void *stream, bool is_queued,
+static weft_status run(weft_plan *plan, weft_queue queue, bool is_queued,
                        const weft_argument *arguments, size_t count)
 {
     if (!plan)
         return WEFT_ERROR_INPUT;
+    queue.stream = weft_device_stream(plan->context->device, queue.stream);
+    queue.threads = plan->threads;
     weft_frame frame;
     weft_failure failure;
     weft_status status = weft_frame_bind(&frame, plan, arguments, count, &failure);
     if (!status)
-        status = run_frame(&frame, stream, is_queued, &failure);
+        status = run_frame(&frame, &queue, is_queued, &failure);
     weft_frame_finish(&frame);
     return status ? weft_context_fail(plan->context, &failure) : WEFT_OK;
 }
 
 weft_status weft_plan_run(weft_plan *plan, const weft_argument *arguments, size_t count)
 {
-    return run(plan, NULL, false, arguments, count);
+    return run(plan, (weft_queue){0}, false, arguments, count);
 }
 
 weft_status weft_plan_enqueue(weft_plan *plan, void *stream, const weft_argument *arguments,
                               size_t count)
 {
-    return run(plan, stream, true, arguments, count);
+    return run(plan, (weft_queue){.stream = stream}, true, arguments, count);
+}
+
+weft_status weft_plan_profile(weft_plan *plan, const weft_argument *arguments, size_t count,
+                              weft_step_observer *observe, void *data)
+{
+    return run(plan, (weft_queue){.observe = observe, .observer_data = data}, false, arguments,
+               count);
 }
 
 typedef struct question {

@@ -25,8 +25,10 @@ struct weft_compiler {
 
 /* Where a run's work goes. */
 typedef struct weft_queue {
-    void *stream; /* the device's own kind of stream; NULL for its default one */
-    int threads;  /* CPUs: at most this many; 0 for OpenMP's default */
+    void *stream;                /* the device's own kind of stream; NULL for its default one */
+    int threads;                 /* CPUs: at most this many; 0 for OpenMP's default */
+    weft_step_observer *observe; /* if each step is to be timed */
+    void *observer_data;
 } weft_queue;
 
 typedef enum weft_direction { WEFT_TO_DEVICE, WEFT_TO_HOST, WEFT_WITHIN_DEVICE } weft_direction;

@@ -3,9 +3,11 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "base/integer.h"
 #include "base/map.h"
+#include "program/summary.h"
 #include "runtime/copy.h"
 #include "runtime/custom.h"
 #include "runtime/memory.h"
@@ -20,6 +22,7 @@ typedef struct action {
     weft_step_kind kind;
     int count;
     const operand *operands;
+    weft_cost cost;
     weft_call call;                 /* KERNEL */
     weft_usage usage;               /* KERNEL */
     weft_direction direction;       /* COPY */
@@ -108,7 +111,8 @@ static action make_action(preparation *p, const weft_step *step)
                 step->windows[k].offset * weft_types[step->windows[k].layout.type].size;
         is_scalar[k] = slots[uses[k].slot].kind == WEFT_SLOT_SCALAR;
     }
-    action made = {step->kind, count, .operands = operands};
+    action made = {step->kind, count, .operands = operands,
+                   .cost = weft_step_cost(p->program, step)};
     if (step->kind == WEFT_STEP_KERNEL) {
         made.call = (weft_call){NULL, *weft_kernel_launch(step->kernel), count, is_scalar};
     } else if (step->kind == WEFT_STEP_LIBRARY) {
@@ -233,6 +237,22 @@ static weft_status perform(weft_device *device, const weft_queue *queue, const a
     return device->calls->launch(device, queue, &step->call, arguments, failure);
 }
 
+static weft_status perform_timed(weft_device *device, const weft_queue *queue, const action *step,
+                                 char *const *addresses, weft_failure *failure)
+{
+    struct timespec start, end;
+    clock_gettime(CLOCK_MONOTONIC, &start);
+    if (perform(device, queue, step, addresses, failure) ||
+        weft_device_wait(device, queue, failure))
+        return failure->status;
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    double seconds =
+        (double)(end.tv_sec - start.tv_sec) + (double)(end.tv_nsec - start.tv_nsec) / 1e9;
+    queue->observe(queue->observer_data, &(weft_step_time){weft_step_kinds[step->kind], seconds,
+                                                           step->cost.flops, step->cost.bytes});
+    return WEFT_OK;
+}
+
 weft_status weft_executable_run(const weft_executable *executable, const weft_queue *queue,
                                 char **addresses, weft_failure *failure)
 {
@@ -245,7 +265,8 @@ weft_status weft_executable_run(const weft_executable *executable, const weft_qu
     addresses[WEFT_CONSTANTS_ADDRESS] = executable->constants;
     weft_status status = WEFT_OK;
     for (int k = 0; k < executable->action_count && !status; k++)
-        status = perform(device, queue, &executable->actions[k], addresses, failure);
+        status = (queue->observe ? perform_timed : perform)(device, queue, &executable->actions[k],
+                                                            addresses, failure);
     if (bytes)
         device->calls->give_back(device, queue, scratch, bytes);
     return status;

@@ -168,7 +168,9 @@ def test_time_reports_its_runs_and_can_save(weft):
     np.save("x", np.asfortranarray(np.arange(6.0).reshape(2, 3)))
     words = ["time", "x * s", "x=x.npy", "s=2", "--repeat", "3"]
     times = json.loads(weft(*words, "--json", "-o", "y.npy"))
-    assert set(times) == {"first_ms", "best_ms", "median_ms", "runs"}
+    limits = {"limit_gb_s", "limit_gflop_s"}
+    assert set(times) == {"first_ms", "best_ms", "median_ms", "runs", "steps", *limits}
+    assert all(times[limit] > 0 for limit in limits)
     assert times["runs"] == 3
     assert 0 <= times["best_ms"] <= times["median_ms"]
     np.testing.assert_array_equal(np.load("y.npy"), np.load("x.npy") * 2)
