@@ -7,6 +7,7 @@ option(WEFT_EXAMPLES "Build the examples and the benchmarks" ${PROJECT_IS_TOP_LE
 option(WEFT_WERROR "Treat warnings as errors" OFF)
 option(WEFT_LIBZIP "Read and write .npz files, if libzip is found" ON)
 option(WEFT_SANITIZE "Build with AddressSanitizer and UBSan, and verify after each pass" OFF)
+set(WEFT_DPCPP "" CACHE PATH "Where DPC++ is installed, to build the SYCL plug-in")
 
 if(PROJECT_IS_TOP_LEVEL)
     if(NOT CMAKE_BUILD_TYPE)
@@ -76,6 +77,13 @@ set_target_properties(weft PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PRO
 include(cmake/install.cmake)
 weft_publish(weft weft)
 weft_publish(weft_static static)
+
+file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_source_files_properties(src/backend/sycl/loader.c PROPERTIES
+                            COMPILE_DEFINITIONS WEFT_LIB_FROM_BIN="${lib_from_bin}")
+if(WEFT_DPCPP)
+    add_subdirectory(plugins/sycl)
+endif()
 
 add_subdirectory(tools/weft)
 if(WEFT_EXAMPLES)

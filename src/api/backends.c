@@ -6,12 +6,14 @@
 #include "backend/cpu/cpu.h"
 #include "backend/cuda/cuda.h"
 #include "backend/opencl/opencl.h"
+#include "backend/sycl/sycl.h"
 #include "base/integer.h"
 #include "runtime/process.h"
 
 static const weft_backend *const backends[] = {&weft_cpu_backend, &weft_cuda_backend,
-                                               &weft_opencl_backend};
-static const char device_names[] = "cpu, cpu:jit, cuda[:N] and opencl[:N]";
+                                               &weft_opencl_backend, &weft_sycl_backend};
+static const char device_names[] =
+    "cpu, cpu:jit, cuda[:N], opencl[:N], sycl[:N] and sycl:native[:N]";
 
 weft_status weft_backends_open(const char *name, weft_device **device, weft_failure *failure)
 {

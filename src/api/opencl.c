@@ -31,49 +31,13 @@ struct _cl_command_queue *weft_opencl_queue(weft_context *context)
     return device_of(context) ? context->device->default_stream : NULL;
 }
 
-static weft_status check_span(const weft_layout *layout, size_t offset, size_t room,
-                              weft_failure *failure)
-{
-    size_t before, bytes = weft_span_bytes(layout, &before);
-    if (before > offset)
-        return weft_fail(failure, WEFT_ERROR_INPUT,
-                         "the tensor reaches %zu bytes back from its offset, which is %zu", before,
-                         offset);
-    if (offset - before > room || bytes > room - (offset - before))
-        return weft_fail(failure, WEFT_ERROR_INPUT,
-                         "the tensor spans %zu bytes from byte %zu of a buffer of %zu", bytes,
-                         offset - before, room);
-    const weft_type_traits *type = &weft_types[layout->type];
-    if (offset % (size_t)weft_types[type->part].size)
-        return weft_fail(failure, WEFT_ERROR_INPUT,
-                         "the offset %zu is not aligned for %s: it must be a multiple of %d",
-                         offset, type->name, weft_types[type->part].size);
-    return WEFT_OK;
-}
-
-/* The tensor starts hollow, and is then given the buffer as if it had allocated it. */
 weft_tensor *weft_opencl_wrap(weft_context *context, struct _cl_mem *buffer, size_t offset,
                               weft_type type, int rank, const int64_t *shape,
                               const int64_t *strides)
 {
-    weft_cl_device *device = device_of(context);
     weft_tensor *tensor =
-        device ? weft_wrap_device(context, NULL, type, rank, shape, strides) : NULL;
-    if (!tensor)
-        return NULL;
-    weft_failure failure;
-    void *memory = NULL;
-    size_t room = 0;
-    if (!weft_cl_hold(device, buffer, &memory, &room, &failure) &&
-        !check_span(&tensor->layout, offset, room, &failure)) {
-        *tensor = weft_tensor_view(tensor, (char *)memory + offset, &tensor->layout);
-        tensor->allocation = memory;
-        return tensor;
-    }
-    tensor->allocation = memory;
-    weft_errors_record(&context->errors, &failure, true);
-    weft_tensor_release(tensor);
-    return NULL;
+        device_of(context) ? weft_wrap_device(context, NULL, type, rank, shape, strides) : NULL;
+    return weft_tensor_place_in(tensor, weft_cl_hold, buffer, offset);
 }
 
 struct _cl_mem *weft_opencl_buffer(weft_context *context, const void *address, size_t *offset)

@@ -37,6 +37,15 @@ weft_tensor weft_tensor_view(const weft_tensor *model, char *data, const weft_la
 /* Its layout, with the strides of its form. */
 weft_layout weft_tensor_plain_layout(const weft_tensor *tensor);
 
+/* Holds a caller's buffer until the device's `free`, and gives the address and number of its bytes.
+ */
+typedef weft_status weft_holder(weft_device *device, void *buffer, void **memory, size_t *bytes,
+                                weft_failure *failure);
+/* Gives a hollow tensor a buffer as if it had allocated it, or else releases the tensor and records
+ * why. Accepts NULL. */
+weft_tensor *weft_tensor_place_in(weft_tensor *tensor, weft_holder *hold, void *buffer,
+                                  size_t offset);
+
 static inline weft_region weft_tensor_region(const weft_tensor *tensor)
 {
     return (weft_region){tensor->data, &tensor->layout};

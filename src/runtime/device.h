@@ -41,6 +41,7 @@ typedef struct weft_call {
     weft_launch launch;
     int argument_count;
     const bool *is_scalar;
+    const weft_access *access;
 } weft_call;
 
 typedef struct weft_device weft_device;

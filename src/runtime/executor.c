@@ -104,17 +104,19 @@ static action make_action(preparation *p, const weft_step *step)
     WEFT_CHECK(arena, count <= WEFT_MAX_KERNEL_ARGUMENTS);
     operand *operands = WEFT_ALLOCATE(arena, operand, count);
     bool *is_scalar = WEFT_ALLOCATE(arena, bool, count);
+    weft_access *access = WEFT_ALLOCATE(arena, weft_access, count);
     for (int k = 0; k < count; k++) {
         operands[k] = p->places[uses[k].slot];
         if (step->windows)
             operands[k].offset +=
                 step->windows[k].offset * weft_types[step->windows[k].layout.type].size;
         is_scalar[k] = slots[uses[k].slot].kind == WEFT_SLOT_SCALAR;
+        access[k] = uses[k].access;
     }
     action made = {step->kind, count, .operands = operands,
                    .cost = weft_step_cost(p->program, step)};
     if (step->kind == WEFT_STEP_KERNEL) {
-        made.call = (weft_call){NULL, *weft_kernel_launch(step->kernel), count, is_scalar};
+        made.call = (weft_call){NULL, *weft_kernel_launch(step->kernel), count, is_scalar, access};
     } else if (step->kind == WEFT_STEP_LIBRARY) {
         made.product = WEFT_DUPLICATE(arena, weft_product, step->product, 1);
     } else if (step->kind == WEFT_STEP_CUSTOM) {

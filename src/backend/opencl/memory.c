@@ -151,9 +151,10 @@ static int examine(const weft_cl *cl, void *buffer, facts *f)
 }
 
 /* A sub-buffer is reached through its parent, so that their overlaps show. */
-weft_status weft_cl_hold(weft_cl_device *d, void *buffer, void **memory, size_t *bytes,
+weft_status weft_cl_hold(weft_device *device, void *buffer, void **memory, size_t *bytes,
                          weft_failure *failure)
 {
+    weft_cl_device *d = (weft_cl_device *)device;
     facts part = {0}, whole = {0};
     if (!buffer || examine(&d->cl, buffer, &part) || part.type != WEFT_CL_BUFFER)
         return weft_fail(failure, WEFT_ERROR_INPUT, "the cl_mem is %s",

@@ -15,7 +15,7 @@ weft_status weft_cl_check_memory(weft_device *device, const void *memory, size_t
                                  weft_failure *failure);
 
 /* Holds a caller's cl_mem until weft_cl_free(), and gives the address and number of its bytes. */
-weft_status weft_cl_hold(weft_cl_device *device, void *buffer, void **memory, size_t *bytes,
+weft_status weft_cl_hold(weft_device *device, void *buffer, void **memory, size_t *bytes,
                          weft_failure *failure);
 void weft_cl_empty_pool(weft_cl_device *device);
 

@@ -115,7 +115,7 @@ static weft_status make_kernel(const builder *b, void *program, void **kernel,
 
 /* The kernel holds its program. */
 weft_status weft_cl_kernel_load(const weft_compiler *compiler, const weft_blob *blob, void **kernel,
-                                weft_failure *failure)
+                                void **kept, weft_failure *failure)
 {
     const builder *b = (const builder *)compiler;
     int result = 0;
@@ -126,6 +126,9 @@ weft_status weft_cl_kernel_load(const weft_compiler *compiler, const weft_blob *
     weft_status status = build(b, program, failure);
     if (!status)
         status = make_kernel(b, program, kernel, failure);
-    b->cl.program_release(program);
+    if (!status && kept)
+        *kept = program;
+    else
+        b->cl.program_release(program);
     return status;
 }

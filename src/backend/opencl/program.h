@@ -8,8 +8,9 @@
 /* It copies the table and the hardware. The cl_context must outlive its use. */
 weft_status weft_cl_compiler_new(const weft_cl *cl, void *context, const weft_cl_hardware *hardware,
                                  weft_compiler **compiler, weft_failure *failure);
-/* Makes the cl_kernel of one of that compiler's blobs. The caller releases it. */
+/* Makes the cl_kernel of one of that compiler's blobs. The caller releases it, and also its
+ * cl_program, unless `kept` is NULL. */
 weft_status weft_cl_kernel_load(const weft_compiler *compiler, const weft_blob *blob, void **kernel,
-                                weft_failure *failure);
+                                void **kept, weft_failure *failure);
 
 #endif
