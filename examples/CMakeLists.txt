@@ -5,7 +5,7 @@ target_link_libraries(demo PRIVATE weft m)
 target_compile_options(demo PRIVATE -O3 -fno-math-errno
                        $<$<NOT:$<BOOL:${CMAKE_CROSSCOMPILING}>>:-march=native>)
 
-foreach(example plaquette pion)
+foreach(example edges heat kmeans nbody plaquette pion)
     add_executable(${example} ${example}.c)
     target_link_libraries(${example} PRIVATE weft m)
 endforeach()

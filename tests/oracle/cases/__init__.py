@@ -10,6 +10,7 @@ from . import (
     layouts,
     lookups,
     making,
+    manual,
     pitfalls,
     products,
     programs,
@@ -41,6 +42,7 @@ TOPICS = (
     extras,
     layouts,
     programs,
+    manual,
     compiler,
     pitfalls,
 )
