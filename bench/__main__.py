@@ -8,7 +8,7 @@ import os
 import sys
 from pathlib import Path
 
-from bench import report
+from bench import chart, report
 from bench.contestants import Contestant
 from bench.machines import Gpu, Host, Machine, core_count
 from bench.race import copy_speed, progress, race
@@ -117,6 +117,10 @@ def main() -> int:
             whole = record | {"sizes": dataclasses.asdict(sizes), "workloads": rows}
             options.json.write_text(json.dumps(whole, indent=2) + "\n")
     print(f"\n{report.render(results, options.only, speed)}")
+    if picture := chart.draw(results, machine.description):
+        path = build / "bench" / f"{device}.svg"
+        path.write_text(picture, encoding="utf-8")
+        print(f"The chart is in {path}")
     return 1 if any(result.faults for result in results) else 0
 
 

@@ -4,10 +4,12 @@ import ctypes
 import os
 from pathlib import Path
 
+from xml.etree import ElementTree
+
 import numpy as np
 import pytest
 
-from bench import report
+from bench import chart, report
 from bench.contestants import Entry
 from bench.contestants.numpy import NumPy
 from bench.contestants.weft import Weft
@@ -80,3 +82,14 @@ def test_the_mean_is_over_the_fastest_peer_and_leaves_latency_out():
         report.Result("d", True, 0, {"weft": 1.0, "numpy": 100.0}),
     ]
     assert report.geometric_mean(results) == (pytest.approx(2.0), 2)
+
+
+def test_the_chart_draws_a_loss_as_long_as_the_same_win():
+    results = [
+        report.Result("slow", False, 0, {"weft": 4.0, "jax": 1.0}),
+        report.Result("fast", False, 0, {"weft": 1.0, "numpy": 4.0}),
+    ]
+    _, win, loss = ElementTree.fromstring(chart.draw(results, "a <machine>")).findall("{*}rect")
+    assert win.get("width") == loss.get("width")
+    assert int(loss.get("x")) + int(loss.get("width")) == int(win.get("x"))
+    assert chart.draw([report.Result("alone", False, 0, {"weft": 1.0})], "") is None
