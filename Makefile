@@ -4,6 +4,7 @@ BUILD ?= build
 VENV ?= .venv
 JOBS ?= $(shell nproc)
 DEVICE ?= cpu
+SAMPLE ?= 1
 MAKEFLAGS += --no-print-directory
 
 export VIRTUAL_ENV = $(abspath $(VENV))
@@ -21,20 +22,20 @@ endef
 TESTING = WEFT_CACHE_DIR="$(abspath $(BUILD))/kernel-cache" OMP_WAIT_POLICY=passive
 PYTEST = $(PYTHON) -m pytest -q --numprocesses $(JOBS) $(PYTEST_FLAGS)
 
-# $(call ctest,FOLDER). CTest does not show what a passing program skipped.
+# $(call ctest,FOLDER,OPTIONS). CTest does not show what a passing program skipped.
 define ctest
-$(TESTING) ctest --test-dir $(1) --output-on-failure --no-tests=error --parallel $(JOBS)
+$(TESTING) ctest --test-dir $(1) --output-on-failure --no-tests=error --parallel $(JOBS) $(2)
 @sed -n '/^skipped: /p' $(1)/Testing/Temporary/LastTest.log | sort -u
 endef
 
-.PHONY: all setup demo test sanitize compile-cuda lint bench clean
+.PHONY: all setup demo test sanitize compile-cuda test-opencl lint bench clean
 .NOTPARALLEL:
 
 all:
 	$(call build,$(BUILD))
 
 setup:
-	@$(SETUP) build test lint eigen
+	@$(SETUP) build test opencl lint eigen
 	@echo "Everything is installed."
 
 demo:
@@ -62,8 +63,15 @@ compile-cuda:
 	$(call build,$(BUILD))
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/oracle --target sm_90
 
+test-opencl:
+	@$(SETUP) build test opencl
+	$(call build,$(BUILD),-DWEFT_TESTS=ON)
+	$(call ctest,$(BUILD),--build-config opencl --tests-regex '^opencl_')
+	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/oracle --device opencl --against-cpu \
+	    --sample $(SAMPLE)
+
 lint:
-	@$(SETUP) build test lint
+	@$(SETUP) build test opencl lint
 	$(call build,$(BUILD),-DWEFT_TESTS=ON -DWEFT_WERROR=ON)
 	@scripts/lint.sh "$(BUILD)" "$(VENV)"
 

@@ -23,8 +23,9 @@ fail() {
     exit 2
 }
 
-all=(build ctest oracle memcheck racecheck bench)
-declare -A limit=([build]=90 [ctest]=60 [oracle]=120 [memcheck]=60 [racecheck]=60 [bench]=420)
+all=(build ctest oracle memcheck racecheck opencl beside bench)
+declare -A limit=([build]=90 [ctest]=60 [oracle]=120 [memcheck]=60 [racecheck]=60 [opencl]=240 [beside]=60
+    [bench]=420)
 stages=() debs='' prefixes='' logs=''
 while (($#)); do
     case $1 in
@@ -111,10 +112,12 @@ run_stage() {
         run ctest 6 ctest --test-dir "$build" --output-on-failure --parallel "$(nproc)"
         grep -s '^skipped: ' "$build/Testing/Temporary/LastTest.log"
         ;;
-    oracle)
+    oracle | opencl)
         "$python" -c 'import xdist' 2>/dev/null && pytest+=(--numprocesses auto --maxprocesses 12)
-        run oracle 4 "${pytest[@]}" --against-cpu tests/oracle
+        [ "$1" = oracle ] || pytest+=(--device opencl)
+        run "$1" 4 "${pytest[@]}" --against-cpu tests/oracle
         ;;
+    beside) run beside 7 scripts/compare_devices.sh "$build/weft" 8192 cuda opencl ;;
     memcheck | racecheck)
         command -v compute-sanitizer >/dev/null ||
             { note "$1" "skipped: compute-sanitizer is missing"; return; }
@@ -129,6 +132,9 @@ run_stage() {
 
 [ -z "$debs" ] || unpack_debs
 use_prefixes
+# A container often has NVIDIA's OpenCL driver, but not the file that tells the loader of it.
+mkdir -p "$build/vendors" && echo libnvidia-opencl.so.1 >"$build/vendors/nvidia.icd"
+export OCL_ICD_VENDORS=$build/vendors
 tests=OFF
 echo '#include <cmocka.h>' | cc -E - >/dev/null 2>&1 && tests=ON
 

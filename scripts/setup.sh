@@ -2,7 +2,7 @@
 # Installs whatever the named groups lack, and says what that is first. System packages come from
 # apt, and Python's go in the virtual environment VENV.
 #
-#   scripts/setup.sh VENV GROUP...    groups: build test lint eigen peers-cpu peers-cuda
+#   scripts/setup.sh VENV GROUP...    groups: build test opencl lint eigen peers-cpu peers-cuda
 set -eu
 
 venv=${1:?usage: scripts/setup.sh VENV GROUP...}
@@ -65,6 +65,11 @@ need() {
         python pytest-xdist has_module xdist
         python nvidia-cuda-nvrtc has_cuda_library libnvrtc.so
         if has_library libcuda.so.1; then python nvidia-cublas has_cuda_library libcublas.so; fi
+        ;;
+    opencl)
+        system ocl-icd-opencl-dev has_header CL/cl.h
+        system pocl-opencl-icd has_library libpocl.so
+        system oclgrind has_program oclgrind
         ;;
     lint)
         system clang-format has_program clang-format

@@ -59,6 +59,17 @@ static bool read_instance(const char *at, const char *end, weft_instance *instan
     return instance->from != no_type && at == end;
 }
 
+/* A float32 function may mention float64 ones in a branch that a GPU never takes, and the GPU may
+ * have no doubles. */
+static void paste(assembly *a, weft_instance instance, const char *start, size_t length)
+{
+    bool is_double =
+        instance.lanes == 1 && (instance.type == WEFT_F64 || instance.from == WEFT_F64);
+    weft_text_add(a->text, is_double ? "#if PACKET_HAS_DOUBLES\n" : "");
+    weft_text_append(a->text, start, length);
+    weft_text_add(a->text, is_double ? "#endif\n" : "");
+}
+
 /* Pastes a type whole, since macros make up the names of its parts. Returns that text. */
 static const char *declare_type(assembly *a, weft_type type, int lanes)
 {
@@ -69,7 +80,7 @@ static const char *declare_type(assembly *a, weft_type type, int lanes)
     weft_text text = {.arena = a->text->arena};
     weft_template_expand(&text, "packet/vocabulary/type.h", instance);
     WEFT_PUSH(text.arena, a->types, (expanded){instance, text.bytes});
-    weft_text_add(a->text, text.bytes);
+    paste(a, instance, text.bytes, text.length);
     return text.bytes;
 }
 
@@ -112,7 +123,7 @@ static void define(assembly *a, const char *name, size_t length, weft_instance i
     WEFT_PUSH(a->text->arena, a->pasted, start);
     const char *end = strstr(start, "\n\n") + 2;
     define_mentioned(a, start, end);
-    weft_text_append(a->text, start, (size_t)(end - start));
+    paste(a, instance, start, (size_t)(end - start));
 }
 
 static void define_mentioned(assembly *a, const char *code, const char *end)

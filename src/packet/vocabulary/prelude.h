@@ -54,11 +54,14 @@ typedef unsigned long u64;
 typedef long long i64;
 typedef unsigned long long u64;
 #endif
-#if !PACKET_OPENCL
-typedef double f64;
-#elif defined(cl_khr_fp64)
+#if PACKET_OPENCL && defined(cl_khr_fp64)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#if !PACKET_OPENCL || defined(cl_khr_fp64)
+#define PACKET_HAS_DOUBLES 1
 typedef double f64;
+#else
+#define PACKET_HAS_DOUBLES 0
 #endif
 #if defined(PACKET_WIDE_ATOMICS)
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
