@@ -3,7 +3,6 @@
 import ctypes
 import os
 from pathlib import Path
-
 from xml.etree import ElementTree
 
 import numpy as np
