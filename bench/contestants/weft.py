@@ -2,7 +2,6 @@
 
 import ctypes
 import json
-import math
 import os
 import tempfile
 import time
@@ -14,7 +13,23 @@ from bench.contestants import Entry, Trial
 from bench.programs import Array, dtype_name
 
 EXPLAIN_JSON = 1
-TYPES = {"int64": 4, "float32": 11, "float64": 12, "complex64": 13, "complex128": 14}
+TYPES = [
+    "bool",
+    "int8",
+    "int16",
+    "int32",
+    "int64",
+    "uint8",
+    "uint16",
+    "uint32",
+    "uint64",
+    "float16",
+    "bfloat16",
+    "float32",
+    "float64",
+    "complex64",
+    "complex128",
+]
 
 
 class Argument(ctypes.Structure):
@@ -69,12 +84,15 @@ class Context:
 
     def wrap(self, array: Array, dimensions: int = 0) -> int:
         """The array's last `dimensions` axes become the tensor's first."""
-        data = array.data_ptr() if hasattr(array, "data_ptr") else array.ctypes.data
+        if hasattr(array, "data_ptr"):
+            data, steps = array.data_ptr(), array.stride()
+        else:
+            data, steps = array.ctypes.data, [step // array.itemsize for step in array.strides]
         axes = [(axis - dimensions) % array.ndim for axis in range(array.ndim)]
         vector = c_int64 * array.ndim
         shape = vector(*[array.shape[axis] for axis in axes])
-        strides = vector(*[math.prod(array.shape[axis + 1 :]) for axis in axes])
-        kind = TYPES[dtype_name(array)]
+        strides = vector(*[steps[axis] for axis in axes])
+        kind = TYPES.index(dtype_name(array))
         tensor = self.library.weft_wrap_device(self.handle, data, kind, array.ndim, shape, strides)
         self.require(tensor)
         self.resources.callback(self.library.weft_tensor_release, tensor)
