@@ -6,7 +6,7 @@ from bench.programs import Array, as_function, dtype_name
 from bench.workloads import Workload
 
 # Of each element's size plus the whole's root mean square. TF32 products fail the first.
-TOLERANCE = {"float32": 1e-4, "float64": 1e-10}
+TOLERANCE = {"bfloat16": 2**-7, "float16": 2**-10, "float32": 1e-4, "float64": 1e-10}
 
 
 class Wrong(Exception):

@@ -1,8 +1,8 @@
-/* A large contraction, as a step for the device's library. */
+/* A large contraction, as a step for the device's library or for Weft's own kernel. */
 #include <limits.h>
 
 #include "graph/details.h"
-#include "lower/bulk.h"
+#include "lower/product.h"
 
 enum { FIRST, SECOND, RESULT };
 
@@ -40,6 +40,37 @@ static matrices matrices_of(const weft_job *job, int port, const weft_layout *la
                       swaps ? rows : columns};
 }
 
+weft_multiplication weft_product_extents(const weft_job *job)
+{
+    matrices a =
+        matrices_of(job, FIRST, &(weft_layout){.shape = *job->node->operands[0]->shape}, 0);
+    matrices c = matrices_of(job, RESULT, &(weft_layout){.shape = *job->node->bulk->shapes[0]}, 0);
+    return (weft_multiplication){c.batch.extent, c.rows.extent, a.columns.extent,
+                                 .columns = c.columns.extent};
+}
+
+weft_home weft_product_factor_home(weft_arena *arena, const weft_job *job, int port)
+{
+    weft_home home = job->operands[port].home;
+    matrices m = matrices_of(job, port, home.layout, port == SECOND);
+    weft_layout layout = {
+        home.layout->type,
+        {3, {m.batch.stride ? m.batch.extent : 1, m.rows.extent, m.columns.extent}},
+        {m.batch.stride, m.rows.stride, m.columns.stride}};
+    home.layout = WEFT_DUPLICATE(arena, weft_layout, &layout, 1);
+    return home;
+}
+
+static bool uses_library(const weft_job *job)
+{
+    const weft_request *request = job->request;
+    weft_type type = job->node->bulk->types[0];
+    weft_multiplication work = weft_product_extents(job);
+    return !weft_type_is(type, WEFT_KIND_BITS) && weft_types[type].computed == type &&
+           !weft_product_beats_library(request->target->is_gpu, type, &work) &&
+           request->has_library && request->has_library(request->library_data);
+}
+
 static bool lies_by_rows(run rows, run columns)
 {
     return columns.stride == 1 && rows.stride >= columns.extent && rows.stride <= INT_MAX;
@@ -57,7 +88,10 @@ static bool accepts(const weft_job *job, int port, const weft_operand *operand)
     const weft_layout *layout = operand->home.layout;
     bool swaps = is_swapped(job, port == RESULT ? layout : job->results[0].layout);
     matrices m = matrices_of(job, port, layout, swaps);
-    return m.batch.is_even && m.rows.is_even && m.columns.is_even && m.batch.stride >= 0 &&
+    bool is_even = m.batch.is_even && m.rows.is_even && m.columns.is_even;
+    if (!uses_library(job))
+        return port == RESULT || (is_even && !operand->is_conjugate);
+    return is_even && m.batch.stride >= 0 &&
            operand->home.memory->alignment >= weft_types[layout->type].size &&
            (lies_by_rows(m.columns, m.rows) ||
             (lies_by_rows(m.rows, m.columns) && !operand->is_conjugate));
@@ -71,7 +105,7 @@ static weft_matrix describe(matrices m, bool is_conjugate)
                          m.batch.stride};
 }
 
-static void lower(weft_tasks *tasks, const weft_job *job)
+static void call_library(weft_tasks *tasks, const weft_job *job)
 {
     bool swaps = is_swapped(job, job->results[0].layout);
     const weft_operand *left = &job->operands[swaps], *right = &job->operands[!swaps];
@@ -91,9 +125,15 @@ static void lower(weft_tasks *tasks, const weft_job *job)
     weft_tasks_add_call(tasks, step, 2, 1, (weft_home[]){left->home, right->home, job->results[0]});
 }
 
-static bool is_wanted(const weft_request *request, __attribute__((unused)) const weft_job *job)
+/* A call that describes no product holds the place of Weft's own, until its readers are known. */
+static void lower(weft_tasks *tasks, const weft_job *job)
 {
-    return request->has_library && request->has_library(request->library_data);
+    if (uses_library(job))
+        call_library(tasks, job);
+    else
+        weft_tasks_add_call(
+            tasks, (weft_step){.kind = WEFT_STEP_LIBRARY}, 2, 1,
+            (weft_home[]){job->operands[FIRST].home, job->operands[SECOND].home, job->results[0]});
 }
 
-const weft_bulk_rule weft_product_rule = {lower, accepts, .is_wanted = is_wanted};
+const weft_bulk_rule weft_product_rule = {lower, .accepts = accepts};

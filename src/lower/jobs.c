@@ -62,7 +62,8 @@ static weft_job *maker_of(const weft_jobs *jobs, const weft_node *leaf)
 static void add_job(weft_jobs *jobs, const weft_node *node, int rank)
 {
     weft_job *job = WEFT_ALLOCATE(arena_of(jobs), weft_job, 1);
-    *job = (weft_job){node, node->bulk->details, .rank = rank, .input = -1, .output = -1};
+    *job = (weft_job){node,         node->bulk->details, jobs->buffers->request,
+                      .rank = rank, .input = -1,         .output = -1};
     weft_map_put(arena_of(jobs), &jobs->by_node, node, job);
     if (!weft_job_rule(job)->updates)
         return;

@@ -28,6 +28,7 @@ typedef struct weft_operand {
 struct weft_job {
     const weft_node *node;
     const void *details;
+    const weft_request *request;
     weft_operand *operands;
     weft_home results[WEFT_MAX_RESULTS];
     unsigned own_results; /* a bit for each that has a temporary to itself */

@@ -7,6 +7,7 @@
 #include "lower/alias.h"
 #include "lower/bulk.h"
 #include "lower/passes.h"
+#include "lower/product.h"
 #include "schedule/schedule.h"
 
 /* Lowering first hopes that buffers can be shared, and starts again where that proves wrong. */
@@ -53,6 +54,7 @@ static void make_tasks(lowering *l, const weft_request *request)
     weft_fusion fusion;
     weft_fuse(&fusion, &l->jobs);
     add_stages(l, weft_group_roots(&fusion));
+    weft_expand_products(&l->tasks);
     for (int k = 0; k < request->output_count; k++)
         if (l->is_diverted[k])
             weft_tasks_add_copy(&l->tasks, homes[k], weft_buffers_output(&l->buffers, k));
@@ -81,6 +83,8 @@ static weft_step make_step(lowering *l, const weft_target *target, const weft_ta
         weft_nest_verify(arena, task->nest);
         step.kernel = weft_schedule(l->builder.pool, target, task->nest);
     }
+    if (task->product)
+        step.kernel = weft_product_kernel(l->builder.pool, target, task->product);
     if (step.kernel) {
         weft_kernel_verify(arena, step.kernel);
         parameters = step.kernel->parameters;

@@ -37,12 +37,16 @@ void weft_tasks_add_nest(weft_tasks *tasks, weft_nest nest)
 
 void weft_tasks_add_fused(weft_tasks *tasks, weft_nest nest)
 {
+    weft_arena *arena = tasks->buffers->builder->arena;
+    weft_nest *source = WEFT_DUPLICATE(arena, weft_nest, &nest, 1);
+    source->stores.items = WEFT_DUPLICATE(arena, weft_store, nest.stores.items, nest.stores.count);
     weft_nests nests = {0};
     weft_simplify_loops(tasks->buffers->builder, tasks->buffers->request->target->is_gpu, &nest);
     weft_cut_folds(tasks->buffers, nest, &nests);
     WEFT_EACH (piece, nests) {
         weft_tasks_add_nest(tasks, *piece);
         tasks->items[tasks->count - 1].is_fused = true;
+        tasks->items[tasks->count - 1].source = source;
     }
 }
 

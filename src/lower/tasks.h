@@ -5,8 +5,10 @@
 #include "lower/buffers.h"
 
 typedef struct weft_task {
-    weft_nest *nest; /* that is yet to be scheduled, or NULL */
-    weft_step step;  /* but for its uses */
+    weft_nest *nest;                        /* that is yet to be scheduled, or NULL */
+    const weft_nest *source;                /* that fusion gave, before its loops changed */
+    const struct weft_own_product *product; /* whose kernel is yet to be built, or NULL */
+    weft_step step;                         /* but for its uses */
     weft_parameters parameters;
     const struct weft_job *job; /* that it is part of, if any */
     bool is_fused;              /* fusion made it, so it follows the rules in alias.c */

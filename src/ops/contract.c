@@ -1,5 +1,5 @@
 /* A contraction is a fold over its factors, each viewed in the space of all the labels. A large one
- * is also described as matrix products, which a library may run instead. */
+ * is a batch of matrix products instead. */
 #include "ops/contract.h"
 
 #include <limits.h>
@@ -9,8 +9,8 @@
 #include "ops/known.h"
 #include "ops/promote.h"
 
-/* The fold is about as fast as a library, and fuses with its neighbours, unless each product has
- * this many rows and columns, inner positions, and terms in all. */
+/* The fold is about as fast as a product, and fuses with all its neighbours, unless each product
+ * has this many rows and columns, inner positions, and terms in all. */
 enum { FEWEST_ROWS = 8, FEWEST_INNER = 16, FEWEST_TERMS = 1 << 15 };
 
 /* The result's axes, and then the summed ones. */
@@ -95,9 +95,9 @@ static weft_axes long_axes(const weft_shape *shape)
     return axes;
 }
 
-static bool suits_library(const space *joint, roles r, term a, term b)
+static bool is_large(const space *joint, roles r, term a, term b)
 {
-    if (weft_type_is(a->type, WEFT_KIND_BITS) || a->sites || b->sites ||
+    if (a->type == WEFT_BOOL || a->sites || b->sites ||
         r.inner != (summed_axes(joint) & long_axes(&joint->shape)))
         return false;
     int64_t rows = weft_shape_count(&joint->shape, r.rows),
@@ -135,35 +135,39 @@ static term grouped(weft_scope *s, term a, weft_axes first, weft_axes second, we
     return weft_node_view(&s->dag, a, &shape, map);
 }
 
-static term offer_to_library(weft_scope *s, roles r, term a, term b, term fused)
+static term as_products(weft_scope *s, const space *joint, roles r, term a, term b)
 {
     term operands[] = {grouped(s, a, r.batch, r.rows, r.inner),
                        grouped(s, b, r.batch, r.inner, r.columns)};
-    term result = grouped(s, fused, r.batch, r.rows, r.columns);
+    int order[WEFT_MAX_AXES];
+    weft_shape shape = {.rank = list_axes(r.batch, r.rows, r.columns, order)};
+    weft_shape kept = {.rank = joint->kept};
+    for (int axis = 0; axis < kept.rank; axis++)
+        kept.extents[axis] = joint->shape.extents[axis];
+    const weft_index *map[WEFT_MAX_AXES];
+    for (int axis = 0; axis < shape.rank; axis++) {
+        shape.extents[axis] = kept.extents[order[axis]];
+        map[axis] = weft_dag_axis(&s->dag, &kept, order[axis]);
+    }
     weft_product_details details = {__builtin_popcount(r.batch), __builtin_popcount(r.rows),
                                     __builtin_popcount(r.inner)};
     weft_bulk product = {WEFT_BULK_PRODUCT, 1,        "product",     {a->type},
-                         {result->shape},   &details, sizeof details};
+                         {&shape},          &details, sizeof details};
     term bulk = weft_node_bulk(&s->dag, &product, 2, operands);
-    result = weft_node_either(&s->dag, result, weft_node_outcome(&s->dag, bulk, 0));
-
-    int order[WEFT_MAX_AXES];
-    const weft_index *map[WEFT_MAX_AXES];
-    for (int axis = 0, rank = list_axes(r.batch, r.rows, r.columns, order); axis < rank; axis++)
-        map[axis] = weft_dag_axis(&s->dag, fused->shape, order[axis]);
-    return weft_node_view(&s->dag, result, fused->shape, map);
+    return weft_node_view(&s->dag, weft_node_outcome(&s->dag, bulk, 0), &kept, map);
 }
 
-/* The fold drops a small constant's zeros, which a library would not. */
+/* The fold drops a small constant's zeros, which a product would not. */
 static term multiply(weft_scope *s, const space *joint, term a, term b)
 {
     weft_axes of_a = long_axes(a->shape), of_b = long_axes(b->shape), summed = summed_axes(joint);
     roles r = {of_a & of_b & ~summed, of_a & ~of_b & ~summed, of_a & of_b & summed,
                of_b & ~of_a & ~summed};
-    term fused = sum_products(s, joint, a, b);
-    if (!suits_library(joint, r, a, b) || weft_known_table(s, a) || weft_known_table(s, b))
-        return fused;
-    return offer_to_library(s, r, a, b, fused);
+    if (is_large(joint, r, a, b) && !weft_known_table(s, a) && !weft_known_table(s, b))
+        return as_products(s, joint, r, a, b);
+    weft_type wide = weft_types[a->type].computed;
+    term sums = sum_products(s, joint, weft_array_cast(s, a, wide), weft_array_cast(s, b, wide));
+    return weft_array_cast(s, sums, a->type);
 }
 
 const weft_node *weft_contract(weft_scope *scope, int count, const weft_factor *factors,
@@ -174,8 +178,5 @@ const weft_node *weft_contract(weft_scope *scope, int count, const weft_factor *
     if (count == 1)
         return summed_axes(&joint) ? weft_array_fold(scope, WEFT_OP_ADD, a, summed_axes(&joint))
                                    : a;
-    weft_type wide = weft_types[a->type].computed;
-    term b = weft_array_cast(scope, aligned(scope, &joint, factors + 1), wide);
-    return weft_array_cast(scope, multiply(scope, &joint, weft_array_cast(scope, a, wide), b),
-                           a->type);
+    return multiply(scope, &joint, a, aligned(scope, &joint, factors + 1));
 }

@@ -99,6 +99,11 @@ static void record(weft_scheduler *s, const weft_ir *value, int count,
     *place_of(s, value) = made;
 }
 
+void weft_record_instance(weft_scheduler *s, const weft_ir *value, const weft_ir *made)
+{
+    record(s, value, 1, &made);
+}
+
 void weft_record_fold(weft_scheduler *s, const weft_ir *fold, const weft_ir *const *members)
 {
     record(s, fold, fold->fold->combiner->count, members);

@@ -73,6 +73,8 @@ const weft_ir *weft_instance(weft_scheduler *s, const weft_ir *value);
 void weft_hoist(weft_scheduler *s, weft_values roots);
 /* The next folds to run, among those within `roots` that `variables` decide. They share a loop. */
 weft_values weft_next_folds(weft_scheduler *s, weft_values roots, uint64_t variables);
+/* Gives a value its instance, until the open block ends. */
+void weft_record_instance(weft_scheduler *s, const weft_ir *value, const weft_ir *made);
 void weft_record_fold(weft_scheduler *s, const weft_ir *fold, const weft_ir *const *members);
 /* The packet of a stash that the bindings name. */
 const weft_index *weft_stash_slot(weft_scheduler *s, const weft_stash *stash);

@@ -1,0 +1,179 @@
+/* The product's tuning, as data. bench/products.py measures it, and nothing is timed at run time.
+ */
+#include "base/integer.h"
+#include "kernel/survey.h"
+#include "lower/product.h"
+
+/* ---- Where Weft's own kernel beats the library */
+
+typedef struct region {
+    bool is_gpu;
+    weft_type type;
+    int64_t side, inner; /* the least rows and columns, and inner positions */
+} region;
+
+static const region won[] = {
+    {false, WEFT_F16, 512, 512},
+};
+
+bool weft_product_beats_library(bool is_gpu, weft_type type, const weft_multiplication *work)
+{
+    for (const region *r = won; r < won + WEFT_LENGTH(won); r++)
+        if (r->is_gpu == is_gpu && r->type == type && work->inner >= r->inner &&
+            weft_least(work->rows, work->columns) >= r->side)
+            return true;
+    return false;
+}
+
+/* ---- Pieces. They decide the order of a sum, so they depend on the class of device alone. */
+
+enum { NOMINAL_SIDE = 64, MOST_RUNS = 256 };
+
+static const struct {
+    int64_t tiles, runs; /* that fill a device, and that a piece has at least */
+} filling[] = {{16, 16}, {128, 4}};
+
+void weft_product_choose_pieces(bool is_gpu, weft_multiplication *work)
+{
+    int64_t runs = weft_ceil_divide(work->inner, WEFT_PRODUCT_RUN);
+    int64_t tiles = work->batch * weft_ceil_divide(work->rows, NOMINAL_SIDE) *
+                    weft_ceil_divide(work->columns, NOMINAL_SIDE);
+    int64_t pieces = weft_least(filling[is_gpu].tiles / tiles, runs / filling[is_gpu].runs);
+    pieces = weft_greatest(pieces, weft_ceil_divide(runs, MOST_RUNS));
+    work->piece_runs = weft_ceil_divide(runs, pieces);
+    work->pieces = weft_ceil_divide(runs, work->piece_runs);
+}
+
+/* ---- Tiles, which change no bits outside the matrix units */
+
+static int64_t count_tiles(const weft_multiplication *work, int rows, int columns)
+{
+    return work->pieces * work->batch * weft_ceil_divide(work->rows, rows) *
+           weft_ceil_divide(work->columns, columns);
+}
+
+/* A CPU's register tiles, each with the vector registers that it needs. */
+static const struct register_tile {
+    int parts, rows, vectors, registers;
+} register_tiles[] = {{1, 6, 4, 32}, {1, 8, 3, 32}, {1, 8, 2, 32}, {1, 6, 2, 0}, {1, 4, 3, 0},
+                      {1, 8, 1, 0},  {2, 6, 2, 32}, {2, 8, 1, 32}, {2, 5, 1, 0}};
+
+enum {
+    TASK_ROWS = 144,
+    TASK_ROW_BYTES = 512,
+    TASKS_WANTED = 64,
+    LEAST_SLIVERS = 4,
+    BUSY_SUMS = 10 /* that keep the multipliers busy */
+};
+
+static void choose_registers(const weft_target *target, const weft_multiplication *work,
+                             weft_product_tiles *tiles)
+{
+    double least = 0;
+    for (int k = 0; k < WEFT_LENGTH(register_tiles); k++) {
+        const struct register_tile *t = &register_tiles[k];
+        /* An instruction for each sum, and a little for each load. */
+        double cost = (double)count_tiles(work, t->rows, t->vectors * tiles->lanes) *
+                      ((double)weft_greatest((int64_t)t->rows * t->vectors * t->parts, BUSY_SUMS) +
+                       0.25 * (t->rows + t->vectors));
+        if (t->parts != work->parts || t->registers > target->vector_registers ||
+            (least && cost >= least))
+            continue;
+        least = cost;
+        tiles->item_rows = t->rows;
+        tiles->item_vectors = t->vectors;
+    }
+}
+
+/* The size of the fewest equal parts that have at most `most` each. */
+static int share_evenly(int64_t count, int64_t most)
+{
+    return (int)weft_ceil_divide(count, weft_ceil_divide(count, weft_greatest(most, 1)));
+}
+
+static weft_product_tiles cpu_tiles(const weft_target *target, const weft_multiplication *work,
+                                    int widest)
+{
+    int size = weft_types[work->type].size;
+    weft_product_tiles t = {.lanes = (int)weft_greatest(target->vector_bytes / size, 1),
+                            .sink_lanes = (int)weft_greatest(target->vector_bytes / widest, 1)};
+    choose_registers(target, work, &t);
+    int width = t.item_vectors * t.lanes;
+    int slivers = TASK_ROWS / t.item_rows, panels = TASK_ROW_BYTES / (width * size * work->parts);
+    for (;;) {
+        slivers = share_evenly(weft_ceil_divide(work->rows, t.item_rows), slivers);
+        panels = share_evenly(weft_ceil_divide(work->columns, width), panels);
+        t.rows = slivers * t.item_rows;
+        t.columns = panels * width;
+        if (count_tiles(work, t.rows, t.columns) >= TASKS_WANTED)
+            return t;
+        if (panels > 1 && (t.columns >= t.rows / 2 || slivers < 2 * LEAST_SLIVERS))
+            panels = (panels + 1) / 2;
+        else if (slivers >= 2 * LEAST_SLIVERS)
+            slivers = (slivers + 1) / 2;
+        else
+            return t;
+    }
+}
+
+/* A GPU's tiles, the largest first. One is taken if it gives enough groups, and fits. */
+typedef struct group_tile {
+    int bytes; /* of a sum, with both parts */
+    int64_t groups;
+    weft_product_tiles tiles; /* rows, columns, lanes twice, a work-item's share, depth, stages */
+} group_tile;
+
+static const group_tile plain_tiles[] = {
+    {4, 120, {128, 128, 4, 4, 8, 2, 8, 2}}, {4, 64, {64, 64, 4, 4, 4, 1, 16, 2}},
+    {4, 0, {32, 32, 4, 4, 4, 1, 16, 2}},    {8, 64, {64, 64, 2, 2, 4, 2, 8, 2}},
+    {8, 0, {32, 32, 2, 2, 4, 2, 8, 2}},     {16, 0, {32, 32, 2, 2, 4, 2, 8, 2}}};
+
+static const group_tile matrix_tiles[] = {
+    {4, 100, {128, 256, 8, 8, 0, 0, 64, 4}}, {4, 100, {128, 128, 8, 8, 0, 0, 64, 4}},
+    {4, 100, {128, 128, 8, 8, 0, 0, 64, 3}}, {4, 100, {64, 128, 8, 8, 0, 0, 64, 4}},
+    {4, 0, {64, 64, 8, 8, 0, 0, 64, 4}},     {4, 0, {32, 64, 8, 8, 0, 0, 64, 4}}};
+
+static bool fits(const weft_target *target, const weft_own_product *p, const weft_product_tiles *t)
+{
+    if (p->uses_matrix_units)
+        return false;
+    int items = t->rows / t->item_rows * t->columns / (t->item_vectors * t->lanes);
+    return items <= target->max_group_size;
+}
+
+/* The last that fits is taken whatever it gives. A tile twice as large as the result is a waste. */
+static weft_product_tiles gpu_tiles(const weft_target *target, const weft_own_product *p,
+                                    const group_tile *table, int count)
+{
+    const weft_multiplication *work = &p->work;
+    weft_product_tiles chosen = {0};
+    for (const group_tile *row = table; row < table + count; row++) {
+        const weft_product_tiles *t = &row->tiles;
+        if (row->bytes != weft_types[work->type].size * work->parts || !fits(target, p, t))
+            continue;
+        chosen = *t;
+        if (count_tiles(work, t->rows, t->columns) >= row->groups && t->rows < 2 * work->rows &&
+            t->columns < 2 * weft_greatest(work->columns, NOMINAL_SIDE))
+            break;
+    }
+    return chosen;
+}
+
+static int widest_value(weft_arena *arena, const weft_own_product *p)
+{
+    int64_t widest = weft_types[p->work.type].size;
+    weft_values values = weft_nest_values(arena, &p->epilogue);
+    WEFT_EACH (value, values)
+        widest = weft_greatest(widest, weft_types[(*value)->type].size);
+    return (int)widest;
+}
+
+void weft_product_choose_tiles(weft_arena *arena, const weft_target *target, weft_type type,
+                               weft_own_product *p)
+{
+    p->uses_matrix_units = weft_types[type].computed != type && false;
+    p->work.tiles = p->uses_matrix_units
+                        ? gpu_tiles(target, p, matrix_tiles, WEFT_LENGTH(matrix_tiles))
+                    : target->is_gpu ? gpu_tiles(target, p, plain_tiles, WEFT_LENGTH(plain_tiles))
+                                     : cpu_tiles(target, &p->work, widest_value(arena, p));
+}
