@@ -26,6 +26,7 @@ static void write_cpu_kernel(weft_writer *w, const weft_kernel *kernel, const ch
     weft_text_print(&w->text, "static inline void %s_tasks(", name);
     write_parameters(w, kernel);
     weft_text_add(&w->text, ",\n    i64 i0_, i64 i1_)\n{\n");
+    weft_write_shared(w, kernel->body);
     weft_write_block(w, 1, kernel->body);
     weft_text_print(&w->text,
                     "\n%svoid %s(void *const *arguments, i64 begin, i64 end)\n{\n    %s_tasks(",
@@ -34,15 +35,20 @@ static void write_cpu_kernel(weft_writer *w, const weft_kernel *kernel, const ch
         const weft_memory *memory = kernel->parameters.items[k].memory;
         if (memory->space == WEFT_SPACE_SCALAR)
             weft_text_print(&w->text, "*(%s *)", weft_types[memory->type].tag);
-        weft_text_print(&w->text, "arguments[%d], ", k);
+        if (kernel->name && memory->alignment > weft_types[memory->type].size)
+            weft_text_print(&w->text, "__builtin_assume_aligned(arguments[%d], %d), ", k,
+                            memory->alignment);
+        else
+            weft_text_print(&w->text, "arguments[%d], ", k);
     }
     weft_text_add(&w->text, "begin, end);\n}\n");
 }
 
 static void write_cuda_kernel(weft_writer *w, const weft_kernel *kernel)
 {
-    weft_text_print(&w->text, "extern \"C\" __global__ void __launch_bounds__(%d) kernel(",
-                    kernel->launch.group_size);
+    weft_text_print(&w->text, "extern \"C\" __global__ void %s(%d) kernel(",
+                    kernel->register_budget ? "__maxnreg__" : "__launch_bounds__",
+                    kernel->register_budget ? kernel->register_budget : kernel->launch.group_size);
     write_parameters(w, kernel);
     weft_text_add(&w->text, ")\n{\n    const i32 i0_ = blockIdx.x, i1_ = threadIdx.x;\n");
     weft_write_shared(w, kernel->body);
@@ -83,10 +89,14 @@ static void write_opencl_kernel(weft_writer *w, const weft_kernel *kernel)
     weft_write_block(w, 1, kernel->body);
 
     int size = kernel->launch.group_size;
+    if (kernel->register_budget)
+        weft_text_print(&whole, WEFT_REGISTERS_LINE "%d\n", kernel->register_budget);
     weft_text_print(&whole, "__attribute__((reqd_work_group_size(%d, 1, 1)))\n", size);
-    if (w->e.target->shuffles == WEFT_SHUFFLES_INTEL && strstr(w->text.bytes, " swap_"))
-        weft_text_print(&whole, "__attribute__((intel_reqd_sub_group_size(%d)))\n",
-                        w->e.target->subgroup_size);
+    int members = kernel->subgroup_size;
+    if (!members && w->e.target->shuffles == WEFT_SHUFFLES_INTEL && strstr(w->text.bytes, " swap_"))
+        members = w->e.target->subgroup_size;
+    if (members)
+        weft_text_print(&whole, "__attribute__((intel_reqd_sub_group_size(%d)))\n", members);
     weft_text_print(&whole, "__kernel void " WEFT_OPENCL_ENTRY "(%s)\n{\n", parameters);
     weft_text_add(&whole, "    const i32 i0_ = get_group_id(0), i1_ = get_local_id(0);\n");
     if (strstr(w->text.bytes, " relayed)"))

@@ -10,6 +10,9 @@
  * the value in its low bytes. */
 #define WEFT_OPENCL_ENTRY "weft_kernel"
 
+/* How a source tells its compiler of a register budget, where the dialect has no word for one. */
+#define WEFT_REGISTERS_LINE "#define REGISTER_BUDGET "
+
 /* A whole translation unit is `prelude` followed by `kernel`. It includes no header. */
 typedef struct weft_source {
     const char *prelude; /* the packet functions that the kernel calls */

@@ -78,6 +78,13 @@ const char *weft_emit_index(const weft_emitter *e, const weft_index *index)
     return text.bytes;
 }
 
+const char *weft_emit_space(const weft_emitter *e, const weft_memory *memory)
+{
+    if (!*e->words->global || memory->space == WEFT_SPACE_PRIVATE)
+        return "";
+    return memory->space == WEFT_SPACE_SHARED ? e->words->shared : e->words->global;
+}
+
 /* The constant goes last and apart, so that neighbouring accesses share the rest. */
 const char *weft_emit_address(const weft_emitter *e, const weft_memory *memory,
                               const weft_index *index)
@@ -163,13 +170,18 @@ static const char *emit_load(const weft_emitter *e, const weft_ir *value)
     const weft_memory *memory = value->memory;
     if (memory->space == WEFT_SPACE_SCALAR)
         return name_of(e, memory);
-    if (memory->space != WEFT_SPACE_BUFFER)
+    if (memory->lanes)
         return weft_emit_packet(e, memory, value->index);
     const char *type = weft_emit_type(e, value->type, value->lanes);
+    if (value->kind == WEFT_IR_LOAD_FIRST)
+        return weft_format(e->arena, "load_first_%s(%s, %s)", type,
+                           weft_emit_address(e, memory, value->index),
+                           name_of(e, value->operands[0]));
     const char *address =
         weft_emit_address_at(e, memory, value->index, value->count ? value->operands[0] : NULL);
     if (e->target->is_gpu)
-        return weft_format(e->arena, "*(%sconst %s *)(%s)", e->words->global, type, address);
+        return weft_format(e->arena, "*(%sconst %s *)(%s)", weft_emit_space(e, memory), type,
+                           address);
     if (value->number < value->lanes)
         return weft_format(e->arena, "load_first_%s(%s, %d)", type, address, value->number);
     return weft_format(e->arena, "load_%s(%s)", type, address);
@@ -183,6 +195,8 @@ static const char *emit_lane_by_lane(const weft_emitter *e, const weft_ir *value
         int picked = value->pattern ? value->pattern[lane] : 0;
         if (value->kind == WEFT_IR_OP)
             weft_text_add(&text, emit_op(e, value, lane));
+        else if (value->kind == WEFT_IR_IOTA)
+            weft_text_print(&text, "%d", lane);
         else if (value->kind == WEFT_IR_SHUFFLE)
             weft_text_add(
                 &text, operand(e, value->operands[picked / value->lanes], picked % value->lanes));
@@ -223,7 +237,14 @@ const char *weft_emit_value(const weft_emitter *e, const weft_ir *value)
     case WEFT_IR_INDEX:
         return weft_format(e->arena, value->type == WEFT_BOOL ? "%s != 0" : "%s",
                            weft_emit_index(e, value->index));
-    case WEFT_IR_LOAD: return emit_load(e, value);
+    case WEFT_IR_LOAD:
+    case WEFT_IR_LOAD_FIRST: return emit_load(e, value);
+    case WEFT_IR_PLACE:
+        return (value->memory->lanes ? weft_emit_packet : weft_emit_address)(e, value->memory,
+                                                                             value->index);
+    case WEFT_IR_FROM_MEMBER:
+        return weft_format(e->arena, e->words->from_member, name_of(e, first),
+                           name_of(e, value->operands[1]), value->number);
     case WEFT_IR_EXCHANGE:
         return weft_format(e->arena,
                            value->number < e->target->subgroup_size ? e->words->exchange
@@ -235,7 +256,7 @@ const char *weft_emit_value(const weft_emitter *e, const weft_ir *value)
                                     weft_emit_type(e, first->type, first->lanes), name_of(e, first),
                                     value->number);
     default:
-        if (is_gpu && value->lanes > 1)
+        if ((is_gpu || value->kind == WEFT_IR_PACK) && value->lanes > 1)
             return emit_lane_by_lane(e, value);
         return value->kind == WEFT_IR_OP ? emit_op(e, value, -1) : emit_in_vectors(e, value);
     }

@@ -17,7 +17,9 @@ const char *weft_emit_type(const weft_emitter *e, weft_type type, int lanes);
 const char *weft_emit_index_type(const weft_emitter *e, const weft_index *index);
 const char *weft_emit_atom(const weft_emitter *e, const weft_atom *atom);
 const char *weft_emit_index(const weft_emitter *e, const weft_index *index);
-/* The address of an element of a buffer. */
+/* The address space of memory that is indexed by element, as a qualifier. */
+const char *weft_emit_space(const weft_emitter *e, const weft_memory *memory);
+/* The address of one of its elements. */
 const char *weft_emit_address(const weft_emitter *e, const weft_memory *memory,
                               const weft_index *index);
 /* The same, `offset` elements further on unless that is NULL. */

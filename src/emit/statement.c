@@ -6,8 +6,26 @@
 
 enum { LONGEST_NAME = 24 };
 
+/* A file's name goes out as octal escapes wherever it could end the string or form a trigraph. */
+static void write_source_line(weft_writer *w)
+{
+    if (!w->line)
+        return;
+    weft_text_print(&w->text, "#line %d \"", w->line->number);
+    for (const unsigned char *c = (const unsigned char *)w->line->file; *c; c++)
+        weft_text_print(&w->text, *c < ' ' || *c > '~' || strchr("\"\\?", *c) ? "\\%03o" : "%c",
+                        *c);
+    weft_text_add(&w->text, "\"\n");
+}
+
 #define LINE(w, depth, format, ...)                                                                \
-    weft_text_print(&(w)->text, "%*s" format "\n", 4 * (depth), "", __VA_ARGS__)
+    (write_source_line(w),                                                                         \
+     weft_text_print(&(w)->text, "%*s" format "\n", 4 * (depth), "", __VA_ARGS__))
+
+static const char *name_of(const weft_writer *w, const void *thing)
+{
+    return weft_map_find(&w->e.names, thing);
+}
 
 /* The user's name, cut down to ASCII letters and digits. Its number keeps it apart from every
  * keyword and every other name. */
@@ -36,10 +54,9 @@ void weft_mark_used(weft_writer *w, const weft_block *block)
         }
         if (statement->body)
             weft_mark_used(w, statement->body);
-        else if (statement->kind == WEFT_STATEMENT_STORE ||
-                 statement->kind == WEFT_STATEMENT_ATOMIC)
+        if (value && (statement->kind != WEFT_STATEMENT_DEFINE || value->snippet))
             weft_map_put(w->e.arena, &w->used, value, value);
-        else if (value && weft_map_find(&w->used, value))
+        if (value && statement->kind == WEFT_STATEMENT_DEFINE && weft_map_find(&w->used, value))
             for (int k = 0; k < value->count; k++)
                 weft_map_put(w->e.arena, &w->used, value->operands[k], value);
     }
@@ -62,13 +79,52 @@ static void name_atoms(weft_writer *w, int depth, const weft_index *index)
     }
 }
 
+static void write_operand(weft_writer *w, int depth, const weft_ir *operand, int number)
+{
+    const weft_memory *memory = operand->kind == WEFT_IR_PLACE ? operand->memory : NULL;
+    const char *type = weft_emit_type(&w->e, operand->type, memory ? 1 : operand->lanes);
+    if (memory && memory->lanes)
+        type = weft_emit_type(&w->e, memory->type, memory->lanes);
+    if (memory && !memory->lanes)
+        LINE(w, depth, "%s%s%s *const a%d = %s;", weft_emit_space(&w->e, memory),
+             operand->number == WEFT_READ ? "const " : "", type, number, name_of(w, operand));
+    else
+        LINE(w, depth, "%s%s a%d = %s;", memory ? "" : "const ", type, number, name_of(w, operand));
+}
+
+/* The code has a scope of its own, and stands on lines of its own. Variables are copied back. */
+static void write_snippet(weft_writer *w, int depth, const weft_ir *node)
+{
+    const char *name = weft_format(w->e.arena, "v%d", w->values++);
+    const char *type = weft_emit_type(&w->e, node->type, node->lanes);
+    if (node->lanes)
+        LINE(w, depth, "%s %s;", type, name);
+    LINE(w, depth, "{ /* %s */", node->snippet->name);
+    for (int k = 0; k < node->count; k++)
+        write_operand(w, depth + 1, node->operands[k], k);
+    if (node->lanes)
+        LINE(w, depth + 1, "%s result;", type);
+    LINE(w, depth + 1, "{ %s\n%*s}", node->snippet->code, 4 * depth + 4, "");
+    for (int k = 0; k < node->count; k++)
+        if (node->operands[k]->kind == WEFT_IR_PLACE && node->operands[k]->memory->lanes)
+            LINE(w, depth + 1, "%s = a%d;", name_of(w, node->operands[k]), k);
+    if (node->lanes)
+        LINE(w, depth + 1, "%s = result;", name);
+    LINE(w, depth, "%s", "}");
+    weft_map_put(w->e.arena, &w->e.names, node, name);
+}
+
 static void write_definition(weft_writer *w, int depth, const weft_ir *value)
 {
     if (!weft_map_find(&w->used, value))
         return;
+    if (value->snippet) {
+        write_snippet(w, depth, value);
+        return;
+    }
     name_atoms(w, depth, value->index);
     const char *expression = weft_emit_value(&w->e, value), *name = expression;
-    if (value->kind != WEFT_IR_CONSTANT) {
+    if (value->kind != WEFT_IR_CONSTANT && value->kind != WEFT_IR_PLACE) {
         name = weft_format(w->e.arena, "v%d", w->values++);
         LINE(w, depth, "%s %s = %s;", weft_emit_type(&w->e, value->type, value->lanes), name,
              expression);
@@ -78,9 +134,13 @@ static void write_definition(weft_writer *w, int depth, const weft_ir *value)
 
 static void write_declaration(weft_writer *w, int depth, const weft_memory *memory)
 {
+    const char *extent = weft_format(w->e.arena, "[%" PRId64 "]", memory->end);
+    if (!memory->lanes)
+        extent =
+            weft_format(w->e.arena, "%s __attribute__((aligned(%d)))", extent, memory->alignment);
     LINE(w, depth, "%s%s %s%s;", memory->space == WEFT_SPACE_SHARED ? w->e.words->shared : "",
-         weft_emit_type(&w->e, memory->type, memory->lanes), weft_name_memory(w, memory),
-         memory->end > 1 ? weft_format(w->e.arena, "[%" PRId64 "]", memory->end) : "");
+         weft_emit_type(&w->e, memory->type, memory->lanes ? memory->lanes : 1),
+         weft_name_memory(w, memory), memory->end > 1 || !memory->lanes ? extent : "");
 }
 
 void weft_write_shared(weft_writer *w, const weft_block *block)
@@ -98,8 +158,8 @@ static void write_store(weft_writer *w, int depth, const weft_statement *store)
 {
     const weft_emitter *e = &w->e;
     const weft_ir *value = store->value;
-    const char *name = weft_map_find(&e->names, value);
-    if (store->memory->space != WEFT_SPACE_BUFFER) {
+    const char *name = name_of(w, value);
+    if (store->memory->lanes) {
         LINE(w, depth, "%s = %s;", weft_emit_packet(e, store->memory, store->index), name);
         return;
     }
@@ -108,13 +168,17 @@ static void write_store(weft_writer *w, int depth, const weft_statement *store)
     const char *stream =
         store->stream < value->lanes * weft_types[value->type].size ? "stream16" : "stream";
     if (store->condition)
-        LINE(w, depth++, "if (%s)", (const char *)weft_map_find(&e->names, store->condition));
+        LINE(w, depth++, "if (%s)", name_of(w, store->condition));
     const char *atomic = store->merge == WEFT_OP_ADD ? e->words->atomic_add : e->words->atomic_max;
     if (store->kind == WEFT_STATEMENT_ATOMIC)
         LINE(w, depth, "%s",
              weft_format(e->arena, atomic, 8 * weft_types[value->type].size, address, name));
     else if (e->target->is_gpu)
-        LINE(w, depth, "*(%s%s *)(%s) = %s;", e->words->global, type, address, name);
+        LINE(w, depth, "*(%s%s *)(%s) = %s;", weft_emit_space(e, store->memory), type, address,
+             name);
+    else if (store->end)
+        LINE(w, depth, "store_first_%s(%s, %s, %s);", type, address, name,
+             weft_emit_index(e, store->end));
     else if (store->count < value->lanes)
         LINE(w, depth, "store_first_%s(%s, %s, %d);", type, address, name, store->count);
     else
@@ -149,15 +213,29 @@ static void write_guard(weft_writer *w, int depth, const weft_statement *guard)
     weft_write_block(w, depth + 1, body);
 }
 
+static void write_condition(weft_writer *w, int depth, const weft_statement *statement)
+{
+    if (statement->value)
+        LINE(w, depth, "if (%s) {", name_of(w, statement->value));
+    else
+        LINE(w, depth, "while (%s) {",
+             weft_emit_packet(&w->e, statement->memory, statement->index));
+    weft_write_block(w, depth + 1, statement->body);
+}
+
 void weft_write_block(weft_writer *w, int depth, const weft_block *block)
 {
     int atoms = w->atoms.count;
     WEFT_EACH (statement, block->statements) {
+        w->line = statement->line;
         name_atoms(w, depth, statement->index);
         switch (statement->kind) {
         case WEFT_STATEMENT_DEFINE: write_definition(w, depth, statement->value); break;
         case WEFT_STATEMENT_DECLARE:
-            if (statement->memory->space != WEFT_SPACE_SHARED)
+            if (statement->value)
+                weft_map_put(w->e.arena, &w->e.names, statement->memory,
+                             name_of(w, statement->value));
+            else if (statement->memory->space != WEFT_SPACE_SHARED)
                 write_declaration(w, depth, statement->memory);
             break;
         case WEFT_STATEMENT_ATOMIC:
@@ -165,11 +243,18 @@ void weft_write_block(weft_writer *w, int depth, const weft_block *block)
         case WEFT_STATEMENT_LOOP: write_loop(w, depth, statement); break;
         case WEFT_STATEMENT_GUARD: write_guard(w, depth, statement); break;
         case WEFT_STATEMENT_PREFETCH:
-            LINE(w, depth, "prefetch(%s);",
-                 weft_emit_address(&w->e, statement->memory, statement->index));
+            LINE(w, depth, "%s",
+                 weft_format(w->e.arena, w->e.words->prefetch,
+                             weft_emit_address(&w->e, statement->memory, statement->index)));
             break;
         case WEFT_STATEMENT_BARRIER: LINE(w, depth, "%s", w->e.words->barrier); break;
         case WEFT_STATEMENT_FENCE: LINE(w, depth, "%s", "stream_fence();"); break;
+        case WEFT_STATEMENT_BIND:
+            LINE(w, depth, "const %s %s = %s;", weft_emit_index_type(&w->e, statement->index),
+                 weft_emit_index(&w->e, statement->index), name_of(w, statement->value));
+            break;
+        case WEFT_STATEMENT_IF:
+        case WEFT_STATEMENT_WHILE: write_condition(w, depth, statement); break;
         }
     }
     while (w->atoms.count > atoms)

@@ -10,6 +10,7 @@ typedef struct weft_writer {
     weft_map used;
     WEFT_LIST(const weft_atom *) atoms; /* that have names in the open blocks */
     int values, memories;
+    const weft_line *line; /* of the statement being written, or NULL */
 } weft_writer;
 
 /* Gives memory the name by which the statements will know it. */

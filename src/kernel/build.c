@@ -14,7 +14,7 @@ static const void *intern_bytes(weft_builder *builder, const void *bytes, size_t
     return *place;
 }
 
-static const weft_ir *create(weft_builder *builder, const weft_ir *description)
+const weft_ir *weft_ir_unshared(weft_builder *builder, const weft_ir *description)
 {
     weft_ir *value = WEFT_DUPLICATE(builder->arena, weft_ir, description, 1);
     value->operands =
@@ -55,7 +55,7 @@ static const weft_ir *intern(weft_builder *builder, weft_ir value)
                                (size_t)(FIELDS + value.count) * sizeof *key);
     const weft_ir *known = *place;
     if (!known || (known->block && known->block->is_closed))
-        *place = (void *)create(builder, &value);
+        *place = (void *)weft_ir_unshared(builder, &value);
     return *place;
 }
 
@@ -156,8 +156,8 @@ const weft_ir *weft_ir_load_lanes(weft_builder *builder, const weft_memory *memo
 const weft_ir *weft_ir_load_at(weft_builder *builder, const weft_memory *memory,
                                const weft_index *index, const weft_ir *offset, int lanes, int count)
 {
-    return create(builder, &(weft_ir){WEFT_IR_LOAD, memory->type, lanes, 1, &offset,
-                                      .number = count, .index = index, .memory = memory});
+    return weft_ir_unshared(builder, &(weft_ir){WEFT_IR_LOAD, memory->type, lanes, 1, &offset,
+                                                .number = count, .index = index, .memory = memory});
 }
 
 const weft_ir *weft_ir_load(weft_builder *builder, const weft_memory *memory,
@@ -168,8 +168,9 @@ const weft_ir *weft_ir_load(weft_builder *builder, const weft_memory *memory,
     if (!memory->lanes)
         return weft_ir_load_lanes(builder, memory, index, 1, 1);
     /* This memory changes, so no two loads of it are the same value. */
-    return create(builder, &(weft_ir){WEFT_IR_LOAD, memory->type, memory->lanes,
-                                      .number = memory->lanes, .index = index, .memory = memory});
+    return weft_ir_unshared(builder,
+                            &(weft_ir){WEFT_IR_LOAD, memory->type, memory->lanes,
+                                       .number = memory->lanes, .index = index, .memory = memory});
 }
 
 const weft_ir *weft_ir_parameter(weft_builder *builder, int number, weft_type type)
@@ -278,7 +279,8 @@ const weft_ir *weft_ir_shuffle(weft_builder *builder, const weft_ir *a, const we
 
 const weft_ir *weft_ir_exchange(weft_builder *builder, const weft_ir *a, int bit)
 {
-    return create(builder, &(weft_ir){WEFT_IR_EXCHANGE, a->type, 1, 1, &a, .number = bit});
+    return weft_ir_unshared(builder,
+                            &(weft_ir){WEFT_IR_EXCHANGE, a->type, 1, 1, &a, .number = bit});
 }
 
 weft_loop weft_loop_whole(weft_pool *pool, int position, int64_t extent)

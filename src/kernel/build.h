@@ -11,10 +11,14 @@ typedef struct weft_builder {
     weft_pool *pool;
     weft_map values, attributes;
     weft_block *block;
-    int count; /* of values made */
-    int rank;  /* that new values get */
+    int count;             /* of values made */
+    int rank;              /* that new values get */
+    const weft_line *line; /* that new statements get */
+    int variables;         /* made to be bound */
 } weft_builder;
 
+/* A copy of `description`, which is never shared. */
+const weft_ir *weft_ir_unshared(weft_builder *builder, const weft_ir *description);
 const weft_ir *weft_ir_constant(weft_builder *builder, weft_type type, weft_number number);
 const weft_ir *weft_ir_integer(weft_builder *builder, weft_type type, int64_t integer);
 const weft_ir *weft_ir_index(weft_builder *builder, weft_type type, const weft_index *index);
@@ -87,6 +91,11 @@ const weft_index *weft_build_loop(weft_builder *builder, const weft_index *begin
                                   const weft_index *end, int64_t low, int64_t high);
 const weft_index *weft_build_guard(weft_builder *builder, const weft_index *index, int64_t low,
                                    int64_t high);
+/* Opens a block that has no variable, as the statement's body. */
+weft_block *weft_build_block(weft_builder *builder, weft_statement statement);
+/* A new variable, or the constant `low` if it has one value. A variable is bound before its use. */
+const weft_index *weft_build_variable(weft_builder *builder, int64_t low, int64_t high);
+void weft_build_bind(weft_builder *builder, const weft_index *variable, const weft_ir *value);
 /* Asks the compiler to unroll the open block, if that is a loop. */
 void weft_build_unroll(weft_builder *builder, int factor);
 void weft_build_end(weft_builder *builder);

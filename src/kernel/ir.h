@@ -20,8 +20,8 @@ enum { WEFT_MAX_LANES = 64, WEFT_MAX_MEMBERS = 8, WEFT_MAX_LOOPS = 32 };
 typedef enum weft_space {
     WEFT_SPACE_BUFFER,  /* an argument, indexed by element */
     WEFT_SPACE_SCALAR,  /* an argument of one element */
-    WEFT_SPACE_PRIVATE, /* a task's or a work-item's own, indexed by packet */
-    WEFT_SPACE_SHARED   /* a work-group's, indexed by packet */
+    WEFT_SPACE_PRIVATE, /* a task's or a work-item's own */
+    WEFT_SPACE_SHARED   /* a work-group's */
 } weft_space;
 
 typedef struct weft_memory {
@@ -31,11 +31,11 @@ typedef struct weft_memory {
     int64_t begin, end; /* the indices that it spans */
 
     int slot;                 /* arguments: in the step program */
-    int alignment;            /* buffers: bytes that divide the address of element 0 */
+    int alignment;            /* indexed by element: bytes that divide the address of element 0 */
     bool is_dense;            /* buffers: the whole span may be read */
     bool may_alias;           /* buffers: another argument may be the same memory */
     const weft_number *table; /* buffers: the contents, if they are constant */
-    int lanes;                /* private and shared memory: in each packet */
+    int lanes;                /* in each packet, if it is indexed by packet; 0 if by element */
 } weft_memory;
 
 /* A variable over 0..extent-1, of which the loop runs [begin, end). */
@@ -81,11 +81,27 @@ typedef enum weft_ir_kind {
     /* Only in kernels: */
     WEFT_IR_IOTA,
     WEFT_IR_BROADCAST,
-    WEFT_IR_PACK,    /* an operand for each lane */
-    WEFT_IR_LANE,    /* lane `number` of the operand */
-    WEFT_IR_SHUFFLE, /* lanes of two operands, picked by the pattern */
-    WEFT_IR_EXCHANGE /* the operand in the work-item whose index differs by the bit `number` */
+    WEFT_IR_PACK,     /* an operand for each lane */
+    WEFT_IR_LANE,     /* lane `number` of the operand */
+    WEFT_IR_SHUFFLE,  /* lanes of two operands, picked by the pattern */
+    WEFT_IR_EXCHANGE, /* the operand in the work-item whose index differs by the bit `number` */
+    /* Only in hand-built kernels: */
+    WEFT_IR_LOAD_FIRST,  /* CPUs: as many elements as the operand says, and then zeros */
+    WEFT_IR_FROM_MEMBER, /* the first operand in the given member of a sub-group of `number` */
+    WEFT_IR_PLACE,       /* an array or a variable itself, with access `number`, for a snippet */
+    WEFT_IR_SNIPPET      /* given code, which runs where it stands; 0 lanes if it has no result */
 } weft_ir_kind;
+
+/* Statements in the target's dialect, which set `result` from `a0`, `a1` and so on. */
+typedef struct weft_snippet {
+    const char *name, *code;
+} weft_snippet;
+
+/* A line of the program that built a kernel. */
+typedef struct weft_line {
+    const char *file;
+    int number;
+} weft_line;
 
 struct weft_ir {
     weft_ir_kind kind;
@@ -100,6 +116,7 @@ struct weft_ir {
     const weft_memory *memory;
     const weft_fold *fold;
     const uint8_t *pattern;
+    const weft_snippet *snippet;
 
     uint64_t variables;      /* that it depends on, without those that a fold binds */
     bool has_folds;          /* itself or among its operands, at any depth */
@@ -149,18 +166,22 @@ typedef struct weft_nest {
 } weft_nest;
 
 /* ---- Kernels. A variable's position is its depth, and the first two are given: on a CPU the
- * call's first task and the one past its last, and on a GPU the group and the work-item. */
+ * call's first task and the one past its last, and on a GPU the group and the work-item. A
+ * bound variable stands for a value, and has a position of its own, past those of any block. */
 
 typedef enum weft_statement_kind {
     WEFT_STATEMENT_DEFINE,  /* computes the value */
-    WEFT_STATEMENT_DECLARE, /* makes private or shared memory */
-    WEFT_STATEMENT_STORE,   /* `count` lanes of the value, at the index */
+    WEFT_STATEMENT_DECLARE, /* makes private or shared memory, or a scalar with the value */
+    WEFT_STATEMENT_STORE,   /* `count` lanes of the value, or on a CPU `end`, at the index */
     WEFT_STATEMENT_ATOMIC,  /* GPUs: merges an integer of 32 or 64 bits into the element there */
     WEFT_STATEMENT_LOOP,    /* the body, with the variable from the index up to `end` */
     WEFT_STATEMENT_GUARD,   /* the body, with the variable as the index, if that is in its range */
     WEFT_STATEMENT_PREFETCH,
     WEFT_STATEMENT_BARRIER,
-    WEFT_STATEMENT_FENCE /* orders streaming stores before what follows */
+    WEFT_STATEMENT_FENCE, /* orders streaming stores before what follows */
+    WEFT_STATEMENT_BIND,  /* the index, which is a bound variable, stands for the value */
+    WEFT_STATEMENT_IF,    /* the body, if the value is true */
+    WEFT_STATEMENT_WHILE  /* the body, for as long as the packet at the index is true */
 } weft_statement_kind;
 
 typedef struct weft_statement {
@@ -174,6 +195,7 @@ typedef struct weft_statement {
     const weft_block *body;
     const weft_ir *offset, *condition; /* STORE, ATOMIC: scalars, as in a sweep; or NULL */
     weft_op merge;                     /* ATOMIC: ADD, or MAX of signed integers */
+    const weft_line *line;             /* or NULL */
 } weft_statement;
 
 struct weft_block {
@@ -193,9 +215,12 @@ typedef WEFT_LIST(weft_parameter) weft_parameters;
 
 struct weft_kernel {
     weft_parameters parameters;
-    const weft_nest *nest; /* that it was scheduled from */
+    const weft_nest *nest; /* that it was scheduled from, or NULL */
     const weft_block *body;
     weft_launch launch;
+    /* Of a hand-built kernel: */
+    const char *name;
+    int subgroup_size, register_budget; /* that the compiler must keep to, or 0 */
 };
 
 #endif

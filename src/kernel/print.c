@@ -34,15 +34,25 @@ static void print_loops(printer *p, const char *word, const weft_loops *loops)
 
 static void print_head(printer *p, const weft_ir *value)
 {
-    static const char *const words[] = {
-        [WEFT_IR_MEMBER] = "member",   [WEFT_IR_PARAMETER] = "parameter",
-        [WEFT_IR_IOTA] = "iota",       [WEFT_IR_BROADCAST] = "broadcast",
-        [WEFT_IR_PACK] = "pack",       [WEFT_IR_LANE] = "lane",
-        [WEFT_IR_SHUFFLE] = "shuffle", [WEFT_IR_EXCHANGE] = "exchange"};
+    static const char *const words[] = {[WEFT_IR_MEMBER] = "member",
+                                        [WEFT_IR_PARAMETER] = "parameter",
+                                        [WEFT_IR_IOTA] = "iota",
+                                        [WEFT_IR_BROADCAST] = "broadcast",
+                                        [WEFT_IR_PACK] = "pack",
+                                        [WEFT_IR_LANE] = "lane",
+                                        [WEFT_IR_SHUFFLE] = "shuffle",
+                                        [WEFT_IR_EXCHANGE] = "exchange",
+                                        [WEFT_IR_FROM_MEMBER] = "from_member"};
     switch (value->kind) {
     case WEFT_IR_CONSTANT: weft_text_add_number(p->text, value->constant, value->type); break;
     case WEFT_IR_INDEX: weft_index_print(p->text, value->index); break;
     case WEFT_IR_OP: weft_text_add(p->text, weft_ops[value->op].name); break;
+    case WEFT_IR_SNIPPET: weft_text_print(p->text, "extension %s", value->snippet->name); break;
+    case WEFT_IR_PLACE: weft_text_print(p->text, "place %s", value->memory->name); break;
+    case WEFT_IR_LOAD_FIRST:
+        print_element(p, value->memory, value->index);
+        weft_text_add(p->text, ", first");
+        break;
     case WEFT_IR_LOAD:
     case WEFT_IR_GATHER: print_element(p, value->memory, value->index); break;
     case WEFT_IR_FOLD:
@@ -117,23 +127,34 @@ static void print_nest(printer *p, const weft_nest *nest)
         print_sweep(p, nest->sweep);
 }
 
+static void print_declaration(printer *p, const weft_memory *memory, const weft_ir *value)
+{
+    if (value) {
+        weft_text_print(p->text, "scalar %s = %s", memory->name, name_of(p, value));
+        return;
+    }
+    weft_text_print(p->text, "%s %s: %sx%d[%" PRId64 "]",
+                    memory->space == WEFT_SPACE_SHARED ? "shared" : "private", memory->name,
+                    weft_types[memory->type].tag, memory->lanes ? memory->lanes : 1, memory->end);
+}
+
 static void print_statement(printer *p, const weft_statement *statement)
 {
     const weft_memory *memory = statement->memory;
     const weft_block *body = statement->body;
     switch (statement->kind) {
     case WEFT_STATEMENT_DEFINE: print_value(p, statement->value); break;
-    case WEFT_STATEMENT_DECLARE:
-        weft_text_print(p->text, "%s %s: %sx%d[%" PRId64 "]",
-                        memory->space == WEFT_SPACE_SHARED ? "shared" : "private", memory->name,
-                        weft_types[memory->type].tag, memory->lanes, memory->end);
-        break;
+    case WEFT_STATEMENT_DECLARE: print_declaration(p, memory, statement->value); break;
     case WEFT_STATEMENT_STORE:
         print_element(p, memory, statement->index);
         weft_text_print(p->text, " = %s%s", name_of(p, statement->value),
                         statement->stream ? ", streaming" : "");
         if (statement->count < statement->value->lanes)
             weft_text_print(p->text, ", first %d", statement->count);
+        if (statement->end) {
+            weft_text_add(p->text, ", first ");
+            weft_index_print(p->text, statement->end);
+        }
         print_aim(p, statement->offset, statement->condition);
         break;
     case WEFT_STATEMENT_ATOMIC:
@@ -157,23 +178,35 @@ static void print_statement(printer *p, const weft_statement *statement)
         break;
     case WEFT_STATEMENT_BARRIER: weft_text_add(p->text, "barrier"); break;
     case WEFT_STATEMENT_FENCE: weft_text_add(p->text, "fence"); break;
+    case WEFT_STATEMENT_BIND:
+        weft_index_print(p->text, statement->index);
+        weft_text_print(p->text, " = %s", name_of(p, statement->value));
+        break;
+    case WEFT_STATEMENT_IF: weft_text_print(p->text, "if %s", name_of(p, statement->value)); break;
+    case WEFT_STATEMENT_WHILE:
+        weft_text_add(p->text, "while ");
+        print_element(p, memory, statement->index);
+        break;
     }
 }
 
-static void print_block(printer *p, const weft_block *block)
+static void print_block(printer *p, int depth, const weft_block *block)
 {
     WEFT_EACH (statement, block->statements) {
-        weft_text_print(p->text, "\n%*s", 4 * block->position, "");
+        weft_text_print(p->text, "\n%*s", 4 * depth, "");
         print_statement(p, statement);
         if (statement->body)
-            print_block(p, statement->body);
+            print_block(p, depth + 1, statement->body);
     }
 }
 
 void weft_kernel_print(weft_text *text, const weft_kernel *kernel)
 {
-    print_nest(&(printer){.text = text}, kernel->nest);
-    weft_text_add(text, "\nschedule");
-    print_block(&(printer){.text = text}, kernel->body);
+    if (kernel->nest) {
+        print_nest(&(printer){.text = text}, kernel->nest);
+        weft_text_add(text, "\n");
+    }
+    weft_text_add(text, "schedule");
+    print_block(&(printer){.text = text}, 1, kernel->body);
     weft_text_add(text, "\n");
 }

@@ -1,8 +1,13 @@
 /* The constructors of statements. */
+#include "index/atom.h"
 #include "kernel/build.h"
+
+/* Past any block's, and not to be mistaken for a width in bits. */
+enum { FIRST_BOUND_POSITION = 100 };
 
 void weft_build_statement(weft_builder *builder, weft_statement statement)
 {
+    statement.line = builder->line;
     WEFT_PUSH(builder->arena, builder->block->statements, statement);
 }
 
@@ -23,15 +28,33 @@ void weft_build_store(weft_builder *builder, const weft_memory *memory, const we
                                                    .count = memory->lanes});
 }
 
+const weft_index *weft_build_variable(weft_builder *builder, int64_t low, int64_t high)
+{
+    weft_atom atom = {WEFT_ATOM_VARIABLE, FIRST_BOUND_POSITION + builder->variables++, low, high,
+                      .variables = 1};
+    return weft_index_intern_atom(builder->pool, &atom);
+}
+
+void weft_build_bind(weft_builder *builder, const weft_index *variable, const weft_ir *value)
+{
+    weft_build_statement(builder, (weft_statement){WEFT_STATEMENT_BIND, value, .index = variable});
+}
+
+weft_block *weft_build_block(weft_builder *builder, weft_statement statement)
+{
+    weft_block *parent = builder->block, *block = WEFT_ALLOCATE(builder->arena, weft_block, 1);
+    *block = (weft_block){.parent = parent, .position = parent->position + 1};
+    statement.body = block;
+    weft_build_statement(builder, statement);
+    return builder->block = block;
+}
+
 static const weft_index *open_block(weft_builder *builder, weft_statement statement, int64_t low,
                                     int64_t high)
 {
-    weft_block *parent = builder->block, *block = WEFT_ALLOCATE(builder->arena, weft_block, 1);
-    *block =
-        (weft_block){.parent = parent, .position = parent->position + 1, .low = low, .high = high};
-    statement.body = block;
-    weft_build_statement(builder, statement);
-    builder->block = block;
+    weft_block *block = weft_build_block(builder, statement);
+    block->low = low;
+    block->high = high;
     return weft_index_variable(builder->pool, block->position, low, high);
 }
 

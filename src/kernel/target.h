@@ -27,6 +27,11 @@ typedef struct weft_target {
      * may go through shared memory, and then the whole group must reach it. */
     int subgroup_size;
     int max_group_size; /* GPUs: a power of two, from 64 to 1024 */
+    /* GPUs, for hand-built kernels. Each is 0 where it is unknown or cannot be chosen. */
+    unsigned subgroup_sizes; /* the sum of the powers of two that a kernel can ask for */
+    int register_bytes, register_count;
+    int64_t local_bytes;
+    bool has_matrix_units;
     weft_shuffles shuffles;
     bool lacks_doubles, lacks_wide_atomics;
 } weft_target;

@@ -39,60 +39,71 @@ void weft_nest_verify(weft_arena *arena, const weft_nest *nest)
 
 typedef struct scope {
     weft_arena *arena;
-    weft_map known; /* from each value and memory to the block that made it */
+    weft_map known;     /* from each value, memory and bound variable to the block that made it */
+    weft_map open;      /* blocks */
+    uint64_t variables; /* of the open blocks */
 } scope;
 
-static void verify_visible(scope *s, const weft_block *block, const void *thing)
+static void verify_visible(scope *s, const void *thing)
 {
-    const weft_block *home = weft_map_find(&s->known, thing);
-    while (block && block != home)
-        block = block->parent;
-    WEFT_CHECK(s->arena, block);
+    WEFT_CHECK(s->arena, weft_map_find(&s->open, weft_map_find(&s->known, thing)));
 }
 
-static void verify_uses(scope *s, const weft_block *block, const weft_memory *memory,
-                        const weft_index *index)
+static void verify_uses(scope *s, const weft_memory *memory, const weft_index *index)
 {
     if (memory)
-        verify_visible(s, block, memory);
-    if (index)
-        WEFT_CHECK(s->arena, index->variables >> block->position <= 1);
+        verify_visible(s, memory);
+    for (int k = 0; index && k < index->count; k++) {
+        const weft_atom *atom = index->terms[k].atom;
+        WEFT_CHECK(s->arena, !(atom->variables & ~s->variables));
+        if (atom->position >= WEFT_MAX_VARIABLES)
+            verify_visible(s, atom);
+        verify_uses(s, NULL, atom->inner);
+    }
 }
 
 static void verify_block(scope *s, const weft_block *block)
 {
+    uint64_t outer = s->variables;
+    s->variables |= weft_bit(block->position);
+    weft_map_put(s->arena, &s->open, block, block);
     WEFT_EACH (statement, block->statements) {
         const weft_ir *value = statement->value;
         if (statement->kind == WEFT_STATEMENT_DECLARE)
             weft_map_put(s->arena, &s->known, statement->memory, block);
+        if (statement->kind == WEFT_STATEMENT_BIND)
+            weft_map_put(s->arena, &s->known, statement->index->terms[0].atom, block);
         if (statement->kind == WEFT_STATEMENT_DEFINE) {
             WEFT_CHECK(s->arena, value->kind < WEFT_IR_FOLD || value->kind > WEFT_IR_PARAMETER);
             verify_value(s->arena, value);
-            verify_uses(s, block, value->memory, value->index);
+            verify_uses(s, value->memory, value->index);
             for (int k = 0; k < value->count; k++)
-                verify_visible(s, block, value->operands[k]);
+                verify_visible(s, value->operands[k]);
             weft_map_put(s->arena, &s->known, value, block);
         }
+        if (value)
+            verify_visible(s, value);
         if (statement->offset) {
-            verify_visible(s, block, statement->offset);
-            verify_visible(s, block, statement->condition);
+            verify_visible(s, statement->offset);
+            verify_visible(s, statement->condition);
             WEFT_CHECK(s->arena, statement->offset->lanes == 1 && statement->condition->lanes == 1);
         }
         if (statement->kind == WEFT_STATEMENT_STORE || statement->kind == WEFT_STATEMENT_ATOMIC) {
-            verify_visible(s, block, value);
             WEFT_CHECK(s->arena, value->type == statement->memory->type);
             WEFT_CHECK(s->arena, statement->count <= value->lanes);
         }
-        verify_uses(s, block, statement->memory, statement->index);
-        verify_uses(s, block, NULL, statement->end);
+        verify_uses(s, statement->memory, statement->index);
+        verify_uses(s, NULL, statement->end);
         if (statement->body)
             verify_block(s, statement->body);
     }
+    weft_map_put(s->arena, &s->open, block, NULL);
+    s->variables = outer;
 }
 
 void weft_kernel_verify(weft_arena *arena, const weft_kernel *kernel)
 {
-    scope s = {.arena = arena};
+    scope s = {.arena = arena, .variables = 1};
     WEFT_EACH (parameter, kernel->parameters)
         weft_map_put(arena, &s.known, parameter->memory, kernel->body);
     WEFT_CHECK(arena, kernel->launch.tasks > 0);

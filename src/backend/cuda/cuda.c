@@ -31,7 +31,11 @@ static weft_status set_target(weft_device *device, const properties *p, int driv
                                    .vector_registers = 255 / 4,
                                    .cache_bytes = p->cache_bytes,
                                    .subgroup_size = p->warp_size,
-                                   .max_group_size = 1024};
+                                   .max_group_size = 1024,
+                                   .subgroup_sizes = 2 * (unsigned)p->warp_size - 1,
+                                   .register_bytes = 4,
+                                   .register_count = 255,
+                                   .local_bytes = 48 << 10};
     return WEFT_OK;
 }
 

@@ -25,6 +25,7 @@ const weft_target weft_cl_plain_target = {.name = "opencl",
                                           .cache_bytes = 4 << 20,
                                           .subgroup_size = 1,
                                           .max_group_size = 256,
+                                          .local_bytes = 32 << 10,
                                           .lacks_wide_atomics = true};
 
 typedef int question(void *object, WEFT_CL_QUESTION);
@@ -73,17 +74,18 @@ static bool has_extension(const char *list, const char *name)
     return false;
 }
 
-static bool has_intel_subgroups(const weft_cl *cl, void *id, const char *extensions)
+/* As a sum of powers of two. */
+static unsigned intel_subgroup_sizes(const weft_cl *cl, void *id, const char *extensions)
 {
     size_t sizes[MOST_SIZES] = {0};
     if (!has_extension(extensions, "cl_intel_subgroups") ||
         !has_extension(extensions, "cl_intel_required_subgroup_size") ||
         cl->device_info(id, WEFT_CL_DEVICE_INTEL_SUBGROUP_SIZES, sizeof sizes, sizes, NULL))
-        return false;
+        return 0;
+    unsigned sum = 0;
     for (int k = 0; k < MOST_SIZES; k++)
-        if (sizes[k] == SUBGROUP)
-            return true;
-    return false;
+        sum |= (unsigned)sizes[k];
+    return sum;
 }
 
 /* NVIDIA's driver has no sub-groups, but it takes its own assembly language. */
@@ -92,7 +94,7 @@ static weft_shuffles choose_shuffles(const weft_cl *cl, const weft_cl_hardware *
 {
     if (has_extension(extensions, "cl_nv_compiler_options"))
         return WEFT_SHUFFLES_PTX;
-    if (has_intel_subgroups(cl, h->id, extensions))
+    if (intel_subgroup_sizes(cl, h->id, extensions) & SUBGROUP)
         return WEFT_SHUFFLES_INTEL;
     return has_extension(extensions, "cl_khr_subgroup_shuffle") ? WEFT_SHUFFLES_KHRONOS
                                                                 : WEFT_SHUFFLES_NONE;
@@ -110,6 +112,11 @@ static int ask_for_extensions(const weft_cl *cl, weft_cl_hardware *h)
         target->shuffles = choose_shuffles(cl, h, list);
         if (target->shuffles == WEFT_SHUFFLES_INTEL || target->shuffles == WEFT_SHUFFLES_PTX)
             target->subgroup_size = SUBGROUP;
+        if (target->shuffles == WEFT_SHUFFLES_INTEL)
+            target->subgroup_sizes = intel_subgroup_sizes(cl, h->id, list);
+        target->has_matrix_units =
+            has_extension(list, "cl_intel_subgroup_matrix_multiply_accumulate") &&
+            (target->subgroup_sizes & -target->subgroup_sizes) == 16;
     }
     free(list);
     return result;
@@ -171,6 +178,7 @@ weft_status weft_cl_examine(const weft_cl *cl, void *id, weft_cl_hardware *h, we
     if (fault)
         return weft_fail(failure, WEFT_ERROR_DEVICE, "the OpenCL device %s %s", h->name, fault);
     h->target.max_group_size = (int)weft_power_of_two_below(weft_least(items, LARGEST_GROUP));
+    h->target.local_bytes = (int64_t)h->local_bytes;
     h->target.cache_bytes = weft_greatest((int64_t)l.cache_bytes, h->target.cache_bytes);
     h->has_subnormals = l.single_features & WEFT_CL_HAS_SUBNORMALS;
     h->has_exact_division = l.single_features & WEFT_CL_HAS_EXACT_DIVISION;
