@@ -5,6 +5,7 @@ VENV ?= .venv
 JOBS ?= $(shell nproc)
 DEVICE ?= cpu
 SAMPLE ?= 1
+DPCPP ?= .dpcpp
 MAKEFLAGS += --no-print-directory
 
 export VIRTUAL_ENV = $(abspath $(VENV))
@@ -28,7 +29,7 @@ $(TESTING) ctest --test-dir $(1) --output-on-failure --no-tests=error --parallel
 @sed -n '/^skipped: /p' $(1)/Testing/Temporary/LastTest.log | sort -u
 endef
 
-.PHONY: all setup demo test sanitize compile-cuda test-opencl lint bench clean
+.PHONY: all setup demo test sanitize compile-cuda test-opencl sycl test-sycl lint bench clean
 .NOTPARALLEL:
 
 all:
@@ -69,6 +70,20 @@ test-opencl:
 	$(call ctest,$(BUILD),--build-config opencl --tests-regex '^opencl_')
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/oracle --device opencl --against-cpu \
 	    --sample $(SAMPLE)
+
+sycl:
+	@$(MAKE) test-sycl SAMPLE=30
+
+test-sycl:
+	@$(SETUP) build test sycl
+	@scripts/dpcpp.sh "$(DPCPP)"
+	$(call build,$(BUILD),-DWEFT_TESTS=ON -DWEFT_DPCPP="$(abspath $(DPCPP))")
+	$(call ctest,$(BUILD),--build-config sycl --tests-regex '^sycl_')
+	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/sycl
+	for device in sycl sycl:native; do \
+	    $(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/oracle --device $$device --against-cpu \
+	        --sample $(SAMPLE) || exit; \
+	done
 
 lint:
 	@$(SETUP) build test opencl lint

@@ -32,12 +32,17 @@ tidy() {
         sed -E '/warnings? generated/d'
 }
 
-check clang-format on '*.c *.h *.cpp *.inc' clang-format --dry-run -Werror
-check include-order on '*.c *.h *.cpp *.inc' "$bin/python" scripts/include_order.py
+check clang-format on '*.c *.h *.cpp *.hpp *.inc' clang-format --dry-run -Werror
+check include-order on '*.c *.h *.cpp *.hpp *.inc' "$bin/python" scripts/include_order.py
 check ruff-check "$bin/ruff" check
 check ruff-format "$bin/ruff" format --diff
 check mypy on '*.py :!tests' "$bin/mypy"
 check shellcheck on '*.sh .ci/run' shellcheck
 check clang-tidy tidy
+if [ -f "$build/libweft-sycl.so" ]; then
+    check clang-tidy-sycl cmake --build "$build" --target lint_sycl --parallel "$(nproc)"
+else
+    echo "lint: skipped clang-tidy on the SYCL plug-in, which 'make sycl' has not built"
+fi
 
 [ -z "$failed" ] || { echo "lint: failed:$failed" >&2; exit 1; }

@@ -2,7 +2,7 @@
 # Installs whatever the named groups lack, and says what that is first. System packages come from
 # apt, and Python's go in the virtual environment VENV.
 #
-#   scripts/setup.sh VENV GROUP...    groups: build test opencl lint eigen peers-cpu peers-cuda
+#   scripts/setup.sh VENV GROUP...    groups: build test opencl sycl lint eigen peers-cpu peers-cuda
 set -eu
 
 venv=${1:?usage: scripts/setup.sh VENV GROUP...}
@@ -71,6 +71,7 @@ need() {
         system pocl-opencl-icd has_library libpocl.so
         system oclgrind has_program oclgrind
         ;;
+    sycl) system g++ has_program g++ ;; # for the C++ library that DPC++ compiles against
     lint)
         system clang-format has_program clang-format
         system clang-tidy has_program clang-tidy

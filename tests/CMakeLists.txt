@@ -22,6 +22,9 @@ add_subdirectory(math)
 
 add_subdirectory(packet)
 add_subdirectory(opencl)
+if(WEFT_DPCPP)
+    add_subdirectory(sycl)
+endif()
 
 target_link_options(test_allocation PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=posix_memalign)
 target_link_libraries(test_guest PRIVATE OpenMP::OpenMP_C)

@@ -12,6 +12,8 @@ set(weft_sycl_compiler ${WEFT_DPCPP}/bin/icpx -fsycl -Wl,-rpath,${WEFT_DPCPP}/li
     -Wno-unused-command-line-argument)
 set(weft_sycl_flags -std=c++17 -Wall -Wextra $<$<BOOL:${WEFT_WERROR}>:-Werror>
     -fp-model=precise -ffp-contract=off -Wno-overriding-option -I${PROJECT_SOURCE_DIR}/include)
+set(weft_sycl_compiler ${weft_sycl_compiler} PARENT_SCOPE)
+set(weft_sycl_flags ${weft_sycl_flags} PARENT_SCOPE)
 set(flags ${weft_sycl_flags} ${targets} -O2 -DNDEBUG -fPIC -fvisibility=hidden
     -fno-strict-aliasing -Wno-implicit-const-int-float-conversion
     -fsycl-device-code-split=per_kernel -fno-sycl-instrument-device-code
@@ -20,6 +22,7 @@ set(flags ${weft_sycl_flags} ${targets} -O2 -DNDEBUG -fPIC -fvisibility=hidden
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 set(objects)
+add_custom_target(lint_sycl)
 foreach(source ${sources})
     get_filename_component(name ${source} NAME_WE)
     add_custom_command(
@@ -30,6 +33,11 @@ foreach(source ${sources})
         COMMENT "Building SYCL object ${name}.o"
         COMMAND_EXPAND_LISTS VERBATIM)
     list(APPEND objects ${name}.o)
+    add_custom_target(lint_sycl_${name}
+        COMMAND ${WEFT_DPCPP}/bin/compiler/clang-tidy --quiet "--header-filter=/sycl\\.h|plugins/sycl/"
+                ${source} -- -fsycl -fsycl-host-only -isystem ${WEFT_DPCPP}/include ${flags}
+        COMMAND_EXPAND_LISTS VERBATIM)
+    add_dependencies(lint_sycl lint_sycl_${name})
 endforeach()
 
 # SYCL's OpenCL adapter would bind to whichever libOpenCL.so.1 the process has already, and see only

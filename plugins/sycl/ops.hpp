@@ -128,6 +128,7 @@ template <bool has_doubles> void cast(int to, int from, const work &w)
         CASTS_FROM(WEFT_BF16, bf16)
         CASTS_FROM(WEFT_F32, f32)
         CASTS_FROM(WEFT_F64, f64)
+    default: return;
     }
 }
 
@@ -143,6 +144,7 @@ template <bool has_doubles> [[gnu::noinline]] void apply(int op, int type, const
     switch (key(op, type)) {
         WEFT_OPS(OP_CASES)
         TYPES_HALF(OP_CASE, WEFT_OP_SELECT, select_)
+    default: return;
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -40,12 +41,28 @@ static bool find_beside(char path[PATH_MAX])
     return false;
 }
 
+/* The dynamic loader would end the process on such a file. A library's section table comes last. */
+static bool is_cut_short(const char *path)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return false;
+    ElfW(Ehdr) header;
+    bool is_short = fread(&header, sizeof header, 1, file) && !memcmp(&header, ELFMAG, SELFMAG) &&
+                    !fseek(file, 0, SEEK_END) && (size_t)ftell(file) < header.e_shoff;
+    fclose(file);
+    return is_short;
+}
+
 weft_status weft_sycl_load(weft_sycl_library *library, weft_failure *failure)
 {
     char beside[PATH_MAX];
     const char *path = weft_setting("WEFT_SYCL_PLUGIN");
     if (!path)
         path = find_beside(beside) ? beside : file_name;
+    if (is_cut_short(path))
+        return weft_fail(failure, WEFT_ERROR_DEVICE, "the SYCL plug-in %s is cut short; %s", path,
+                         remedy);
     /* The plug-in brings an OpenCL loader of its own, which must not take the system's name. */
     weft_library_open("libOpenCL.so.1");
     library->handle = weft_library_open(path);
