@@ -34,6 +34,9 @@ weft_parameters weft_nest_parameters(weft_arena *arena, const weft_nest *nest);
 /* Fills in the work, flops and bytes, with the work as if in one lane. */
 void weft_nest_measure(weft_arena *arena, const weft_nest *nest, weft_launch *launch);
 
+/* Raises a user's error if the kernel needs float64. */
+void weft_kernel_refuse_doubles(weft_arena *arena, const weft_kernel *kernel);
+
 /* Each raises an internal error if a rule of the IR is broken. */
 void weft_nest_verify(weft_arena *arena, const weft_nest *nest);
 void weft_kernel_verify(weft_arena *arena, const weft_kernel *kernel);

@@ -3,12 +3,11 @@
  * Where a fold has several ways, a team of work-items shares each row: they spread over its ways,
  * and meet through sub-group exchanges and shared memory. Otherwise each work-item takes one packet
  * of the fastest loop. Either way, neighbouring work-items touch neighbouring memory. */
-#include "schedule/scheduler.h"
+#include "schedule/team.h"
 #include "schedule/transpose.h"
 
 enum {
     GROUP_SIZE = 256,
-    SUBGROUP = 32, /* work-items that meet by exchanges */
     MAX_GROUPS = 1 << 30,
     MAX_LANES = 8,
     HEAVY_WEIGHT = 600,     /* of a body that gains nothing from a second lane */
@@ -25,7 +24,7 @@ typedef struct gpu {
     weft_scheduler s;
     const weft_index *item; /* within its group */
     int team;               /* work-items that share a row */
-    int64_t weight;
+    int64_t weight, shared_bytes;
 } gpu;
 
 /* The code for one packet. */
@@ -85,68 +84,6 @@ static void spread(gpu *g, packet_work *work, weft_loop loop, int members)
     weft_for_blocks(&g->s, &blocks, spread_block, work);
 }
 
-static void barrier(weft_scheduler *s)
-{
-    weft_build_statement(&s->builder, (weft_statement){.kind = WEFT_STATEMENT_BARRIER});
-}
-
-static void merge_by_exchange(weft_scheduler *s, const weft_combiner *combiner,
-                              const weft_ir **state, int members)
-{
-    for (int bit = 1; bit < members; bit *= 2) {
-        const weft_ir *other[WEFT_MAX_MEMBERS];
-        for (int k = 0; k < combiner->count; k++)
-            other[k] = weft_ir_exchange(&s->builder, state[k], bit);
-        weft_ir_combine(&s->builder, combiner, true, state, combiner->count, other);
-    }
-}
-
-/* Gives each work-item the state of one of its team's sub-groups. */
-static void share_between_subgroups(gpu *g, const weft_combiner *combiner, const weft_ir **state,
-                                    int subgroups)
-{
-    weft_scheduler *s = &g->s;
-    const weft_index *own = weft_index_divide(s->pool, g->item, SUBGROUP);
-    const weft_index *wanted =
-        weft_index_add_scaled(s->pool, weft_index_modulo(s->pool, g->item, subgroups), subgroups,
-                              weft_index_divide(s->pool, own, subgroups));
-    const weft_memory *shared[WEFT_MAX_MEMBERS];
-    for (int k = 0; k < combiner->count; k++)
-        shared[k] = weft_build_memory(&s->builder, WEFT_SPACE_SHARED, combiner->name,
-                                      state[k]->type, 1, s->launch->group_size / SUBGROUP);
-    if (s->builder.block->parent)
-        barrier(s); /* an earlier turn may still be reading */
-    weft_build_guard(&s->builder, weft_index_modulo(s->pool, g->item, SUBGROUP), 0, 0);
-    for (int k = 0; k < combiner->count; k++)
-        weft_build_store(&s->builder, shared[k], own, state[k]);
-    weft_build_end(&s->builder);
-    barrier(s);
-    for (int k = 0; k < combiner->count; k++)
-        state[k] = weft_ir_load(&s->builder, shared[k], wanted);
-}
-
-/* Merges neighbouring ways until one is left: lanes, then work-items, then sub-groups. */
-static void merge_ways(gpu *g, const weft_accumulators *a, int f, int members)
-{
-    weft_scheduler *s = &g->s;
-    const weft_combiner *combiner = a->folds.items[f]->fold->combiner;
-    const weft_ir *packet[WEFT_MAX_MEMBERS], *ways[MAX_LANES][WEFT_MAX_MEMBERS];
-    weft_accumulators_read(s, a, f, weft_index_constant(s->pool, 0), packet);
-    for (int lane = 0; lane < s->lanes; lane++)
-        for (int k = 0; k < combiner->count; k++)
-            ways[lane][k] = weft_ir_lane(&s->builder, packet[k], lane);
-    for (int bit = 1; bit < s->lanes; bit *= 2)
-        for (int lane = 0; lane < s->lanes; lane += 2 * bit)
-            weft_ir_combine(&s->builder, combiner, true, ways[lane], combiner->count,
-                            ways[lane + bit]);
-    merge_by_exchange(s, combiner, ways[0], (int)weft_least(members, SUBGROUP));
-    if (members > SUBGROUP) {
-        share_between_subgroups(g, combiner, ways[0], members / SUBGROUP);
-        merge_by_exchange(s, combiner, ways[0], members / SUBGROUP);
-    }
-    weft_record_fold(s, a->folds.items[f], ways[0]);
-}
-
 static void run_folds(weft_scheduler *s, weft_values folds)
 {
     int members = (int)folds.items[0]->fold->ways / s->lanes;
@@ -161,8 +98,7 @@ static void run_folds(weft_scheduler *s, weft_values folds)
     weft_accumulators_reset(s, &a, weft_index_constant(s->pool, 0));
     spread((gpu *)s, &(packet_work){a.loop, .accumulators = &a}, loop, members);
     weft_reveal(s, (int)loop.position, hidden);
-    for (int f = 0; f < folds.count; f++)
-        merge_ways((gpu *)s, &a, f, members);
+    weft_merge_team(s, &a, members, &((gpu *)s)->shared_bytes);
 }
 
 /* Opens the code that each unit of work runs, and returns the unit's number. Numbers past `units`
@@ -238,7 +174,7 @@ static void store_row(weft_scheduler *s, row_stores *r)
     WEFT_EACH (store, r->stores)
         overwrites |= store->memory->may_alias;
     if (overwrites && g->team > 1)
-        barrier(s); /* the team has read the row before any of it is overwritten */
+        weft_build_barrier(s); /* the team has read the row before any of it is overwritten */
     weft_block *outside = s->builder.block;
     if (r->row->high >= r->rows)
         weft_build_guard(&s->builder, r->row, 0, r->rows - 1);
