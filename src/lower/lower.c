@@ -87,6 +87,8 @@ static weft_step make_step(lowering *l, const weft_target *target, const weft_ta
         step.kernel = weft_product_kernel(l->builder.pool, target, task->product);
     if (step.kernel) {
         weft_kernel_verify(arena, step.kernel);
+        if (target->lacks_doubles)
+            weft_kernel_refuse_doubles(arena, step.kernel);
         parameters = step.kernel->parameters;
     }
     WEFT_EACH (parameter, parameters)

@@ -34,6 +34,8 @@ class Case:
     # What NumPy runs instead, where the language differs or the right answer is written out.
     reference: str | None = None
     most_kernels: int | None = None
+    # That limit holds only where a library multiplies matrices.
+    counts_on_library: bool = False
 
     __repr__ = brief_repr
 

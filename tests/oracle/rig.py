@@ -1,5 +1,6 @@
 """Running cases on a device, and holding what comes back against NumPy and against itself."""
 
+import os
 import textwrap
 
 import numpy as np
@@ -30,6 +31,10 @@ def place_output(into: Into | str, value: np.ndarray, inputs: Inputs, memory: Me
     if isinstance(into, str):
         return eval(into, {}, inputs)
     return memory.allocate(np.dtype(into.dtype or value.dtype), value.shape, into.layout)
+
+
+def has_library(device: str) -> bool:
+    return device.startswith(("cpu", "cuda")) and not os.environ.get("WEFT_BLAS")
 
 
 def source_of(case: Case, name: str) -> str:
@@ -70,9 +75,12 @@ class Trial:
                 for at, (name, dtype) in enumerate(zip(self.outputs, self.types, strict=True))
                 if plan.output_type(at) != dtype
             ]
-            kernels = plan.explain(self.inputs, self.outputs)["kernels"]
-        if self.case.most_kernels is not None and kernels > self.case.most_kernels:
-            problems.append(f"{kernels} kernels, where {self.case.most_kernels} would do")
+            report = plan.explain(self.inputs, self.outputs)
+        kernels, most = report["kernels"], self.case.most_kernels
+        if self.case.counts_on_library and not has_library(report["device"]):
+            most = None
+        if most is not None and kernels > most:
+            problems.append(f"{kernels} kernels, where {most} would do")
         if problems:
             raise Disagreement("\n".join(problems))
 

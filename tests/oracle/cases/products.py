@@ -1,6 +1,5 @@
 """Contractions that are large enough for a library, and what surrounds them."""
 
-import os
 from collections.abc import Iterator
 
 from ..case import Case, Into, each
@@ -36,8 +35,9 @@ def inputs(dtype: str) -> dict:
 
 def cases() -> Iterator[Case]:
     for name, expressions in WITHOUT_COPIES.items():
-        kernels = None if os.environ.get("WEFT_BLAS") else 0
-        yield Case(name, each(expressions), inputs("complex64"), most_kernels=kernels)
+        yield Case(
+            name, each(expressions), inputs("complex64"), most_kernels=0, counts_on_library=True
+        )
     for name, expressions in WITH_COPIES.items():
         yield Case(name, each(expressions), inputs("complex64"))
     for dtype in ("float16", "float32", "float64", "complex128"):
