@@ -86,6 +86,7 @@ if(WEFT_DPCPP)
     add_subdirectory(plugins/sycl)
 endif()
 
+add_subdirectory(plugins/mpi)
 add_subdirectory(tools/weft)
 if(WEFT_PYTHON)
     add_subdirectory(bindings/python)

@@ -74,6 +74,10 @@ weft_status weft_arguments_check(weft_context *context, const weft_argument *arg
             return weft_fail(failure, WEFT_ERROR_INPUT, "argument %zu is an input with no name", k);
         if (!argument->pointer && !weft_argument_is_scalar(argument))
             return refuse_null_tensor(context, argument, failure);
+        const weft_field *field = weft_argument_field(argument);
+        if (field && weft_context_ranks(field->tensor.context) != weft_context_ranks(context))
+            return weft_fail(failure, WEFT_ERROR_INPUT,
+                             "argument %zu is a field of another context, with other ranks", k);
         const weft_tensor *input = argument->kind == WEFT_ARGUMENT_IN ? argument->pointer : NULL;
         if (input && input->field && input->field->parent)
             return weft_fail(

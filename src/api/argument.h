@@ -25,6 +25,13 @@ static inline bool weft_argument_is_scalar(const weft_argument *argument)
     return argument->kind > WEFT_ARGUMENT_IN;
 }
 
+/* The field or the lattice that it binds, or NULL. */
+static inline const weft_field *weft_argument_field(const weft_argument *argument)
+{
+    bool is_tensor = argument->kind == WEFT_ARGUMENT_IN || argument->kind == WEFT_ARGUMENT_OUT;
+    return is_tensor && argument->pointer ? ((const weft_tensor *)argument->pointer)->field : NULL;
+}
+
 /* A scalar's parts, as kernels read them. */
 static inline const void *weft_argument_value(const weft_argument *argument)
 {

@@ -6,6 +6,7 @@
 
 #include "api/context.h"
 #include "api/plan.h"
+#include "api/ranks.h"
 #include "lattice/lattice.h"
 #include "ops/promote.h"
 #include "runtime/process.h"
@@ -35,6 +36,7 @@ weft_graph *weft_graph_new(weft_context *context)
         .out_of_memory = {graph, .status = WEFT_ERROR_MEMORY, .message = out_of_memory},
     };
     weft_scope_start(&graph->scope, &graph->arena);
+    graph->scope.grid = &context->grid;
     return graph;
 }
 
@@ -163,12 +165,13 @@ weft_plan *weft_graph_plan(weft_graph *graph, const weft_expr *const *outputs, s
         return NULL;
     const weft_expr *list = weft_build_run(
         (weft_build){graph, make_outputs, NULL, outputs, count, .takes_keywords = true});
-    if (!list->value) {
+    weft_plan *plan = NULL;
+    if (list->value)
+        plan = weft_plan_from_scope(graph->context, &graph->scope, &graph->counted, (int)count,
+                                    list->value->opaque);
+    else
         weft_error_set(graph->context, list->status, list->message);
-        return NULL;
-    }
-    return weft_plan_from_scope(graph->context, &graph->scope, &graph->counted, (int)count,
-                                list->value->opaque);
+    return graph->scope.lattices.count ? weft_on_every_rank(graph->context, plan, 0) : plan;
 }
 
 /* ---- Questions */

@@ -27,6 +27,7 @@ static void destroy(void *object)
     weft_cache_finish(&context->cache);
     weft_customs_release(context->customs);
     weft_device_close(context->device);
+    weft_link_finish(&context->link);
     weft_errors_finish(&context->errors);
     free(context);
 }
@@ -41,6 +42,13 @@ static weft_status read_blas_setting(weft_context *context, weft_failure *failur
     return WEFT_OK;
 }
 
+void weft_context_spoil(weft_context *context, const weft_failure *failure)
+{
+    context->opening = *failure;
+    weft_device_close(context->device);
+    context->device = context->cache.device = NULL;
+}
+
 weft_context *weft_context_open(weft_opener *open, void *data)
 {
     weft_context *context = malloc(sizeof *context);
@@ -48,14 +56,16 @@ weft_context *weft_context_open(weft_opener *open, void *data)
         return NULL;
     *context = (weft_context){.counted = {1, destroy},
                               .plans = {.capacity = REMEMBERED_PLANS, .matches = weft_eval_fits},
+                              .grid.count = 1,
                               .vectorize = true};
     weft_failure failure;
-    if (read_blas_setting(context, &failure) || open(data, &context->device, &failure)) {
-        context->opening = failure;
-        weft_device_close(context->device);
-        context->device = NULL;
-    }
-    weft_cache_start(&context->cache, context->device);
+    bool has_failed =
+        read_blas_setting(context, &failure) || open(data, &context->device, &failure);
+    weft_cache_start(&context->cache, has_failed ? NULL : context->device);
+    if (has_failed)
+        weft_context_spoil(context, &failure);
+    else
+        context->grid.is_gpu = context->device->target.is_gpu;
     return context;
 }
 
@@ -107,7 +117,7 @@ weft_status weft_context_set_threads(weft_context *context, int threads)
                   MOST_THREADS, threads);
         return weft_context_fail(context, &failure);
     }
-    context->threads = threads;
+    context->threads = threads ? threads : context->usual_threads;
     return WEFT_OK;
 }
 
@@ -142,7 +152,7 @@ weft_status weft_context_fail(weft_context *context, const weft_failure *failure
 
 static const weft_failure *latest_failure(weft_context *context)
 {
-    static const weft_failure no_context = {WEFT_ERROR_MEMORY, "out of memory", 0};
+    static const weft_failure no_context = {WEFT_ERROR_MEMORY, .message = "out of memory"};
     if (!context)
         return &no_context;
     const weft_latest *latest = weft_errors_latest(&context->errors);

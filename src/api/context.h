@@ -3,7 +3,9 @@
 #define WEFT_API_CONTEXT_H
 
 #include "api/errors.h"
+#include "ranks/grid.h"
 #include "runtime/cache.h"
+#include "runtime/traffic.h"
 
 struct weft_context {
     weft_counted counted;
@@ -13,6 +15,9 @@ struct weft_context {
     weft_recent plans; /* weft_eval()'s, which do not hold the context */
     weft_errors errors;
     struct weft_watch *watches; /* under weft_lock() */
+    weft_grid grid;
+    weft_link link;    /* with no ranks, in a context of one process */
+    int usual_threads; /* what 0 stands for */
     atomic_int threads;
     atomic_bool vectorize;
     bool may_use_blas;
@@ -22,6 +27,8 @@ struct weft_context {
 /* As a back end's `open`, but of anything that leads to a device. */
 typedef weft_status weft_opener(void *data, weft_device **device, weft_failure *failure);
 weft_context *weft_context_open(weft_opener *open, void *data);
+/* Closes the device of a context that is new, so that every call fails with this reason. */
+void weft_context_spoil(weft_context *context, const weft_failure *failure);
 
 /* Keeps a context alive until a matching weft_context_release(). Accepts NULL. */
 weft_context *weft_context_retain(weft_context *context);

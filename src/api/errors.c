@@ -37,7 +37,7 @@ static record *find(weft_errors *errors)
 
 const weft_latest *weft_errors_latest(weft_errors *errors)
 {
-    static const weft_latest lost = {{WEFT_ERROR_MEMORY, "out of memory", 0}, false};
+    static const weft_latest lost = {{WEFT_ERROR_MEMORY, .message = "out of memory"}, false};
     const record *own = find(errors);
     if (own && own->serial == thread_serial())
         return &own->latest;

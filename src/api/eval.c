@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "api/ranks.h"
 #include "api/watch.h"
 #include "lang/lang.h"
 #include "lattice/lattice.h"
@@ -147,6 +148,7 @@ static void define_from_text(weft_plan *plan, const void *data)
     weft_scope *scope = WEFT_ALLOCATE(&plan->arena, weft_scope, 1);
     weft_scope_start(scope, &plan->arena);
     scope->customs = plan->customs;
+    scope->grid = &plan->context->grid;
     weft_outcome outcome = run_program(scope, c);
     if (scope->inputs.count == c->count)
         define_by_result(plan, scope, &outcome);
@@ -171,10 +173,12 @@ static weft_status check_call(weft_context *context, const char *program,
 weft_plan *weft_plan_new(weft_context *context, const char *program, const weft_argument *arguments,
                          size_t count)
 {
-    if (check_call(context, program, arguments, count))
-        return NULL;
     call c = {context, program, arguments, (int)count};
-    return weft_plan_hand_out(weft_plan_make(context, define_from_text, &c));
+    weft_plan *plan = check_call(context, program, arguments, count)
+                          ? NULL
+                          : weft_plan_hand_out(weft_plan_make(context, define_from_text, &c));
+    return weft_call_is_collective(context, arguments, count) ? weft_on_every_rank(context, plan, 0)
+                                                              : plan;
 }
 
 bool weft_eval_fits(const void *plan, const void *call)
@@ -205,24 +209,33 @@ static bool has_output(const call *c)
     return false;
 }
 
+/* Retained for the caller, or NULL. */
+static weft_plan *find_plan(const call *c, size_t count)
+{
+    weft_context *context = c->context;
+    if (check_call(context, c->program, c->arguments, count))
+        return NULL;
+    weft_plan *plan = weft_recent_find(&context->plans, c);
+    if (plan)
+        return plan;
+    if (!has_output(c)) {
+        weft_error_set(context, WEFT_ERROR_INPUT,
+                       "no argument is an output: add WEFT_OUT or WEFT_NEW");
+        return NULL;
+    }
+    plan = weft_plan_make(context, define_from_text, c);
+    return plan ? weft_recent_add(&context->plans, c, plan) : NULL;
+}
+
 weft_status weft_eval(weft_context *context, const char *program, const weft_argument *arguments,
                       size_t count)
 {
-    weft_status status = check_call(context, program, arguments, count);
-    if (status)
-        return status;
-    call c = {context, program, arguments, (int)count};
-    weft_plan *plan = weft_recent_find(&context->plans, &c);
-    if (!plan) {
-        if (!has_output(&c))
-            return weft_error_set(context, WEFT_ERROR_INPUT,
-                                  "no argument is an output: add WEFT_OUT or WEFT_NEW");
-        plan = weft_plan_make(context, define_from_text, &c);
-        if (!plan)
-            return weft_error_status(context);
-        plan = weft_recent_add(&context->plans, &c, plan);
-    }
-    status = weft_plan_run(plan, arguments, count);
+    weft_plan *plan = find_plan(&(call){context, program, arguments, (int)count}, count);
+    if (!plan && weft_call_is_collective(context, arguments, count))
+        return weft_context_agree_on(context, weft_error_status(context), 0);
+    if (!plan)
+        return weft_error_status(context);
+    weft_status status = weft_plan_run(plan, arguments, count);
     weft_plan_release(plan);
     return status;
 }

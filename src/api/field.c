@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/ranks.h"
 #include "base/integer.h"
 #include "runtime/memory.h"
 
@@ -66,13 +67,15 @@ static void set_tensor(weft_field *field, const weft_tensor *model, char *data,
 /* ---- Lattices */
 
 typedef struct lattice_order {
+    weft_grid *grid;
     int dimensions;
     const int64_t *extents;
+    weft_sites sites; /* the answer */
 } lattice_order;
 
 static void check_lattice(weft_arena *arena, void *data)
 {
-    const lattice_order *order = data;
+    lattice_order *order = data;
     if (order->dimensions < 1 || order->dimensions > WEFT_MAX_DIMENSIONS)
         WEFT_REFUSE(arena, "a lattice has 1 to %d dimensions, not %d", WEFT_MAX_DIMENSIONS,
                     order->dimensions);
@@ -86,7 +89,10 @@ static void check_lattice(weft_arena *arena, void *data)
                         direction, extent);
         if (__builtin_mul_overflow(volume, extent, &volume) || volume > most_sites)
             WEFT_REFUSE(arena, "a lattice is too large: it has more than 2^48 sites");
+        order->sites.extents[direction] = extent;
     }
+    order->sites.dimensions = order->dimensions;
+    order->sites.division = weft_grid_divide(arena, order->grid, order->dimensions, order->extents);
 }
 
 static void destroy_lattice(void *object)
@@ -96,26 +102,33 @@ static void destroy_lattice(void *object)
     free(lattice);
 }
 
-weft_lattice *weft_lattice_new(weft_context *context, int dimensions, const int64_t *extents)
+static weft_lattice *make_lattice(weft_context *context, const weft_sites *sites)
 {
-    if (weft_context_status(context) ||
-        weft_field_try(context, check_lattice, &(lattice_order){dimensions, extents}))
-        return NULL;
     weft_lattice *lattice = keep(context, &(weft_lattice){{1, destroy_lattice}, .context = context},
                                  sizeof(weft_lattice));
     if (!lattice)
         return NULL;
     weft_retain(context);
-    weft_sites sites = {.dimensions = dimensions};
-    memcpy(sites.extents, extents, (size_t)dimensions * sizeof *extents);
     weft_field *empty = &lattice->empty;
-    empty->storage = weft_storage_of(&sites, WEFT_BOOL, &(weft_shape){.rank = 1});
+    empty->storage = weft_storage_of(sites, WEFT_BOOL, &(weft_shape){.rank = 1});
     weft_layout layout = {WEFT_BOOL, .shape = weft_storage_shape(&empty->storage)};
     weft_tensor model = {.context = context,
                          .place = WEFT_DEVICE,
                          .in_host_memory = !context->device->has_own_memory};
     set_tensor(empty, &model, NULL, &layout);
     return lattice;
+}
+
+weft_lattice *weft_lattice_new(weft_context *context, int dimensions, const int64_t *extents)
+{
+    if (weft_context_status(context))
+        return NULL;
+    lattice_order order = {&context->grid, dimensions, .extents = extents};
+    weft_status status = weft_field_try(context, check_lattice, &order);
+    const weft_sites *sites = &order.sites;
+    return weft_on_every_rank(context, status ? NULL : make_lattice(context, sites),
+                              weft_hash(sites->extents, sizeof sites->extents) +
+                                  weft_hash(sites->division.parts, sizeof sites->division.parts));
 }
 
 void weft_lattice_release(weft_lattice *lattice)
@@ -136,6 +149,23 @@ int weft_lattice_dimensions(const weft_lattice *lattice)
 const int64_t *weft_lattice_extents(const weft_lattice *lattice)
 {
     return lattice ? weft_lattice_sites(lattice)->extents : NULL;
+}
+
+void weft_lattice_grid(const weft_lattice *lattice, int *grid)
+{
+    for (int direction = 0; grid && direction < weft_lattice_dimensions(lattice); direction++)
+        grid[direction] =
+            (int)weft_greatest(weft_lattice_sites(lattice)->division.parts[direction], 1);
+}
+
+void weft_lattice_local_box(const weft_lattice *lattice, int64_t *begin, int64_t *end)
+{
+    for (int direction = 0; begin && end && direction < weft_lattice_dimensions(lattice);
+         direction++) {
+        weft_interval box = weft_sites_box(weft_lattice_sites(lattice), direction);
+        begin[direction] = box.begin;
+        end[direction] = box.end;
+    }
 }
 
 /* ---- Fields */
@@ -194,17 +224,15 @@ static weft_field *start_field(weft_lattice *lattice, const weft_storage *storag
     return field;
 }
 
-weft_field *weft_field_new(weft_lattice *lattice, weft_subset subset, weft_type type, int rank,
-                           const int64_t *shape)
+static weft_field *make_field(weft_lattice *lattice, field_order *order)
 {
-    field_order order = {lattice, subset, type, rank, .shape = shape};
-    if (!lattice || weft_field_try(lattice->context, lay_out, &order))
+    if (weft_field_try(lattice->context, lay_out, order))
         return NULL;
-    const weft_layout *layout = &order.layout;
+    const weft_layout *layout = &order->layout;
     weft_tensor *memory =
         weft_tensor_new(lattice->context, WEFT_DEVICE, layout->type, layout->shape.rank,
                         layout->shape.extents, layout->strides);
-    weft_field *field = memory ? start_field(lattice, &order.storage) : NULL;
+    weft_field *field = memory ? start_field(lattice, &order->storage) : NULL;
     if (!field) {
         weft_tensor_release(memory);
         return NULL;
@@ -212,6 +240,13 @@ weft_field *weft_field_new(weft_lattice *lattice, weft_subset subset, weft_type 
     field->memory = memory;
     set_tensor(field, memory, memory->data, layout);
     return field;
+}
+
+weft_field *weft_field_new(weft_lattice *lattice, weft_subset subset, weft_type type, int rank,
+                           const int64_t *shape)
+{
+    field_order order = {lattice, subset, type, rank, .shape = shape};
+    return lattice ? weft_on_every_rank(lattice->context, make_field(lattice, &order), 0) : NULL;
 }
 
 void weft_field_release(weft_field *field)
@@ -227,7 +262,7 @@ char *weft_field_address(const weft_field *field, const int64_t *coordinates)
     const weft_layout *layout = &field->tensor.layout;
     int64_t offset = 0;
     for (int direction = 0; direction < storage->sites.dimensions; direction++) {
-        int64_t steps = coordinates[direction] - storage->begin[direction];
+        int64_t steps = coordinates[direction] - weft_storage_held(storage, direction).begin;
         steps /= storage->sites.subset && direction == 0 ? 2 : 1;
         offset += steps * layout->strides[weft_sites_axis(&storage->sites, direction)];
     }
@@ -261,10 +296,8 @@ static void narrow(weft_arena *arena, void *data)
     }
 }
 
-weft_field *weft_field_range(weft_field *field, const int64_t *begin, const int64_t *end)
+static weft_field *make_range(weft_field *field, const int64_t *begin, const int64_t *end)
 {
-    if (!field)
-        return NULL;
     range_order order = {field->storage, begin, end};
     if (weft_field_try(field->lattice->context, narrow, &order))
         return NULL;
@@ -275,12 +308,26 @@ weft_field *weft_field_range(weft_field *field, const int64_t *begin, const int6
     weft_layout layout = field->tensor.layout;
     weft_shape shape = weft_storage_shape(&order.storage);
     memcpy(layout.shape.extents, shape.extents, (size_t)shape.rank * sizeof *shape.extents);
+    int64_t first[WEFT_MAX_DIMENSIONS] = {0};
+    for (int direction = 0; direction < order.storage.sites.dimensions; direction++)
+        first[direction] = weft_storage_held(&order.storage, direction).begin;
     set_tensor(range, &field->tensor,
-               weft_shape_size(&shape) ? weft_field_address(field, begin) : NULL, &layout);
+               weft_shape_size(&shape) ? weft_field_address(field, first) : NULL, &layout);
     return range;
 }
 
+weft_field *weft_field_range(weft_field *field, const int64_t *begin, const int64_t *end)
+{
+    return field ? weft_on_every_rank(field->lattice->context, make_range(field, begin, end), 0)
+                 : NULL;
+}
+
 /* ---- Properties */
+
+bool weft_field_is_range(const weft_field *field)
+{
+    return field->parent;
+}
 
 weft_lattice *weft_field_lattice(const weft_field *field)
 {

@@ -28,9 +28,11 @@ static inline const weft_sites *weft_lattice_sites(const weft_lattice *lattice)
 /* Runs `body` in an arena of its own, and records on the context what it raises. */
 weft_status weft_field_try(weft_context *context, void (*body)(weft_arena *arena, void *data),
                            void *data);
-/* The address in the field's memory of the site that lies at `coordinates`. */
+/* The address in the field's memory of a site that this rank holds. */
 char *weft_field_address(const weft_field *field, const int64_t *coordinates);
 
+/* The shape of the tensor that an output fills. A field's has the sites of all ranks. */
+weft_shape weft_plan_output_natural_shape(weft_arena *arena, const weft_plan_output *output);
 /* Raises the reason why an output cannot be stored in a field, if there is one. */
 void weft_field_check_output(weft_arena *arena, const weft_plan_output *output,
                              const weft_field *field);

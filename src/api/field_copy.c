@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "api/field.h"
+#include "api/ranks.h"
 
 /* A complex tensor's parts become its last axis. */
 static weft_tensor as_real(const weft_tensor *model, char *data, weft_layout layout)
@@ -29,6 +30,7 @@ static weft_status copy(weft_tensor *stored, weft_tensor *natural, bool is_write
 typedef struct transfer {
     const weft_field *field;
     const weft_tensor *tensor;
+    bool is_local; /* the tensor has this rank's sites alone */
 } transfer;
 
 static void check_transfer(weft_arena *arena, void *data)
@@ -39,7 +41,8 @@ static void check_transfer(weft_arena *arena, void *data)
                     t->field ? "tensor" : "field");
     const weft_layout *layout = &t->tensor->layout;
     const weft_storage *storage = &t->field->storage;
-    weft_shape shape = weft_storage_shape(storage);
+    weft_shape shape =
+        t->is_local ? weft_storage_shape(storage) : weft_storage_undivided_shape(storage);
     if (layout->type != storage->type || !weft_shape_equal(&layout->shape, &shape))
         WEFT_REFUSE(arena, "the field on %s needs a tensor of %s %s, not one of %s %s",
                     weft_sites_describe(arena, &storage->sites), weft_type_name(storage->type),
@@ -47,40 +50,106 @@ static void check_transfer(weft_arena *arena, void *data)
                     weft_shape_format(arena, &layout->shape));
 }
 
-static weft_status copy_all(const weft_field *field, const weft_tensor *tensor, bool is_write)
+static weft_status check(transfer t)
 {
-    if (!field && !tensor)
+    if (!t.field && !t.tensor)
         return WEFT_ERROR_INPUT;
-    weft_status status = weft_field_try(field ? field->lattice->context : tensor->context,
-                                        check_transfer, &(transfer){field, tensor});
-    if (status || !field || !tensor)
-        return status;
-    weft_tensor stored = as_real(&field->tensor, field->tensor.data, field->tensor.layout);
-    weft_tensor natural = as_real(tensor, tensor->data, tensor->layout);
+    return weft_field_try(t.field ? t.field->lattice->context : t.tensor->context, check_transfer,
+                          &t);
+}
+
+/* Copies the sites that this rank holds. */
+static weft_status copy_held(transfer t, bool is_write)
+{
+    const weft_storage *storage = &t.field->storage;
+    weft_layout layout = t.tensor->layout;
+    layout.shape = weft_storage_shape(storage);
+    int64_t offset = 0;
+    for (int direction = 0; !t.is_local && direction < storage->sites.dimensions; direction++) {
+        int64_t skipped = weft_storage_held(storage, direction).begin - storage->begin[direction];
+        offset += weft_sites_position(&storage->sites, direction, skipped) *
+                  layout.strides[weft_sites_axis(&storage->sites, direction)];
+    }
+    char *data = t.tensor->data;
+    if (data && weft_shape_size(&layout.shape))
+        data += offset * weft_types[layout.type].size;
+    weft_tensor stored = as_real(&t.field->tensor, t.field->tensor.data, t.field->tensor.layout);
+    weft_tensor natural = as_real(t.tensor, data, layout);
     return copy(&stored, &natural, is_write);
+}
+
+static weft_status copy_checked(transfer t, bool is_write)
+{
+    weft_status status = check(t);
+    return status || !t.field || !t.tensor ? status : copy_held(t, is_write);
+}
+
+weft_status weft_field_write_local(weft_field *field, const weft_tensor *from)
+{
+    return copy_checked((transfer){field, from, true}, true);
+}
+
+weft_status weft_field_read_local(const weft_field *field, weft_tensor *to)
+{
+    return copy_checked((transfer){field, to, true}, false);
+}
+
+static weft_status agree(const weft_field *field, weft_status status)
+{
+    return field ? weft_context_agree_on(field->lattice->context, status, 0) : status;
 }
 
 weft_status weft_field_write(weft_field *field, const weft_tensor *from)
 {
-    return copy_all(field, from, true);
+    return agree(field, copy_checked((transfer){field, from, false}, true));
 }
 
-weft_status weft_field_read(const weft_field *field, weft_tensor *to)
+/* Completes bytes of which each rank has read its own, and holds zeros for the rest. */
+static weft_status overlay(const weft_field *field, weft_status status, void *bytes, size_t size)
 {
-    return copy_all(field, to, false);
+    weft_context *context = field->lattice->context;
+    weft_failure failure;
+    status = weft_context_agree_on(context, status, size);
+    if (!status && weft_sites_are_divided(&field->storage.sites) &&
+        weft_ranks_overlay(weft_context_ranks(context), bytes, size, &failure))
+        return weft_context_fail(context, &failure);
+    return status;
 }
 
 weft_tensor *weft_field_to_tensor(const weft_field *field)
 {
     if (!field)
         return NULL;
-    weft_shape shape = weft_storage_shape(&field->storage);
-    weft_tensor *tensor = weft_tensor_new(field->lattice->context, WEFT_HOST, field->storage.type,
-                                          shape.rank, shape.extents, NULL);
-    if (tensor && !weft_field_read(field, tensor))
+    weft_context *context = field->lattice->context;
+    weft_shape shape = weft_storage_undivided_shape(&field->storage);
+    weft_tensor *tensor =
+        weft_tensor_new(context, WEFT_HOST, field->storage.type, shape.rank, shape.extents, NULL);
+    size_t size = (size_t)weft_shape_size(&shape) * weft_type_size(field->storage.type);
+    if (tensor && weft_sites_are_divided(&field->storage.sites))
+        memset(tensor->data, 0, size);
+    weft_status status =
+        tensor ? copy_held((transfer){field, tensor, false}, false) : weft_error_status(context);
+    if (!overlay(field, status, weft_tensor_data(tensor), size))
         return tensor;
     weft_tensor_release(tensor);
     return NULL;
+}
+
+weft_status weft_field_read(const weft_field *field, weft_tensor *to)
+{
+    transfer t = {field, to, false};
+    if (!field || !weft_sites_are_divided(&field->storage.sites))
+        return agree(field, copy_checked(t, false));
+    weft_status status = check(t);
+    if (status)
+        return agree(field, status);
+    weft_tensor *gathered = weft_field_to_tensor(field);
+    if (!gathered)
+        return weft_error_status(field->lattice->context);
+    weft_tensor natural = weft_tensor_view(to, to->data, &to->layout);
+    status = copy(gathered, &natural, false);
+    weft_tensor_release(gathered);
+    return agree(field, status);
 }
 
 typedef struct source {
@@ -102,7 +171,8 @@ static void check_source(weft_arena *arena, void *data)
 weft_field *weft_field_from_tensor(weft_context *context, const weft_tensor *tensor, int dimensions)
 {
     if (weft_context_status(context) ||
-        weft_field_try(context, check_source, &(source){tensor, dimensions}))
+        weft_context_agree_on(
+            context, weft_field_try(context, check_source, &(source){tensor, dimensions}), 0))
         return NULL;
     const weft_shape *shape = &tensor->layout.shape;
     int64_t extents[WEFT_MAX_RANK];
@@ -150,16 +220,35 @@ static void check_site(weft_arena *arena, void *data)
         WEFT_REFUSE(arena, "the site %s is not one of %s", site, weft_sites_describe(arena, sites));
 }
 
+static bool holds(const weft_storage *storage, const int64_t *coordinates)
+{
+    bool is_held = true;
+    for (int direction = 0; direction < storage->sites.dimensions; direction++) {
+        weft_interval held = weft_storage_held(storage, direction);
+        is_held &= coordinates[direction] >= held.begin && coordinates[direction] < held.end;
+    }
+    return is_held;
+}
+
+static size_t site_bytes(const weft_storage *storage)
+{
+    return (size_t)weft_shape_size(&storage->local) * weft_type_size(storage->type);
+}
+
+/* A rank that does not hold the site reads zeros. */
 static weft_status copy_site(const weft_field *field, const int64_t *coordinates,
                              const void *values, bool is_write)
 {
-    if (!field)
-        return WEFT_ERROR_INPUT;
     const weft_storage *storage = &field->storage;
     weft_status status =
         weft_field_try(field->lattice->context, check_site, &(visit){storage, coordinates, values});
     if (status)
         return status;
+    if (!holds(storage, coordinates)) {
+        if (!is_write)
+            memset((void *)values, 0, site_bytes(storage));
+        return WEFT_OK;
+    }
     weft_tensor host = {.context = field->lattice->context, .in_host_memory = true};
     weft_tensor natural =
         as_real(&host, (char *)values, weft_layout_contiguous(storage->type, &storage->local));
@@ -172,10 +261,13 @@ static weft_status copy_site(const weft_field *field, const int64_t *coordinates
 
 weft_status weft_field_write_site(weft_field *field, const int64_t *coordinates, const void *values)
 {
-    return copy_site(field, coordinates, values, true);
+    return field ? agree(field, copy_site(field, coordinates, values, true)) : WEFT_ERROR_INPUT;
 }
 
 weft_status weft_field_read_site(const weft_field *field, const int64_t *coordinates, void *values)
 {
-    return copy_site(field, coordinates, values, false);
+    if (!field)
+        return WEFT_ERROR_INPUT;
+    return overlay(field, copy_site(field, coordinates, values, false), values,
+                   site_bytes(&field->storage));
 }

@@ -23,6 +23,13 @@ static weft_shape local_shape(const weft_plan_output *output)
     return weft_shape_between(shape, output->sites ? output->sites->dimensions : 0, shape->rank);
 }
 
+weft_shape weft_plan_output_natural_shape(weft_arena *arena, const weft_plan_output *output)
+{
+    weft_shape local = local_shape(output);
+    weft_sites all = output->sites ? weft_sites_undivided(output->sites) : (weft_sites){0};
+    return weft_sites_shape(arena, &all, &local);
+}
+
 void weft_field_check_output(weft_arena *arena, const weft_plan_output *output,
                              const weft_field *field)
 {

@@ -19,7 +19,8 @@ typedef struct weft_frame {
     weft_port *ports;
     char **addresses; /* for the executor, with room for a hidden port */
     weft_overlap *overlaps;
-    bool is_plain; /* every tensor has memory already, and is the context's own */
+    bool is_plain;      /* every tensor has memory already, and is the context's own */
+    bool is_collective; /* of a run */
 
     weft_port small_ports[WEFT_SMALL_FRAME];
     char *small_addresses[WEFT_FIRST_INPUT + WEFT_SMALL_FRAME + 1];

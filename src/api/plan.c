@@ -117,6 +117,7 @@ void weft_plan_set_ports(weft_plan *plan, const weft_scope *scope, int count,
                          const weft_plan_output *outputs)
 {
     weft_arena *arena = &plan->arena;
+    plan->has_lattice = scope->lattices.count;
     plan->input_count = scope->inputs.count;
     weft_input *inputs = WEFT_DUPLICATE(arena, weft_input, scope->inputs.items, plan->input_count);
     for (int k = 0; k < plan->input_count; k++)
@@ -131,8 +132,8 @@ void weft_plan_set_ports(weft_plan *plan, const weft_scope *scope, int count,
         const weft_node *node = outputs[k].node;
         plan->outputs[k].name = name_port(plan, plan->input_count + k, outputs[k].name);
         weft_failure failure;
-        if (weft_tensor_sketch(&plan->sketches[k], plan->context, node->type, node->shape,
-                               &failure))
+        weft_shape shape = weft_plan_output_natural_shape(arena, &outputs[k]);
+        if (weft_tensor_sketch(&plan->sketches[k], plan->context, node->type, &shape, &failure))
             WEFT_REFUSE(arena, "output '%s' cannot be stored: %s", outputs[k].name,
                         failure.message);
     }
@@ -205,13 +206,13 @@ void weft_plan_check_output(weft_arena *arena, const weft_plan *plan, int output
     const char *name = plan->outputs[output].name;
     const weft_node *value = plan->outputs[output].node;
     const weft_layout *layout = &tensor->layout;
+    const weft_shape *shape = &plan->sketches[output].layout.shape;
     weft_type type = tensor->field ? tensor->field->storage.type : layout->type;
     if (tensor->field)
         weft_field_check_output(arena, &plan->outputs[output], tensor->field);
-    else if (!weft_shape_equal(value->shape, &layout->shape))
+    else if (!weft_shape_equal(shape, &layout->shape))
         WEFT_REFUSE(arena, "output '%s' has shape %s, but its tensor has shape %s", name,
-                    weft_shape_format(arena, value->shape),
-                    weft_shape_format(arena, &layout->shape));
+                    weft_shape_format(arena, shape), weft_shape_format(arena, &layout->shape));
     if (!weft_ops_can_cast(value->type, type))
         WEFT_REFUSE(arena,
                     "output '%s' is %s, which the same_kind rule does not cast to its %s's %s; "

@@ -26,6 +26,7 @@ struct weft_plan {
     weft_entry entry;
     weft_context *context;
     bool holds_context;
+    bool has_lattice;    /* so that on several ranks its runs are collective */
     weft_counted *owner; /* of the graph; NULL if that is in `arena` */
     weft_arena arena;
     const char *program; /* NULL if it came from the builder */

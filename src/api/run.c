@@ -1,4 +1,5 @@
 /* Running a plan, queueing it, timing it and explaining it. */
+#include "api/ranks.h"
 #include "api/translation.h"
 #include "api/variant.h"
 #include "api/watch.h"
@@ -65,6 +66,13 @@ static void settle_new_outputs(const weft_frame *frame, bool has_succeeded)
     }
 }
 
+/* A run on fields ends alike on every rank. */
+static weft_status agree(const weft_frame *frame, weft_status status, weft_failure *failure)
+{
+    weft_ranks *ranks = frame->plan->context->link.ranks;
+    return frame->is_collective ? weft_ranks_agree(ranks, status, 0, failure) : status;
+}
+
 static weft_status execute(weft_frame *frame, const weft_variant *variant, const weft_queue *queue,
                            bool is_queued, weft_failure *failure)
 {
@@ -75,6 +83,7 @@ static weft_status execute(weft_frame *frame, const weft_variant *variant, const
                      : weft_executable_run(variant->executable, queue, frame->addresses, failure);
     if (!status && !is_queued)
         status = weft_device_wait(frame->plan->context->device, queue, failure);
+    status = agree(frame, status, failure);
     if (!frame->is_plain)
         settle_new_outputs(frame, !status);
     return status;
@@ -107,8 +116,13 @@ static weft_status run(weft_plan *plan, weft_queue queue, bool is_queued,
     weft_frame frame;
     weft_failure failure;
     weft_status status = weft_frame_bind(&frame, plan, arguments, count, &failure);
+    frame.is_collective =
+        plan->context->link.ranks &&
+        (plan->has_lattice || weft_call_is_collective(plan->context, arguments, count));
     if (!status)
         status = run_frame(&frame, &queue, is_queued, &failure);
+    if (status)
+        status = agree(&frame, status, &failure);
     weft_frame_finish(&frame);
     return status ? weft_context_fail(plan->context, &failure) : WEFT_OK;
 }

@@ -2,6 +2,7 @@
 #include "api/translation.h"
 
 #include "api/field.h"
+#include "ops/ranks.h"
 
 static weft_binding *describe_ports(weft_arena *arena, const weft_frame *frame)
 {
@@ -20,19 +21,29 @@ static weft_binding *describe_ports(weft_arena *arena, const weft_frame *frame)
 }
 
 /* A plan's graph is shared between threads, so what a field's storage adds goes in another. */
-static const weft_node **find_values(weft_arena *arena, const weft_frame *frame)
+static const weft_node **find_values(weft_arena *arena, const weft_frame *frame,
+                                     weft_nodes *traffic)
 {
     const weft_plan *plan = frame->plan;
     weft_scope *scope = WEFT_ALLOCATE(arena, weft_scope, 1);
     weft_scope_start(scope, arena);
     const weft_node **values = WEFT_ALLOCATE(arena, const weft_node *, plan->output_count + 1);
+    /* A range may hold none of this rank's sites, so the traffic comes from the whole values. */
+    weft_nodes wholes = {0};
     for (int k = 0; k < plan->output_count; k++) {
         const weft_plan_output *output = &plan->outputs[k];
         const weft_field *field = frame->ports[plan->input_count + k].tensor->field;
-        values[k] = field
-                        ? weft_storage_arrange(scope, &field->storage, output->node, output->sites)
-                        : output->node;
+        const weft_node *whole = output->sites && !field
+                                     ? weft_ranks_gather(scope, output->node, output->sites)
+                                     : output->node;
+        WEFT_PUSH(arena, wholes, whole);
+        values[k] =
+            field ? weft_storage_arrange(scope, &field->storage, whole, output->sites) : whole;
     }
+    if (plan->check)
+        WEFT_PUSH(arena, wholes, plan->check);
+    if (plan->context->grid.count > 1)
+        *traffic = weft_traffic_in_order(arena, wholes.count, wholes.items);
     return values;
 }
 
@@ -81,9 +92,11 @@ weft_translation weft_translate(weft_arena *arena, const weft_frame *frame)
 {
     const weft_plan *plan = frame->plan;
     weft_frame_check(arena, frame);
-    const weft_node **values = find_values(arena, frame);
+    weft_nodes traffic = {0};
+    const weft_node **values = find_values(arena, frame, &traffic);
     weft_request request = weft_plan_request(arena, plan, describe_ports(arena, frame), values,
                                              frame->overlaps, frame->overlap_count);
+    request.traffic = traffic;
     request.has_library = has_library;
     request.library_data = plan->context;
     const weft_program *program = weft_lower(arena, &request);

@@ -11,7 +11,8 @@
 typedef struct weft_failure {
     weft_status status;
     char message[2048];
-    int code; /* of WEFT_ERROR_FUNCTION */
+    int code;       /* of WEFT_ERROR_FUNCTION */
+    bool is_shared; /* every rank has it */
 } weft_failure;
 
 /* Fills `failure` and returns `status`. The arguments may include its present message. */

@@ -127,8 +127,15 @@ const weft_node *weft_node_index(weft_dag *dag, weft_type type, const weft_shape
         weft_number number = weft_number_cast((weft_number){index->constant}, WEFT_I64, type);
         return weft_node_constant(dag, type, shape, number);
     }
+    return weft_node_lasting_index(dag, type, shape, index, NULL);
+}
+
+const weft_node *weft_node_lasting_index(weft_dag *dag, weft_type type, const weft_shape *shape,
+                                         const weft_index *index, const weft_node *key)
+{
     const weft_index *const *map = weft_dag_intern(dag, &index, sizeof(void *));
-    return weft_node_intern(dag, (weft_node){WEFT_NODE_INDEX, type, shape, .map = map});
+    return weft_node_intern(dag,
+                            (weft_node){WEFT_NODE_INDEX, type, shape, .map = map, .whole = key});
 }
 
 static const weft_node *apply(weft_dag *dag, weft_op op, weft_type type,
@@ -237,7 +244,8 @@ const weft_node *weft_node_view(weft_dag *dag, const weft_node *a, const weft_sh
     if (is_identity(dag, a, shape, map))
         return a;
     if (a->kind == WEFT_NODE_INDEX && compose(dag, 1, a->map, map, joint))
-        return weft_node_index(dag, a->type, shape, joint[0]);
+        return a->whole ? weft_node_lasting_index(dag, a->type, shape, joint[0], a->whole)
+                        : weft_node_index(dag, a->type, shape, joint[0]);
     if (a->kind == WEFT_NODE_VIEW && compose(dag, a->operands[0]->shape->rank, a->map, map, joint))
         return weft_node_view(dag, a->operands[0], shape, joint);
     map = weft_dag_intern(dag, map, (size_t)a->shape->rank * sizeof(void *));
@@ -289,6 +297,17 @@ const weft_node *weft_node_materialize(weft_dag *dag, const weft_node *a)
         return a;
     return weft_node_intern(
         dag, (weft_node){WEFT_NODE_MATERIALIZE, a->type, a->shape, 1, &a, .number = 0});
+}
+
+const weft_node *weft_node_settle(weft_dag *dag, const weft_node *a)
+{
+    if (a->kind == WEFT_NODE_COMPLEX)
+        return weft_node_complex(dag, weft_node_settle(dag, a->operands[0]),
+                                 weft_node_settle(dag, a->operands[1]));
+    if (weft_shape_size(a->shape) <= 1)
+        return a;
+    return weft_node_intern(
+        dag, (weft_node){WEFT_NODE_MATERIALIZE, a->type, a->shape, 1, &a, .number = 1});
 }
 
 const weft_node *weft_node_bulk(weft_dag *dag, const weft_bulk *bulk, int count,

@@ -57,6 +57,8 @@ typedef enum weft_bulk_kind {
     WEFT_BULK_CUSTOM,
     WEFT_BULK_SCAN,
     WEFT_BULK_SCATTER,
+    WEFT_BULK_HALO,
+    WEFT_BULK_ALL_REDUCE,
     WEFT_BULK_KIND_COUNT
 } weft_bulk_kind;
 
@@ -88,7 +90,7 @@ struct weft_node {
     const weft_number *table;     /* TABLE */
     const weft_index *const *map; /* VIEW, GATHER: one for each axis of the source; INDEX: one */
     const weft_reducer *reducer;  /* REDUCE */
-    const weft_node *whole;       /* SITE */
+    const weft_node *whole;       /* SITE; INDEX: the key of a lasting one */
     const weft_sites *sites;      /* interned; NULL unless it depends on a SITE */
     bool has_field_data;          /* it depends on a field, and not on coordinates alone */
     const weft_bulk *bulk;        /* BULK */
@@ -125,6 +127,10 @@ const weft_node *weft_node_table(weft_dag *dag, weft_type type, const weft_shape
  * such a bool costs nothing wherever loops can be cut so that it is constant. */
 const weft_node *weft_node_index(weft_dag *dag, weft_type type, const weft_shape *shape,
                                  const weft_index *index);
+/* One that stays an INDEX node, apart from those of any other key, however narrow its range. So the
+ * graph has one structure on every rank. */
+const weft_node *weft_node_lasting_index(weft_dag *dag, weft_type type, const weft_shape *shape,
+                                         const weft_index *index, const weft_node *key);
 
 /* Any op but CAST and BITCAST. Operands past its arity are NULL. */
 const weft_node *weft_node_map(weft_dag *dag, weft_op op, const weft_node *a, const weft_node *b,
@@ -156,6 +162,9 @@ const weft_node *weft_node_result(weft_dag *dag, const weft_node *fold, int memb
 const weft_node *weft_node_complex(weft_dag *dag, const weft_node *real,
                                    const weft_node *imaginary);
 const weft_node *weft_node_materialize(weft_dag *dag, const weft_node *a);
+/* The same in C order, so that how `a` was made cannot change the order of a later fold. It is a
+ * MATERIALIZE node whose `number` is 1. */
+const weft_node *weft_node_settle(weft_dag *dag, const weft_node *a);
 
 /* The operands may have any shapes and types, complex ones too. `bulk` is copied, but its name
  * must last as long as the graph. */

@@ -4,6 +4,12 @@
 #include <inttypes.h>
 #include <string.h>
 
+weft_interval weft_sites_box(const weft_sites *sites, int direction)
+{
+    return weft_division_interval(&sites->division, direction, sites->extents[direction],
+                                  sites->division.place[direction]);
+}
+
 bool weft_sites_share_lattice(const weft_sites *a, const weft_sites *b)
 {
     return !memcmp(a->extents, b->extents, sizeof a->extents);
@@ -28,6 +34,8 @@ void weft_sites_check(weft_arena *arena, const weft_sites *sites)
                         "even and odd sites need even extents, but %s has the odd extent %" PRId64
                         " in direction %d",
                         weft_sites_describe(arena, &all), sites->extents[direction], direction);
+    if (sites->subset)
+        weft_division_check_pairs(arena, &sites->division, sites->dimensions, sites->extents);
 }
 
 const weft_sites *weft_sites_join(weft_arena *arena, const weft_sites *a, const weft_sites *b)
@@ -44,7 +52,8 @@ const weft_sites *weft_sites_join(weft_arena *arena, const weft_sites *a, const 
 
 static int64_t axis_extent(const weft_sites *sites, int direction)
 {
-    return sites->extents[direction] / (sites->subset && direction == 0 ? 2 : 1);
+    weft_interval box = weft_sites_box(sites, direction);
+    return weft_sites_position(sites, direction, box.end - box.begin);
 }
 
 weft_shape weft_sites_shape(weft_arena *arena, const weft_sites *sites, const weft_shape *local)
@@ -62,7 +71,8 @@ weft_shape weft_sites_shape(weft_arena *arena, const weft_sites *sites, const we
 
 static const weft_index *axis_variable(weft_pool *pool, const weft_sites *sites, int direction)
 {
-    return weft_index_axis(pool, weft_sites_axis(sites, direction), axis_extent(sites, direction));
+    return weft_index_axis(pool, weft_sites_axis(sites, direction),
+                           weft_sites_position(sites, direction, sites->extents[direction]));
 }
 
 /* The sum of the coordinates other than x. */
@@ -87,4 +97,46 @@ const weft_index *weft_sites_coordinate(weft_pool *pool, const weft_sites *sites
 const weft_index *weft_sites_coordinate_sum(weft_pool *pool, const weft_sites *sites)
 {
     return weft_index_add(pool, row_sum(pool, sites), weft_sites_coordinate(pool, sites, 0));
+}
+
+/* Writes where a site of this rank's box lies along each undivided axis. */
+static void place_box(weft_pool *pool, const weft_sites *sites, const weft_index **at)
+{
+    for (int direction = 0; direction < sites->dimensions; direction++) {
+        int axis = weft_sites_axis(sites, direction);
+        int64_t first =
+            weft_sites_position(sites, direction, weft_sites_box(sites, direction).begin);
+        at[axis] = weft_index_affine(
+            pool, weft_index_axis(pool, axis, axis_extent(sites, direction)), 1, first);
+    }
+}
+
+const weft_index *weft_sites_localize(weft_pool *pool, const weft_sites *sites,
+                                      const weft_index *index)
+{
+    const weft_index *at[WEFT_MAX_DIMENSIONS];
+    place_box(pool, sites, at);
+    return weft_index_substitute(pool, index, at);
+}
+
+const weft_index *weft_sites_local_x(weft_pool *pool, const weft_sites *sites)
+{
+    const weft_index *x = weft_sites_localize(pool, sites, weft_sites_coordinate(pool, sites, 0));
+    return weft_index_affine(pool, x, 1, -weft_sites_box(sites, 0).begin);
+}
+
+const weft_node *weft_node_own_box(weft_dag *dag, const weft_node *a, const weft_sites *sites)
+{
+    if (!weft_sites_are_divided(sites))
+        return a;
+    if (a->kind == WEFT_NODE_INDEX && !a->whole)
+        a = weft_node_lasting_index(dag, a->type, a->shape, a->map[0], a);
+    weft_shape shape = *a->shape;
+    const weft_index *map[WEFT_MAX_AXES];
+    for (int axis = sites->dimensions; axis < shape.rank; axis++)
+        map[axis] = weft_dag_axis(dag, &shape, axis);
+    for (int direction = 0; direction < sites->dimensions; direction++)
+        shape.extents[weft_sites_axis(sites, direction)] = axis_extent(sites, direction);
+    place_box(&dag->pool, sites, map);
+    return weft_node_view(dag, a, &shape, map);
 }

@@ -27,7 +27,7 @@ static const weft_node *lift_leaf(const lifter *l, const weft_node *node, const 
     if (!node->sites)
         return weft_node_view(l->dag, node, shape, map + l->sites->dimensions);
     if (node->sites != l->sites)
-        map[weft_sites_axis(l->sites, 0)] = weft_sites_coordinate(&l->dag->pool, l->sites, 0);
+        map[weft_sites_axis(l->sites, 0)] = weft_sites_local_x(&l->dag->pool, l->sites);
     return weft_node_view(l->dag, node->whole, shape, map);
 }
 

@@ -1,15 +1,14 @@
 /* The public calls on files: each finds the format, and hands over to it. */
-#include "io/gauge.h"
-#include "io/npy.h"
+#include "io/format.h"
 
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* What to take from a file: a description, or else a tensor. */
+/* What to take from a file: a survey, a description, or else a tensor. */
 typedef struct request {
     const char *member;
     unsigned flags;
+    weft_survey *survey;
     FILE *description;
     weft_tensor *tensor;
 } request;
@@ -26,17 +25,26 @@ static weft_status check_call(weft_context *context, const char *path, unsigned 
     return WEFT_OK;
 }
 
-/* Headers have decimal points whatever the host's locale. Returns the locale to restore. */
-static locale_t enter_plain_locale(void)
+locale_t weft_plain_locale_enter(void)
 {
     locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
     return plain ? uselocale(plain) : NULL;
 }
 
-static void leave_plain_locale(locale_t previous)
+void weft_plain_locale_leave(locale_t previous)
 {
     if (previous)
         freelocale(uselocale(previous));
+}
+
+static weft_status survey_gauge(weft_input *input, weft_gauge_header_reader *read_header,
+                                const request *wanted)
+{
+    weft_gauge_header *header = &wanted->survey->gauge;
+    wanted->survey->is_gauge = true;
+    weft_status status = read_header(input, header);
+    return status || wanted->flags & WEFT_FILE_UNVERIFIED ? status
+                                                          : weft_gauge_verify_size(input, header);
 }
 
 static weft_status read_seekable(weft_input *input, request *wanted)
@@ -47,13 +55,15 @@ static weft_status read_seekable(weft_input *input, request *wanted)
     weft_status status = weft_input_read_at(input, 0, start, size);
     if (status)
         return status;
+    weft_gauge_header_reader *read_header = weft_gauge_recognise(start, size);
+    if (wanted->survey)
+        return read_header ? survey_gauge(input, read_header, wanted) : WEFT_OK;
     if (memcmp(start, "PK\3\4", 4) == 0 || memcmp(start, "PK\5\6", 4) == 0)
         return wanted->description ? weft_npz_describe(origin, wanted->description)
                                    : weft_npz_load(origin, wanted->member, &wanted->tensor);
     if (wanted->member)
         return weft_origin_refuse(origin, "this is not a .npz file, so it has no member '%s'",
                                   wanted->member);
-    weft_gauge_header_reader *read_header = weft_gauge_recognise(start, size);
     if (read_header)
         return weft_gauge_load(input, read_header, !(wanted->flags & WEFT_FILE_UNVERIFIED),
                                &wanted->tensor, wanted->description);
@@ -70,7 +80,12 @@ static weft_status read_any(weft_input *input, request *wanted)
         return weft_origin_errno(&input->origin, "read it");
     if (first == EOF)
         return weft_origin_refuse(&input->origin, "the file is empty");
-    if (first == (unsigned char)WEFT_NPY_MAGIC[0] && !wanted->member)
+    bool is_npy = first == (unsigned char)WEFT_NPY_MAGIC[0] && !wanted->member;
+    if (is_npy && wanted->survey) {
+        wanted->survey->is_npy = true;
+        return weft_npy_numeric_header_read(input, &wanted->survey->npy);
+    }
+    if (is_npy)
         return wanted->description ? weft_npy_describe(input, wanted->description)
                                    : weft_npy_load(input, &wanted->tensor);
     if (input->size < 0)
@@ -83,18 +98,24 @@ static weft_status read_path(weft_context *context, const char *path, request *w
     weft_status status = check_call(context, path, wanted->flags);
     if (status)
         return status;
-    locale_t previous = enter_plain_locale();
+    locale_t previous = weft_plain_locale_enter();
     weft_input input;
     status = weft_input_open(&input, context, path);
     if (!status)
         status = read_any(&input, wanted);
     weft_input_close(&input);
-    leave_plain_locale(previous);
+    weft_plain_locale_leave(previous);
     if (status || wanted->description) {
         weft_tensor_release(wanted->tensor);
         wanted->tensor = NULL;
     }
     return status;
+}
+
+weft_status weft_file_survey(weft_context *context, const char *path, unsigned flags,
+                             weft_survey *survey)
+{
+    return read_path(context, path, &(request){.flags = flags, .survey = survey});
 }
 
 weft_tensor *weft_file_load(weft_context *context, const char *path, unsigned flags)
@@ -153,32 +174,54 @@ static const char *extension_of(const char *path)
     return dot && !strchr(dot, '/') ? dot : "";
 }
 
-weft_status weft_file_save(weft_context *context, const char *path, const weft_tensor *tensor,
-                           unsigned flags)
+weft_status weft_file_format_for(weft_context *context, const char *path, unsigned flags,
+                                 weft_file_format *format)
 {
+    static const struct {
+        const char *extension;
+        weft_file_format format;
+    } formats[] = {{"", WEFT_FORMAT_NPY},       {".npy", WEFT_FORMAT_NPY},
+                   {".npz", WEFT_FORMAT_NPZ},   {".nersc", WEFT_FORMAT_NERSC},
+                   {".ildg", WEFT_FORMAT_ILDG}, {".lime", WEFT_FORMAT_ILDG}};
     weft_status status = check_call(context, path, flags);
     if (status)
         return status;
-    weft_origin origin = {context, path};
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
+        *format = formats[i].format;
+        if (strcasecmp(extension_of(path), formats[i].extension) == 0)
+            return WEFT_OK;
+    }
+    return weft_origin_refuse(&(weft_origin){context, path},
+                              "the extension picks the format, and '%s' is none of .npy, .npz, "
+                              ".nersc, .ildg and .lime",
+                              extension_of(path));
+}
+
+weft_status weft_output_write(weft_output *output, weft_file_format format,
+                              const weft_tensor *tensor)
+{
+    locale_t previous = weft_plain_locale_enter();
+    weft_status status = format == WEFT_FORMAT_NPY
+                             ? weft_npy_save(output, tensor)
+                             : weft_gauge_save(output, weft_gauge_format_of(format), tensor);
+    weft_plain_locale_leave(previous);
+    return status;
+}
+
+weft_status weft_file_save(weft_context *context, const char *path, const weft_tensor *tensor,
+                           unsigned flags)
+{
+    weft_file_format format;
+    weft_status status = weft_file_format_for(context, path, flags, &format);
+    if (status)
+        return status;
     if (!tensor)
-        return weft_origin_refuse(&origin, "there is no tensor to save");
-    const char *extension = extension_of(path);
-    if (strcasecmp(extension, ".npz") == 0)
+        return weft_origin_refuse(&(weft_origin){context, path}, "there is no tensor to save");
+    if (format == WEFT_FORMAT_NPZ)
         return weft_archive_save(context, path, &(const char *){"arr_0"}, &tensor, 1, flags);
-    bool is_nersc = strcasecmp(extension, ".nersc") == 0;
-    bool is_ildg = strcasecmp(extension, ".ildg") == 0 || strcasecmp(extension, ".lime") == 0;
-    if (!is_nersc && !is_ildg && *extension && strcasecmp(extension, ".npy") != 0)
-        return weft_origin_refuse(&origin,
-                                  "the extension picks the format, and '%s' is none of .npy, .npz, "
-                                  ".nersc, .ildg and .lime",
-                                  extension);
-    locale_t previous = enter_plain_locale();
     weft_output output;
     status = weft_output_open(&output, context, path);
-    if (!status && (is_nersc || is_ildg))
-        status = weft_gauge_save(&output, is_nersc ? WEFT_GAUGE_NERSC : WEFT_GAUGE_ILDG, tensor);
-    else if (!status)
-        status = weft_npy_save(&output, tensor);
-    leave_plain_locale(previous);
+    if (!status)
+        status = weft_output_write(&output, format, tensor);
     return weft_output_close(&output, status);
 }

@@ -11,11 +11,7 @@ enum { RANK = WEFT_GAUGE_DIRECTIONS + 3, CHECKSUM_TEXT_SIZE = sizeof "01234567,0
 /* Headers give as few as six decimals, often of links in another precision. */
 static const double mean_tolerance = 1e-5;
 
-/* What the data give, to set beside what the header states. */
-typedef struct findings {
-    weft_gauge_checksum checksum;
-    weft_gauge_means means;
-} findings;
+typedef weft_gauge_findings findings;
 
 weft_gauge_header_reader *weft_gauge_recognise(const unsigned char *start, size_t size)
 {
@@ -31,7 +27,7 @@ static int64_t needed_size(const weft_gauge_header *header)
     return weft_gauge_site_count(header) * weft_gauge_site_size(header);
 }
 
-static int64_t sites_present(const weft_gauge_header *header)
+int64_t weft_gauge_sites_present(const weft_gauge_header *header)
 {
     return header->data_size < needed_size(header)
                ? header->data_size / weft_gauge_site_size(header)
@@ -76,7 +72,7 @@ static weft_status refuse(const weft_origin *origin, const weft_gauge_header *he
 }
 
 /* Comes before the tensor is allocated, since a damaged header can ask for any size. */
-static weft_status verify_size(weft_input *input, const weft_gauge_header *header)
+weft_status weft_gauge_verify_size(weft_input *input, const weft_gauge_header *header)
 {
     int64_t needed = needed_size(header);
     if (header->data_size == needed && !header->cut_after_data)
@@ -87,14 +83,14 @@ static weft_status verify_size(weft_input *input, const weft_gauge_header *heade
                  "the file is %s: its lattice needs %" PRId64 " bytes of data, and it has %" PRId64,
                  header->data_size < needed ? "cut short" : "too long", needed, header->data_size);
     findings found = {0};
-    weft_status status =
-        weft_gauge_read_sites(input, header, 0, sites_present(header), NULL, &found.checksum);
+    weft_status status = weft_gauge_read_sites(input, header, 0, weft_gauge_sites_present(header),
+                                               NULL, &found.checksum);
     return status ? status : refuse(&input->origin, header, &found, reason);
 }
 
 /* A checksum that only adds words cannot see reordered data, which the means do. */
-static weft_status verify_data(const weft_origin *origin, const weft_gauge_header *header,
-                               const findings *found)
+weft_status weft_gauge_verify_data(const weft_origin *origin, const weft_gauge_header *header,
+                                   const findings *found)
 {
     if (!checksum_agrees(header, found))
         return refuse(origin, header, found, "the file is corrupt");
@@ -166,7 +162,7 @@ static weft_status read_links(weft_input *input, const weft_gauge_header *header
     int64_t shape[RANK] = {
         extents[3],      extents[2],     extents[1], extents[0], WEFT_GAUGE_DIRECTIONS,
         header->colours, header->colours};
-    int64_t sites = weft_gauge_site_count(header), present = sites_present(header);
+    int64_t sites = weft_gauge_site_count(header), present = weft_gauge_sites_present(header);
     int64_t site_size = weft_gauge_site_elements(header) * (int64_t)sizeof(double complex);
     weft_status status = weft_origin_check_memory(&input->origin, sites * site_size);
     if (status)
@@ -186,42 +182,42 @@ weft_status weft_gauge_load(weft_input *input, weft_gauge_header_reader *read_he
     findings found = {0};
     weft_status status = read_header(input, &header);
     if (!status && verify)
-        status = verify_size(input, &header);
+        status = weft_gauge_verify_size(input, &header);
     if (!status)
         status = read_links(input, &header, tensor, &found);
+    weft_box box = weft_box_of_tensor(*tensor);
     if (!status && (description || (verify && (header.has_plaquette || header.has_link_trace))))
-        status = weft_gauge_measure(&input->origin, &header, weft_tensor_data(*tensor),
-                                    sizeof(double), &found.means);
+        status = weft_gauge_measure(&input->origin, &box, weft_tensor_data(*tensor), &found.means);
     if (!status && verify)
-        status = verify_data(&input->origin, &header, &found);
+        status = weft_gauge_verify_data(&input->origin, &header, &found);
     if (!status && description)
         describe(description, &header, &found);
     return status;
 }
 
-static weft_status refuse_tensor(const weft_origin *origin, const weft_tensor *tensor)
+static weft_status refuse_values(const weft_origin *origin, const weft_box *box)
 {
     char shape[WEFT_MAX_RANK * sizeof "9223372036854775807, "] = "";
-    for (int axis = 0; axis < weft_tensor_rank(tensor); axis++) {
+    for (int axis = 0; axis < box->rank; axis++) {
         size_t used = strlen(shape);
         snprintf(shape + used, sizeof shape - used, "%s%" PRId64, axis ? ", " : "",
-                 weft_tensor_shape(tensor)[axis]);
+                 box->shape[axis]);
     }
     return weft_origin_refuse(origin,
                               "a gauge file holds complex values of shape (t, z, y, x, 4, N, N), "
                               "and these are %s of shape (%s)",
-                              weft_type_name(weft_tensor_type(tensor)), shape);
+                              weft_type_name(box->type), shape);
 }
 
-static weft_status header_for(const weft_origin *origin, const weft_tensor *tensor,
-                              weft_gauge_header *header)
+weft_status weft_gauge_header_for(const weft_origin *origin, const weft_box *box,
+                                  weft_gauge_header *header)
 {
-    weft_type type = weft_tensor_type(tensor);
-    const int64_t *shape = weft_tensor_shape(tensor);
-    if ((type != WEFT_C64 && type != WEFT_C128) || weft_tensor_rank(tensor) != RANK ||
+    weft_type type = box->type;
+    const int64_t *shape = box->shape;
+    if ((type != WEFT_C64 && type != WEFT_C128) || box->rank != RANK ||
         shape[RANK - 3] != WEFT_GAUGE_DIRECTIONS || shape[RANK - 2] != shape[RANK - 1] ||
         shape[RANK - 1] > INT32_MAX)
-        return refuse_tensor(origin, tensor);
+        return refuse_values(origin, box);
     for (int mu = 0; mu < WEFT_GAUGE_DIRECTIONS; mu++)
         header->extents[mu] = shape[WEFT_GAUGE_DIRECTIONS - 1 - mu];
     header->colours = header->rows = (int)shape[RANK - 1];
@@ -231,14 +227,15 @@ static weft_status header_for(const weft_origin *origin, const weft_tensor *tens
 }
 
 /* The header states the checksum, so the links are summed once before they are written. */
-static weft_status write_nersc(weft_output *output, weft_gauge_header *header, const void *links)
+static weft_status write_nersc(weft_output *output, weft_gauge_header *header, const weft_box *box,
+                               const void *links)
 {
     const weft_origin *origin = &output->origin;
     int64_t sites = weft_gauge_site_count(header);
     weft_status status =
         weft_gauge_write_sites(origin, NULL, header, 0, sites, links, &header->checksum);
     if (!status)
-        status = weft_gauge_measure(origin, header, links, header->real_size, &header->means);
+        status = weft_gauge_measure(origin, box, links, &header->means);
     if (status)
         return status;
     weft_nersc_write_header(output->stream, header);
@@ -262,11 +259,12 @@ weft_status weft_gauge_save(weft_output *output, weft_gauge_format format,
 {
     weft_gauge_header header = {.format = format};
     weft_packed packed = {0};
-    weft_status status = header_for(&output->origin, tensor, &header);
+    weft_box box = weft_box_of_tensor(tensor);
+    weft_status status = weft_gauge_header_for(&output->origin, &box, &header);
     if (!status)
         status = weft_bytes_pack(output->origin.context, tensor, false, &packed);
     if (!status)
-        status = format == WEFT_GAUGE_NERSC ? write_nersc(output, &header, packed.data)
+        status = format == WEFT_GAUGE_NERSC ? write_nersc(output, &header, &box, packed.data)
                                             : write_ildg(output, &header, packed.data);
     weft_tensor_release(packed.copy);
     return status;

@@ -6,7 +6,7 @@
 #ifndef WEFT_IO_GAUGE_H
 #define WEFT_IO_GAUGE_H
 
-#include "io/stream.h"
+#include "io/box.h"
 
 #include <complex.h>
 
@@ -44,6 +44,12 @@ typedef struct weft_gauge_header {
     weft_gauge_means means;
 } weft_gauge_header;
 
+/* What the data give, to set beside what the header states. */
+typedef struct weft_gauge_findings {
+    weft_gauge_checksum checksum;
+    weft_gauge_means means;
+} weft_gauge_findings;
+
 /* ---- Headers. A reader fills a zeroed header, whose extents and colours it checks. */
 
 bool weft_nersc_recognise(const unsigned char *start, size_t size);
@@ -67,6 +73,17 @@ int64_t weft_gauge_site_count(const weft_gauge_header *header);
 int64_t weft_gauge_site_size(const weft_gauge_header *header);
 int64_t weft_gauge_site_elements(const weft_gauge_header *header);
 
+/* Those of the lattice that the file holds in full. */
+int64_t weft_gauge_sites_present(const weft_gauge_header *header);
+
+/* Takes the bytes of `count` sites from site `first` on into `checksum`, and widens them, unless
+ * `links` is NULL. It spoils the bytes. */
+void weft_gauge_decode_sites(const weft_gauge_header *header, unsigned char *bytes, int64_t first,
+                             int64_t count, double complex *links, weft_gauge_checksum *checksum);
+/* The reverse, in place, for whole matrices whose reals have the file's size. */
+void weft_gauge_encode_sites(const weft_gauge_header *header, unsigned char *bytes, int64_t first,
+                             int64_t count, weft_gauge_checksum *checksum);
+
 /* Reads `count` sites from site `first` on, and takes them into `checksum`. With NULL for `links`
  * it only sums. */
 weft_status weft_gauge_read_sites(weft_input *input, const weft_gauge_header *header, int64_t first,
@@ -78,9 +95,9 @@ weft_status weft_gauge_write_sites(const weft_origin *origin, FILE *to,
                                    const weft_gauge_header *header, int64_t first, int64_t count,
                                    const void *links, weft_gauge_checksum *checksum);
 
-/* Measures a whole lattice of links whose reals have `real_size` bytes. */
-weft_status weft_gauge_measure(const weft_origin *origin, const weft_gauge_header *header,
-                               const void *links, int real_size, weft_gauge_means *means);
+/* Measures the whole lattice, from each rank's box of links. The division changes no bit. */
+weft_status weft_gauge_measure(const weft_origin *origin, const weft_box *box, const void *links,
+                               weft_gauge_means *means);
 
 /* ---- Whole files. */
 
@@ -88,6 +105,13 @@ typedef weft_status weft_gauge_header_reader(weft_input *input, weft_gauge_heade
 
 /* The reader for a file that starts with these bytes, or NULL. */
 weft_gauge_header_reader *weft_gauge_recognise(const unsigned char *start, size_t size);
+/* These refuse a file whose size, or whose data, differ from what its header states. */
+weft_status weft_gauge_verify_size(weft_input *input, const weft_gauge_header *header);
+weft_status weft_gauge_verify_data(const weft_origin *origin, const weft_gauge_header *header,
+                                   const weft_gauge_findings *found);
+/* Completes a header that has its format, or refuses values that are not links. */
+weft_status weft_gauge_header_for(const weft_origin *origin, const weft_box *box,
+                                  weft_gauge_header *header);
 /* Also describes the file, unless `description` is NULL. `*tensor` is the caller's to release, even
  * after a failure. */
 weft_status weft_gauge_load(weft_input *input, weft_gauge_header_reader *read_header, bool verify,
@@ -95,5 +119,12 @@ weft_status weft_gauge_load(weft_input *input, weft_gauge_header_reader *read_he
 /* Writes NERSC or ILDG, in the tensor's precision. */
 weft_status weft_gauge_save(weft_output *output, weft_gauge_format format,
                             const weft_tensor *tensor);
+
+/* ---- One rank's box. These are collective, and writing spoils the links. */
+
+weft_status weft_gauge_read_box(const weft_origin *origin, const weft_gauge_header *header,
+                                const weft_box *box, bool verify, double complex *links);
+weft_status weft_gauge_write_box(const weft_origin *origin, weft_shared_output *output,
+                                 weft_gauge_format format, const weft_box *box, void *links);
 
 #endif

@@ -93,8 +93,8 @@ static void rebuild_third_row(double complex *link)
 }
 
 /* Widens a block that is in the host's byte order. */
-static void decode_sites(const weft_gauge_header *header, const void *block, int64_t count,
-                         double complex *links)
+static void widen_sites(const weft_gauge_header *header, const void *block, int64_t count,
+                        double complex *links)
 {
     int64_t stored = (int64_t)header->rows * header->colours;
     for (int64_t i = 0; i < count * WEFT_GAUGE_DIRECTIONS; i++) {
@@ -107,6 +107,23 @@ static void decode_sites(const weft_gauge_header *header, const void *block, int
         if (header->rows < header->colours)
             rebuild_third_row(link);
     }
+}
+
+void weft_gauge_decode_sites(const weft_gauge_header *header, unsigned char *bytes, int64_t first,
+                             int64_t count, double complex *links, weft_gauge_checksum *checksum)
+{
+    sum_sites(header, bytes, first, count, checksum);
+    if (links) {
+        swap_sites(header, bytes, count);
+        widen_sites(header, bytes, count, links);
+    }
+}
+
+void weft_gauge_encode_sites(const weft_gauge_header *header, unsigned char *bytes, int64_t first,
+                             int64_t count, weft_gauge_checksum *checksum)
+{
+    swap_sites(header, bytes, count);
+    sum_sites(header, bytes, first, count, checksum);
 }
 
 static int64_t block_sites(const weft_gauge_header *header, int64_t left)
@@ -130,11 +147,9 @@ weft_status weft_gauge_read_sites(weft_input *input, const weft_gauge_header *he
                                     (size_t)(sites * site_size));
         if (status)
             break;
-        sum_sites(header, block, first + done, sites, checksum);
-        if (links) {
-            swap_sites(header, block, sites);
-            decode_sites(header, block, sites, links + done * weft_gauge_site_elements(header));
-        }
+        weft_gauge_decode_sites(header, block, first + done, sites,
+                                links ? links + done * weft_gauge_site_elements(header) : NULL,
+                                checksum);
     }
     free(block);
     return status;
@@ -151,8 +166,7 @@ weft_status weft_gauge_write_sites(const weft_origin *origin, FILE *to,
     for (int64_t done = 0, sites; done < count; done += sites) {
         sites = block_sites(header, count - done);
         memcpy(block, (const char *)links + done * site_size, (size_t)(sites * site_size));
-        swap_sites(header, block, sites);
-        sum_sites(header, block, first + done, sites, checksum);
+        weft_gauge_encode_sites(header, block, first + done, sites, checksum);
         if (to)
             fwrite(block, (size_t)site_size, (size_t)sites, to);
     }

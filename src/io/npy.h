@@ -2,7 +2,7 @@
 #ifndef WEFT_IO_NPY_H
 #define WEFT_IO_NPY_H
 
-#include "io/stream.h"
+#include "io/box.h"
 
 #define WEFT_NPY_MAGIC "\x93NUMPY"
 
@@ -23,10 +23,19 @@ typedef struct weft_npy_header {
 /* Reads up to the first byte of data. */
 weft_status weft_npy_header_read(weft_input *input, weft_npy_header *header);
 /* Writes the header as numpy.save() does, and returns its size. */
-size_t weft_npy_header_format(char to[WEFT_NPY_WRITTEN_HEADER_SIZE], const weft_tensor *tensor,
+size_t weft_npy_header_format(char to[WEFT_NPY_WRITTEN_HEADER_SIZE], const weft_box *box,
                               bool fortran_order);
 /* Prints the type, shape and storage on one line. */
 void weft_npy_header_describe(FILE *to, const weft_npy_header *header);
+
+/* weft_npy_header_read(), and a refusal unless the elements have one of Weft's types. */
+weft_status weft_npy_numeric_header_read(weft_input *input, weft_npy_header *header);
+
+/* These two are collective, for each rank's box of the array. */
+weft_status weft_npy_read_box(const weft_origin *origin, const weft_npy_header *header,
+                              const weft_box *box, void *data);
+weft_status weft_npy_write_box(const weft_origin *origin, weft_shared_output *output,
+                               const weft_box *box, void *data);
 
 /* `*tensor` is the caller's to release, even after a failure. */
 weft_status weft_npy_load(weft_input *input, weft_tensor **tensor);

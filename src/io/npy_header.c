@@ -219,13 +219,13 @@ static void format_shape(char to[SHAPE_TEXT_SIZE], int rank, const int64_t *shap
     snprintf(to + length, SHAPE_TEXT_SIZE - (size_t)length, "%s)", rank == 1 ? "," : "");
 }
 
-size_t weft_npy_header_format(char to[WEFT_NPY_WRITTEN_HEADER_SIZE], const weft_tensor *tensor,
+size_t weft_npy_header_format(char to[WEFT_NPY_WRITTEN_HEADER_SIZE], const weft_box *box,
                               bool fortran_order)
 {
     enum { COUNT_AT = WEFT_NPY_MAGIC_SIZE + 2, DICTIONARY_AT = COUNT_AT + 2 };
-    weft_type type = weft_tensor_type(tensor);
+    weft_type type = box->type;
     char shape[SHAPE_TEXT_SIZE];
-    format_shape(shape, weft_tensor_rank(tensor), weft_tensor_shape(tensor));
+    format_shape(shape, box->rank, box->shape);
     const char *host_order = WEFT_HOST_IS_BIG_ENDIAN ? ">" : "<";
     size_t end = DICTIONARY_AT;
     end += (size_t)snprintf(to + end, WEFT_NPY_WRITTEN_HEADER_SIZE - end,

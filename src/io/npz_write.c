@@ -91,9 +91,10 @@ static weft_status add_member(const weft_origin *origin, zip_t *archive, const c
     weft_status status = weft_bytes_pack(origin->context, tensor, true, &held->packed);
     if (status)
         return status;
+    weft_box box = weft_box_of_tensor(tensor);
     zip_buffer_fragment_t parts[] = {
         {(zip_uint8_t *)held->header,
-         weft_npy_header_format(held->header, tensor, held->packed.fortran_order)},
+         weft_npy_header_format(held->header, &box, held->packed.fortran_order)},
         {(zip_uint8_t *)held->packed.data, held->packed.size}};
     char *file;
     if (asprintf(&file, "%s.npy", name) < 0)

@@ -101,6 +101,38 @@ static const weft_ir *without_sign(weft_builder *builder, const weft_ir *a, bool
     return has_sign ? a->operands[0] : a;
 }
 
+static bool is_plus_zero(const weft_ir *a)
+{
+    return is_number(a, 0) && !a->constant.integer;
+}
+
+/* Whether it is 0 + x or 0 - x, which differ from x and -x only in never being -0. */
+static bool starts_from_zero(const weft_ir *a)
+{
+    return a->kind == WEFT_IR_OP && (a->op == WEFT_OP_ADD || a->op == WEFT_OP_SUB) &&
+           is_plus_zero(a->operands[0]);
+}
+
+static const weft_ir *without_zero(weft_builder *builder, const weft_ir *a)
+{
+    return starts_from_zero(a) ? negated_if(builder, a->op == WEFT_OP_SUB, a->operands[1]) : a;
+}
+
+/* (0 + a) + b is 0 + (a + b), so a sum of contractions adds its zero once. */
+static const weft_ir *move_zero(weft_builder *builder, weft_op op, const weft_ir *a,
+                                const weft_ir *b)
+{
+    if (op == WEFT_OP_ADD && is_plus_zero(a) && starts_from_zero(b))
+        return b;
+    bool moves = (op == WEFT_OP_ADD || op == WEFT_OP_SUB) &&
+                 (starts_from_zero(a) || (op == WEFT_OP_ADD && starts_from_zero(b)));
+    if (!moves)
+        return NULL;
+    const weft_ir *zero = (starts_from_zero(a) ? a : b)->operands[0];
+    const weft_ir *left = without_zero(builder, a), *right = without_zero(builder, b);
+    return weft_ir_binary(builder, WEFT_OP_ADD, zero, weft_ir_binary(builder, op, left, right));
+}
+
 static const weft_ir *move_signs(weft_builder *builder, weft_op op, const weft_ir *a,
                                  const weft_ir *b)
 {
@@ -143,15 +175,17 @@ const weft_ir *weft_ir_simplify(weft_builder *builder, weft_op op, weft_type typ
     }
     if (a->kind == WEFT_IR_CONSTANT && b->kind == WEFT_IR_CONSTANT)
         return fold_constants(builder, op, a, b);
-    return move_signs(builder, op, a, b);
+    return move_zero(builder, op, a, b) ?: move_signs(builder, op, a, b);
 }
 
 const weft_ir *weft_ir_add_product(weft_builder *builder, const weft_ir *a, const weft_ir *b,
                                    const weft_ir *sum)
 {
     bool product_sign = false, sum_sign = false;
-    a = without_sign(builder, a, &product_sign);
-    b = without_sign(builder, b, &product_sign);
+    a = without_sign(builder, without_zero(builder, without_sign(builder, a, &product_sign)),
+                     &product_sign);
+    b = without_sign(builder, without_zero(builder, without_sign(builder, b, &product_sign)),
+                     &product_sign);
     sum = without_sign(builder, sum, &sum_sign);
     if (is_number(sum, 0))
         return negated_if(builder, product_sign, weft_ir_binary(builder, WEFT_OP_MUL, a, b));

@@ -132,17 +132,40 @@ static term value_of(weft_scope *s, const term *state)
 
 _Static_assert(BIN_BITS % 2 == 0 && LOWEST_EXPONENT % 2 == 0, "a unit has an exact square root");
 
-term weft_binned_sum(weft_scope *scope, term a, weft_axes axes)
+/* A state as it travels between ranks. */
+typedef struct record {
+    int64_t top, bins[BINS];
+    double special;
+} record;
+
+_Static_assert(sizeof(record) == MEMBERS * sizeof(int64_t), "a record holds a state's members");
+
+/* add_states(), for the all-reduce. */
+static void merge_records(void *into, const void *from)
 {
-    if (!axes || !weft_shape_size(a->shape))
-        return weft_array_fold(scope, WEFT_OP_ADD, a, axes);
-    if (weft_type_is_complex(a->type))
-        return pair(scope, weft_binned_sum(scope, re(a), axes),
-                    weft_binned_sum(scope, im(a), axes));
-    if (weft_shape_count(a->shape, axes) >= (int64_t)weft_bit(63 - BIN_BITS))
-        WEFT_REFUSE(scope->arena, "a sum over sites takes fewer than 2**%d of them", 63 - BIN_BITS);
+    record *a = into;
+    const record *both[] = {a, from};
+    record sum = {weft_greatest(a->top, both[1]->top), .special = a->special + both[1]->special};
+    for (int k = 0; k < 2; k++)
+        for (int64_t rise = sum.top - both[k]->top, bin = rise; bin < BINS; bin++)
+            sum.bins[bin] += both[k]->bins[bin - rise];
+    *a = sum;
+}
+
+/* Turns this rank's states, one after another, into those of all ranks. */
+static void merge_ranks(weft_scope *s, const weft_sites *sites, int kept, int count, term *members)
+{
+    for (int k = 0; k < count; k++)
+        members[k] = weft_ranks_pad(s, as(s, members[k], WEFT_I64), sites, kept);
+    weft_ranks_merge(s, count, members, merge_records, MEMBERS);
+    for (int k = SPECIAL; k < count; k += MEMBERS)
+        members[k] = as(s, members[k], WEFT_F64);
+}
+
+static void fold_terms(weft_scope *scope, term a, weft_axes axes, term *state)
+{
     weft_reducer reducer = {"binned sum", .count = MEMBERS, .exact = true};
-    term state[MEMBERS], other[MEMBERS];
+    term other[MEMBERS];
     for (int k = 0; k < MEMBERS; k++) {
         weft_type type = k == SPECIAL ? WEFT_F64 : WEFT_I64;
         state[k] = weft_node_parameter(&scope->dag, k, type);
@@ -154,5 +177,24 @@ term weft_binned_sum(weft_scope *scope, term a, weft_axes axes)
     term fold = weft_node_reduce(&scope->dag, &reducer, axes, 1, &a);
     for (int k = 0; k < MEMBERS; k++)
         state[k] = weft_node_result(&scope->dag, fold, k);
-    return value_of(scope, state);
+}
+
+term weft_binned_sum(weft_scope *scope, term a, const weft_sites *sites, int kept)
+{
+    weft_axes axes = weft_site_axes(sites, kept);
+    if (!axes || !weft_shape_size(a->shape))
+        return weft_ranks_fold(scope, WEFT_OP_ADD, a, sites, kept);
+    weft_sites all = weft_sites_undivided(sites);
+    weft_shape lattice = weft_sites_shape(scope->arena, &all, &(weft_shape){0});
+    if (weft_shape_count(&lattice, axes) >= (int64_t)weft_bit(63 - BIN_BITS))
+        WEFT_REFUSE(scope->arena, "a sum over sites takes fewer than 2**%d of them", 63 - BIN_BITS);
+    bool is_complex = weft_type_is_complex(a->type);
+    term members[2 * MEMBERS];
+    fold_terms(scope, weft_array_real(a), axes, members);
+    if (is_complex)
+        fold_terms(scope, im(a), axes, members + MEMBERS);
+    if (weft_sites_are_divided(sites))
+        merge_ranks(scope, sites, kept, is_complex ? 2 * MEMBERS : MEMBERS, members);
+    term real = value_of(scope, members);
+    return is_complex ? pair(scope, real, value_of(scope, members + MEMBERS)) : real;
 }

@@ -78,8 +78,10 @@ int weft_call_direction(const weft_op_call *call, const char *name, const weft_s
 term weft_field_of_index(weft_scope *scope, const weft_sites *sites, weft_type type,
                          const weft_index *index)
 {
-    weft_shape shape = weft_sites_shape(scope->arena, sites, &(weft_shape){0});
-    return weft_node_site(&scope->dag, weft_node_index(&scope->dag, type, &shape, index), sites,
+    weft_sites all = weft_sites_undivided(sites);
+    weft_shape shape = weft_sites_shape(scope->arena, &all, &(weft_shape){0});
+    term everywhere = weft_node_index(&scope->dag, type, &shape, index);
+    return weft_node_site(&scope->dag, weft_node_own_box(&scope->dag, everywhere, sites), sites,
                           false);
 }
 

@@ -7,6 +7,7 @@
 #include "ops/compose.h"
 #include "ops/fields.h"
 #include "ops/promote.h"
+#include "ops/ranks.h"
 
 /* The groups of functions. Each ends with an empty row. */
 extern const weft_builtin weft_geometry_builtins[], weft_shift_builtins[],
@@ -33,8 +34,8 @@ static inline term weft_whole_site(weft_scope *scope, const weft_whole *whole)
     return weft_node_site(&scope->dag, whole->node, &whole->sites, whole->has_field_data);
 }
 
-/* An index in the variables of the site axes, as a field of an integer type, or of bool for "is not
- * zero". */
+/* An index in the variables of the undivided site axes, as a field of an integer type, or of bool
+ * for "is not zero". */
 term weft_field_of_index(weft_scope *scope, const weft_sites *sites, weft_type type,
                          const weft_index *index);
 /* The whole lattice's node from those of its even and its odd half. */
@@ -42,7 +43,20 @@ term weft_field_merge(weft_scope *scope, const weft_sites *lattice, term even, t
 /* Joins arrays of one type and shape along a new axis. */
 term weft_field_stack(weft_scope *scope, int count, const term *arrays, int axis);
 
-/* A sum whose bits do not depend on the order of its terms, of a float64 or complex128 array. */
-term weft_binned_sum(weft_scope *scope, term a, weft_axes axes);
+/* A sum whose bits do not depend on the order of its terms, of a float64 or complex128 whole node.
+ * It is over the sites of every rank, but for the direction `kept`, which may be -1. */
+term weft_binned_sum(weft_scope *scope, term a, const weft_sites *sites, int kept);
+
+/* A movement along a direction that is divided among ranks. */
+typedef struct weft_reach {
+    int direction;
+    int64_t distance; /* not 0, and at most the extent */
+    bool wraps;
+} weft_reach;
+
+/* A whole node, read along that direction at `source`: a position in the undivided variables, which
+ * is held within the lattice unless the movement wraps. */
+term weft_halo_read(weft_scope *scope, const weft_whole *field, weft_reach reach,
+                    const weft_index *source);
 
 #endif

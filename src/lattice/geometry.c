@@ -56,10 +56,11 @@ term weft_field_merge(weft_scope *scope, const weft_sites *lattice, term even, t
 {
     weft_pool *pool = &scope->dag.pool;
     int axis = weft_sites_axis(lattice, 0);
-    const weft_index *at = weft_index_divide(pool, weft_sites_coordinate(pool, lattice, 0), 2);
-    even = weft_array_reindex(scope, even, axis, lattice->extents[0], at);
-    odd = weft_array_reindex(scope, odd, axis, lattice->extents[0], at);
-    term is_odd = weft_node_index(&scope->dag, WEFT_BOOL, even->shape, parity_index(pool, lattice));
+    const weft_index *at = weft_index_divide(pool, weft_sites_local_x(pool, lattice), 2);
+    even = weft_array_reindex(scope, even, axis, 2 * even->shape->extents[axis], at);
+    odd = weft_array_reindex(scope, odd, axis, 2 * odd->shape->extents[axis], at);
+    term is_odd = weft_node_index(&scope->dag, WEFT_BOOL, even->shape,
+                                  weft_sites_localize(pool, lattice, parity_index(pool, lattice)));
     return choose(scope, is_odd, odd, even);
 }
 
@@ -112,14 +113,18 @@ static const weft_value *as_field(const weft_op_call *call)
     for (int direction = 0; direction < dimensions; direction++)
         sites.extents[direction] = x->shape->extents[weft_sites_axis(&sites, direction)];
     sites.extents[0] *= sites.subset ? 2 : 1;
+    sites.division = weft_grid_divide(s->arena, s->grid, sites.dimensions, sites.extents);
     weft_sites_check(s->arena, &sites);
     weft_field_note_lattice(s, &sites);
-    return weft_call_return(call, weft_node_site(&s->dag, x, &sites, true));
+    return weft_call_return(
+        call, weft_node_site(&s->dag, weft_node_own_box(&s->dag, x, &sites), &sites, true));
 }
 
 static const weft_value *as_tensor(const weft_op_call *call)
 {
-    return weft_call_return(call, weft_call_whole(call, 0).node);
+    weft_whole field = weft_call_whole(call, 0);
+    term gathered = weft_ranks_gather(call->scope, field.node, &field.sites);
+    return weft_call_return(call, weft_node_settle(&call->scope->dag, gathered));
 }
 
 const weft_builtin weft_geometry_builtins[] = {

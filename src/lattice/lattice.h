@@ -15,14 +15,17 @@ typedef struct weft_storage {
     weft_sites sites;
     weft_type type;
     weft_shape local;
-    int64_t begin[WEFT_MAX_DIMENSIONS], end[WEFT_MAX_DIMENSIONS]; /* the sites held, x first */
+    int64_t begin[WEFT_MAX_DIMENSIONS], end[WEFT_MAX_DIMENSIONS]; /* of all ranks' sites, x first */
 } weft_storage;
 
 /* Storage for all of `sites`. */
 weft_storage weft_storage_of(const weft_sites *sites, weft_type type, const weft_shape *local);
-/* The shape of its values in natural order. */
+/* The coordinates along a direction that this rank holds of it, which may be none. */
+weft_interval weft_storage_held(const weft_storage *storage, int direction);
+/* The shape of this rank's values in natural order, and that of all ranks' together. */
 weft_shape weft_storage_shape(const weft_storage *storage);
-/* The real tensor for all of its sites, with the strides that suit a class of device. */
+weft_shape weft_storage_undivided_shape(const weft_storage *storage);
+/* The real tensor for this rank's sites, with the strides that suit a class of device. */
 weft_layout weft_storage_layout(weft_arena *arena, const weft_storage *storage, bool is_gpu);
 
 /* weft_scope_add_input(), for fields too. */

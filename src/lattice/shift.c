@@ -12,14 +12,28 @@ typedef struct movement {
     const weft_index *at; /* a site's coordinate along the direction */
 } movement;
 
-/* The field at the coordinate `source`, which lies within the lattice. */
-static term read_at(const movement *m, weft_whole field, const weft_index *source)
+/* The field `distance` further on: round the lattice, or else held within it. */
+static term read_at(const movement *m, weft_whole field, int64_t distance, bool wraps)
 {
+    weft_pool *pool = &m->scope->dag.pool;
     int axis = weft_sites_axis(&m->sites, m->direction);
+    bool is_divided = m->sites.division.parts[m->direction] > 1;
+    if (is_divided && wraps && 2 * weft_magnitude(distance) > m->extent)
+        distance += distance < 0 ? m->extent : -m->extent;
+    const weft_index *source = weft_index_affine(pool, m->at, 1, distance);
+    if (!wraps)
+        source = weft_index_clamp(pool, source, 0, m->extent - 1);
+    else if (!is_divided)
+        source = weft_index_modulo(pool, source, m->extent);
     if (m->sites.subset && m->direction == 0)
-        source = weft_index_divide(&m->scope->dag.pool, source, 2);
-    field.node =
-        weft_array_reindex(m->scope, field.node, axis, field.node->shape->extents[axis], source);
+        source = weft_index_divide(pool, source, 2);
+    if (!is_divided)
+        field.node =
+            weft_array_reindex(m->scope, field.node, axis, field.node->shape->extents[axis],
+                               weft_sites_localize(pool, &m->sites, source));
+    else if (distance)
+        field.node =
+            weft_halo_read(m->scope, &field, (weft_reach){m->direction, distance, wraps}, source);
     field.sites = m->sites;
     return weft_whole_site(m->scope, &field);
 }
@@ -65,10 +79,8 @@ static term after_crossings(const movement *m, term field, const weft_value *pha
 
 static term wrap(const movement *m, weft_whole field, int64_t distance)
 {
-    weft_pool *pool = &m->scope->dag.pool;
     int64_t turns = weft_floor_divide(distance, m->extent), rest = weft_modulo(distance, m->extent);
-    const weft_index *source = weft_index_affine(pool, m->at, 1, distance % m->extent);
-    term moved = read_at(m, field, weft_index_modulo(pool, source, m->extent));
+    term moved = read_at(m, field, distance % m->extent, true);
     const weft_value *phase = weft_call_value(m->call, "phase");
     if (weft_value_sites(phase))
         weft_call_refuse(m->call, "phase must be the same at every site, not %s",
@@ -90,8 +102,7 @@ static term stop_at_edge(const movement *m, weft_whole field, int64_t distance, 
                          "missing from %s",
                          weft_sites_describe(s->arena, &field.sites));
     distance = weft_clamp(distance, -m->extent, m->extent);
-    const weft_index *source = weft_index_affine(&s->dag.pool, m->at, 1, distance);
-    term moved = read_at(m, field, weft_index_clamp(&s->dag.pool, source, 0, m->extent - 1));
+    term moved = read_at(m, field, distance, false);
     if (rule == EDGE)
         return moved;
     const weft_value *fill = weft_call_value(m->call, "fill");

@@ -10,22 +10,32 @@ weft_storage weft_storage_of(const weft_sites *sites, weft_type type, const weft
     return storage;
 }
 
-/* Where a coordinate lies along its axis. */
-static int64_t position(const weft_sites *sites, int direction, int64_t coordinate)
+weft_interval weft_storage_held(const weft_storage *storage, int direction)
 {
-    return sites->subset && direction == 0 ? coordinate / 2 : coordinate;
+    weft_interval box = weft_sites_box(&storage->sites, direction);
+    return (weft_interval){weft_clamp(storage->begin[direction], box.begin, box.end),
+                           weft_clamp(storage->end[direction], box.begin, box.end)};
 }
 
 weft_shape weft_storage_shape(const weft_storage *storage)
 {
     const weft_sites *sites = &storage->sites;
     weft_shape shape = {.rank = sites->dimensions};
-    for (int direction = 0; direction < sites->dimensions; direction++)
+    for (int direction = 0; direction < sites->dimensions; direction++) {
+        weft_interval held = weft_storage_held(storage, direction);
         shape.extents[weft_sites_axis(sites, direction)] =
-            position(sites, direction, storage->end[direction] - storage->begin[direction]);
+            weft_sites_position(sites, direction, held.end - held.begin);
+    }
     for (int axis = 0; axis < storage->local.rank; axis++)
         shape.extents[shape.rank++] = storage->local.extents[axis];
     return shape;
+}
+
+weft_shape weft_storage_undivided_shape(const weft_storage *storage)
+{
+    weft_storage all = *storage;
+    all.sites = weft_sites_undivided(&storage->sites);
+    return weft_storage_shape(&all);
 }
 
 static weft_shape real_shape(const weft_storage *storage)
@@ -83,9 +93,10 @@ const weft_node *weft_storage_arrange(weft_scope *scope, const weft_storage *sto
     weft_shape shape = weft_storage_shape(storage);
     for (int direction = 0; direction < held->dimensions; direction++) {
         int axis = weft_sites_axis(held, direction);
-        whole = weft_array_slice(scope, whole, axis,
-                                 position(held, direction, storage->begin[direction]), 1,
-                                 shape.extents[axis]);
+        int64_t skipped =
+            weft_storage_held(storage, direction).begin - weft_sites_box(held, direction).begin;
+        whole = weft_array_slice(scope, whole, axis, weft_sites_position(held, direction, skipped),
+                                 1, shape.extents[axis]);
     }
     if (!weft_type_is_complex(storage->type))
         return whole;

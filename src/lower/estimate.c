@@ -133,6 +133,9 @@ weft_estimate weft_estimate_node(weft_arena *arena, const weft_request *request,
     } else if (node->kind == WEFT_NODE_MAP) {
         estimate.cost = fmin(estimate.cost + weft_ops[node->op].cost, 1e18);
     } else if (node->kind == WEFT_NODE_MATERIALIZE) {
+        weft_layout settled = weft_layout_contiguous(node->type, node->shape);
+        for (int axis = 0; node->number && axis < rank; axis++)
+            strides[axis] = (double)settled.strides[axis];
         estimate.cost = 1;
     }
     return estimate;

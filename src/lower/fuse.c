@@ -6,7 +6,9 @@
 #include <string.h>
 
 #include "base/integer.h"
+#include "graph/traffic.h"
 #include "kernel/survey.h"
+#include "lower/traffic.h"
 
 enum {
     MAX_DEPTH = 200,       /* of nodes in a kernel, which later passes walk recursively */
@@ -435,8 +437,12 @@ static void want_sink(weft_fusion *fusion, weft_sink *sink, int stage)
 }
 
 /* All that reads the job's results has its stage by now. */
-static void place_job(weft_fusion *fusion, const weft_job *job)
+static void place_job(weft_fusion *fusion, weft_job *job)
 {
+    if (weft_node_is_traffic(job->node)) {
+        weft_job_precede(job, fusion->traffic_stage);
+        fusion->traffic_stage = job->stage;
+    }
     for (int k = 0; k < job->node->count; k++) {
         if (job->operands[k].sink)
             want_sink(fusion, job->operands[k].sink, job->stage + 1);
@@ -479,8 +485,9 @@ void weft_fuse(weft_fusion *fusion, weft_jobs *jobs)
     for (int k = 0; k < nodes.count; k++)
         if (!nodes.items[k]->bulk)
             add_placement(fusion, nodes.items[k], k);
+    weft_traffic_prepare(fusion);
     WEFT_EACH (sink, jobs->outputs)
-        want_sink(fusion, *sink, 0);
+        want_sink(fusion, *sink, (*sink)->stage);
     for (int k = nodes.count - 1; k >= 0; k--) {
         const weft_node *node = nodes.items[k];
         if (node->bulk)

@@ -42,6 +42,7 @@ typedef struct weft_fusion {
     weft_jobs *jobs;
     weft_map placements, demands;
     WEFT_LIST(weft_root *) roots;
+    int traffic_stage; /* of the earliest traffic between ranks so far */
 } weft_fusion;
 
 /* Makes the roots, and gives each job its stage. */

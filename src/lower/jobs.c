@@ -266,17 +266,22 @@ void weft_jobs_plan(weft_jobs *jobs, weft_buffers *buffers, const weft_home *hom
     *jobs = (weft_jobs){.buffers = buffers};
     weft_arena *arena = arena_of(jobs);
     const weft_request *request = buffers->request;
-    weft_nodes all = weft_nodes_in_order(arena, request->output_count, request->values);
+    weft_nodes roots = {0};
+    WEFT_EACH (outcome, request->traffic)
+        WEFT_PUSH(arena, roots, *outcome);
+    for (int k = 0; k < request->output_count; k++)
+        WEFT_PUSH(arena, roots, request->values[k]);
+    weft_nodes all = weft_nodes_in_order(arena, roots.count, roots.items);
     for (int k = 0; k < all.count; k++)
         if (all.items[k]->bulk)
             add_job(jobs, all.items[k], k);
 
     weft_map needed = {0};
     const weft_job **writers = WEFT_ALLOCATE(arena, const weft_job *, request->output_count);
-    for (int k = 0; k < request->output_count; k++) {
-        weft_map_put(arena, &needed, request->values[k], request->values[k]);
+    WEFT_EACH (root, roots)
+        weft_map_put(arena, &needed, *root, *root);
+    for (int k = 0; k < request->output_count; k++)
         writers[k] = homes[k].memory ? offer(jobs, request->values[k], homes[k], k) : NULL;
-    }
     for (int k = all.count - 1; k >= 0; k--)
         if (weft_map_find(&needed, all.items[k]))
             need(jobs, &needed, all.items[k], copying);

@@ -12,6 +12,7 @@ typedef struct weft_sink {
     const weft_node *parts[2]; /* the second is NULL for a real value */
     weft_home home;
     bool is_private; /* a job is about to change it */
+    int stage;       /* of an output: the last in which to store it */
     struct weft_root *roots[2];
 } weft_sink;
 

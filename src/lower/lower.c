@@ -8,6 +8,7 @@
 #include "lower/bulk.h"
 #include "lower/passes.h"
 #include "lower/product.h"
+#include "lower/traffic.h"
 #include "schedule/schedule.h"
 
 /* Lowering first hopes that buffers can be shared, and starts again where that proves wrong. */
@@ -105,6 +106,7 @@ const weft_program *weft_lower(weft_arena *arena, const weft_request *request)
         make_tasks(&l, request);
     while (!weft_reorder_tasks(&l.tasks, &l.copying) || divert_harmful_outputs(&l, request));
     weft_overwrite_results(&l.tasks, &l.jobs);
+    weft_traffic_overlap(&l.tasks);
 
     weft_program *program = l.buffers.program;
     WEFT_EACH (step, l.buffers.uploads)

@@ -56,7 +56,12 @@ static edges *find_edges(weft_arena *arena, const weft_tasks *tasks)
                 WEFT_PUSH(arena, h->readers, (edge){task, NULL});
         }
     }
+    history traffic = {0}; /* keeps its order, which all ranks share */
     for (int task = 0; task < tasks->count; task++) {
+        if (tasks->items[task].step.traffic) {
+            follow(arena, &before[task], task, &traffic, true, NULL);
+            traffic.writer = task + 1;
+        }
         const weft_job *job = tasks->items[task].job;
         if (job && job->replaced)
             follow(arena, &before[task], task, history_of(arena, &histories, job->replaced), true,

@@ -161,7 +161,7 @@ weft_stores weft_scalarize(weft_fusion *fusion, const weft_root *root)
         const weft_ir *value = root->node ? members_at(&s, root->node, root->at)[k]
                                           : weft_ir_integer(builder, home.memory->type, 0);
         /* A sink is rounded to the value's own type before it is widened to the buffer's. */
-        if (root->is_sink && root->node)
+        if (root->is_sink && !root->is_private && root->node)
             value = weft_convert(builder, value, root->node->type);
         WEFT_PUSH(builder->arena, stores, weft_home_store(builder, home, root->at, value));
     }

@@ -4,8 +4,8 @@
 
 #include <inttypes.h>
 
-#include "graph/sites.h"
 #include "ops/compose.h"
+#include "ops/ranks.h"
 
 enum { INDEX_BITS = 40, MOST_CHECKS = (1 << (63 - INDEX_BITS)) - 1 };
 static const int64_t largest_reported = ((int64_t)1 << (INDEX_BITS - 1)) - 1;
@@ -45,8 +45,10 @@ weft_check weft_check_index(weft_scope *scope, const weft_node *index, int64_t e
 static term word_of(weft_scope *s, const weft_check *check, int number)
 {
     term bad = as_unsigned(s, choose(s, check->is_good, like(s, check->index, 0), check->index));
-    bad = bad->sites ? weft_node_whole(&s->dag, bad, bad->sites) : bad;
     bad = weft_array_fold(s, WEFT_OP_MAX, bad, weft_axes_below(bad->shape->rank));
+    if (bad->sites)
+        bad = weft_ranks_fold(s, WEFT_OP_MAX, weft_node_whole(&s->dag, bad, bad->sites), bad->sites,
+                              -1);
     bad = weft_array_cast(s, weft_node_bitcast(&s->dag, bad, check->index->type), WEFT_I64);
     bad = combine(s, WEFT_OP_MIN, bad, integer_like(s, bad, largest_reported));
     bad = combine(s, WEFT_OP_MAX, bad, integer_like(s, bad, -largest_reported));

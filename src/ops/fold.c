@@ -202,5 +202,7 @@ const weft_node *weft_array_fold_products(weft_scope *scope, const weft_node *a,
     if (is_trivial(a) || weft_type_is(a->type, WEFT_KIND_BITS))
         return weft_array_fold(scope, WEFT_OP_ADD, times(scope, a, b), axes);
     bool swaps = plainness(a) > plainness(b);
-    return fold_values(scope, WEFT_OP_ADD, swaps ? b : a, swaps ? a : b, axes);
+    term sum = fold_values(scope, WEFT_OP_ADD, swaps ? b : a, swaps ? a : b, axes);
+    /* The sign of a zero would otherwise show what was fused and unrolled. */
+    return plus(scope, like(scope, sum, 0), sum);
 }

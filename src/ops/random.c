@@ -85,13 +85,17 @@ static const weft_value *draw(const weft_op_call *call)
         weft_call_refuse(call, "dtype must be a real floating-point type, not %s",
                          weft_type_name(type));
     weft_shape shape = weft_call_shape(call, "shape");
-    shape = weft_sites_shape(s->arena, &lattice, &shape);
+    weft_sites all = weft_sites_undivided(&lattice);
+    shape = weft_sites_shape(s->arena, &all, &shape);
     weft_axes axes = weft_axes_below(shape.rank);
     term words[4], key[2];
-    if (weft_shape_size(&shape) > INT32_MAX) {
-        split_words(s, weft_array_count(s, WEFT_U64, &shape, axes), words);
+    bool is_long = weft_shape_size(&shape) > INT32_MAX;
+    term counter = weft_node_own_box(
+        &s->dag, weft_array_count(s, is_long ? WEFT_U64 : WEFT_U32, &shape, axes), &lattice);
+    if (is_long) {
+        split_words(s, counter, words);
     } else {
-        words[0] = weft_array_count(s, WEFT_U32, &shape, axes);
+        words[0] = counter;
         words[1] = like(s, words[0], 0);
     }
     read_words(call, "stream", words + 2);

@@ -8,6 +8,7 @@
 #include "index/layout.h"
 #include "kernel/launch.h"
 #include "program/product.h"
+#include "program/traffic.h"
 
 typedef enum weft_slot_kind {
     WEFT_SLOT_INPUT,    /* a tensor that the run binds */
@@ -40,7 +41,10 @@ typedef enum weft_step_kind {
     WEFT_STEP_KERNEL,  /* its uses are the kernel's arguments, in order */
     WEFT_STEP_LIBRARY, /* a matrix product of its first two uses, into its third */
     WEFT_STEP_CUSTOM,  /* the host's function; its uses are the inputs and then the outputs */
-    WEFT_STEP_COPY     /* from its first use to its second, between the host and the device */
+    WEFT_STEP_HALO,    /* starts messages between ranks; its uses are faces and halos, in pairs */
+    WEFT_STEP_WAIT,    /* finishes all that have started, and has all of their uses */
+    WEFT_STEP_ALL_REDUCE, /* merges its use with every other rank's */
+    WEFT_STEP_COPY        /* from its first use to its second, between the host and the device */
 } weft_step_kind;
 
 /* The tensor that a call sees within a slot. */
@@ -57,6 +61,7 @@ typedef struct weft_step {
     const weft_product *product;  /* LIBRARY */
     const weft_custom_op *custom; /* CUSTOM: like its name, it outlives every executable */
     const char *name;             /* CUSTOM */
+    const weft_traffic *traffic;  /* HALO, WAIT, ALL_REDUCE */
 } weft_step;
 
 typedef struct weft_program {

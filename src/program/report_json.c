@@ -77,6 +77,9 @@ static void json_step(weft_text *text, const weft_report *report, int number)
         json_launch(text, weft_kernel_launch(step->kernel), &report->notes[number].usage);
     else if (step->kind == WEFT_STEP_LIBRARY)
         json_product(text, step->product);
+    else if (step->traffic)
+        weft_text_print(text, ", \"messages\": %d",
+                        weft_traffic_messages(step->traffic, step->kind == WEFT_STEP_HALO));
     else if (step->kind == WEFT_STEP_CUSTOM)
         json_string(text, ", ", "name", step->name);
     else

@@ -5,10 +5,11 @@
 
 #include "base/integer.h"
 
-const char *const weft_step_kinds[] = {[WEFT_STEP_KERNEL] = "kernel",
-                                       [WEFT_STEP_LIBRARY] = "library",
-                                       [WEFT_STEP_CUSTOM] = "custom",
-                                       [WEFT_STEP_COPY] = "copy"};
+const char *const weft_step_kinds[] = {
+    [WEFT_STEP_KERNEL] = "kernel", [WEFT_STEP_LIBRARY] = "library",
+    [WEFT_STEP_CUSTOM] = "custom", [WEFT_STEP_HALO] = "halo",
+    [WEFT_STEP_WAIT] = "wait",     [WEFT_STEP_ALL_REDUCE] = "all-reduce",
+    [WEFT_STEP_COPY] = "copy"};
 const char *const weft_accesses[] = {
     [WEFT_READ] = "read", [WEFT_WRITE] = "write", [WEFT_READ_WRITE] = "read-write"};
 const char *const weft_slot_kinds[] = {[WEFT_SLOT_INPUT] = "input",
@@ -36,6 +37,9 @@ weft_cost weft_step_cost(const weft_program *program, const weft_step *step)
     }
     if (step->kind == WEFT_STEP_LIBRARY)
         return (weft_cost){weft_product_flops(step->product), product_bytes(step->product)};
+    if (step->traffic)
+        return (weft_cost){
+            .bytes = (double)weft_traffic_bytes(step->traffic, step->kind != WEFT_STEP_WAIT)};
     if (step->kind != WEFT_STEP_COPY)
         return (weft_cost){0};
     int on_device = step->uses.items[weft_step_is_upload(program, step)].slot;
@@ -118,6 +122,21 @@ static void print_product(weft_text *text, const weft_product *p)
                     p->inner, p->columns, scaled(text->arena, weft_product_flops(p), "flop"));
 }
 
+static void print_traffic(weft_text *text, const weft_step *step, double bytes)
+{
+    const weft_traffic *traffic = step->traffic;
+    weft_text_add(text, scaled(text->arena, bytes, "B"));
+    if (step->kind == WEFT_STEP_ALL_REDUCE)
+        return;
+    bool is_sent = step->kind == WEFT_STEP_HALO;
+    weft_text_print(
+        text, " %s in %s, along direction%s", is_sent ? "sent" : "received",
+        counted(text->arena, weft_traffic_messages(traffic, is_sent), "message", "messages"),
+        traffic->directions & (traffic->directions - 1) ? "s" : "");
+    for (unsigned rest = traffic->directions; rest; rest &= rest - 1)
+        weft_text_print(text, "%s %d", rest == traffic->directions ? "" : ",", __builtin_ctz(rest));
+}
+
 const char *weft_step_summary(weft_arena *arena, const weft_report *report, int number)
 {
     const weft_program *program = report->program;
@@ -128,6 +147,8 @@ const char *weft_step_summary(weft_arena *arena, const weft_report *report, int 
         print_launch(&text, weft_kernel_launch(step->kernel), &report->notes[number].usage);
     else if (step->kind == WEFT_STEP_LIBRARY)
         print_product(&text, step->product);
+    else if (step->traffic)
+        print_traffic(&text, step, weft_step_cost(program, step).bytes);
     else if (step->kind == WEFT_STEP_CUSTOM)
         weft_text_add(&text, step->name);
     else

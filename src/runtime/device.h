@@ -96,6 +96,7 @@ struct weft_device {
     weft_tape_limits tape_limits;
     bool has_own_memory;      /* kernels cannot reach the host's */
     void *default_stream;     /* what a NULL stream stands for, if that has a handle */
+    struct weft_link *link;   /* to the other ranks, or NULL */
     weft_queue private_queue; /* for Weft's own uploads, which must not wait for a caller's work */
 };
 

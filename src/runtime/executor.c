@@ -11,6 +11,7 @@
 #include "runtime/copy.h"
 #include "runtime/custom.h"
 #include "runtime/memory.h"
+#include "runtime/traffic.h"
 
 /* A slot's place: one of the run's addresses, and bytes past it. */
 typedef struct operand {
@@ -29,6 +30,7 @@ typedef struct action {
     const weft_layout *layouts;     /* COPY: from, to */
     const weft_product *product;    /* LIBRARY */
     const weft_custom_call *custom; /* CUSTOM */
+    const weft_traffic *traffic;    /* HALO, WAIT, ALL_REDUCE */
 } action;
 
 struct weft_executable {
@@ -38,6 +40,7 @@ struct weft_executable {
     size_t scratch_bytes, constant_bytes;
     void *constants;
     weft_code **codes; /* one for each distinct source */
+    weft_traffic_needs traffic;
     weft_arena arena;
 };
 
@@ -119,6 +122,8 @@ static action make_action(preparation *p, const weft_step *step)
         made.call = (weft_call){NULL, *weft_kernel_launch(step->kernel), count, is_scalar, access};
     } else if (step->kind == WEFT_STEP_LIBRARY) {
         made.product = WEFT_DUPLICATE(arena, weft_product, step->product, 1);
+    } else if (step->traffic) {
+        made.traffic = weft_traffic_keep(arena, step->traffic, &p->made->traffic);
     } else if (step->kind == WEFT_STEP_CUSTOM) {
         made.custom = weft_custom_call_new(arena, step);
     } else {
@@ -232,6 +237,8 @@ static weft_status perform(weft_device *device, const weft_queue *queue, const a
         arguments[k] = locate(addresses, step->operands[k]);
     if (step->product)
         return device->calls->multiply(device, queue, step->product, arguments, failure);
+    if (step->traffic)
+        return weft_traffic_run(device, queue, step->kind, step->traffic, arguments, failure);
     if (step->custom)
         return weft_custom_call_run(step->custom, device, queue, arguments, failure);
     if (!step->call.launch.tasks)
@@ -265,10 +272,18 @@ weft_status weft_executable_run(const weft_executable *executable, const weft_qu
         return failure->status;
     addresses[WEFT_SCRATCH_ADDRESS] = scratch;
     addresses[WEFT_CONSTANTS_ADDRESS] = executable->constants;
-    weft_status status = WEFT_OK;
-    for (int k = 0; k < executable->action_count && !status; k++)
-        status = (queue->observe ? perform_timed : perform)(device, queue, &executable->actions[k],
-                                                            addresses, failure);
+    weft_status status = executable->traffic.steps
+                             ? weft_traffic_begin(device, &executable->traffic, failure)
+                             : WEFT_OK;
+    const action *step = executable->actions,
+                 *end = status ? step : step + executable->action_count;
+    for (; step < end && !status; step++)
+        status =
+            (queue->observe ? perform_timed : perform)(device, queue, step, addresses, failure);
+    /* The other ranks wait for this one's messages, whatever has failed here. */
+    for (weft_failure later; step < end; step++)
+        if (step->traffic)
+            perform(device, queue, step, addresses, &later);
     if (bytes)
         device->calls->give_back(device, queue, scratch, bytes);
     return status;

@@ -81,6 +81,13 @@ static weft_status open_gpu(const char *detail, weft_device **device, weft_failu
     return weft_gpu_start(gpu, failure);
 }
 
+int weft_cuda_count(void)
+{
+    weft_driver driver;
+    weft_failure failure;
+    return weft_driver_start(&driver, &failure) ? 0 : driver.count;
+}
+
 static const char target_prefix[] = "sm_";
 
 static weft_status open_target(const char *target, weft_device **device, weft_failure *failure)

@@ -6,5 +6,7 @@
 #include "runtime/device.h"
 
 extern const weft_backend weft_cuda_backend;
+/* The machine's GPUs; 0 if the driver does not start. */
+int weft_cuda_count(void);
 
 #endif
