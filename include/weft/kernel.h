@@ -271,6 +271,48 @@ WEFT_API const weft_symbol *weft_kernel_tile_piece(weft_kernel *kernel, const we
                                                    int piece, const weft_symbol **row,
                                                    const weft_symbol **column);
 
+/* ---- Asynchronous copies */
+
+/* Starts copying 16 bytes from a read-only buffer to a local array. Both places must be known to be
+ * aligned to that. Only the first `count` elements are read, and the others become zeros. */
+WEFT_API void weft_kernel_copy_async(weft_kernel *kernel, const weft_symbol *local,
+                                     const weft_symbol *to, const weft_symbol *buffer,
+                                     const weft_symbol *from, const weft_symbol *count);
+/* Makes one batch of the copies that this work-item has started since the last. */
+WEFT_API void weft_kernel_commit_copies(weft_kernel *kernel);
+/* Waits for all but its latest `pending` batches. Other work-items see them after a barrier. */
+WEFT_API void weft_kernel_await_copies(weft_kernel *kernel, int pending);
+
+/* ---- Group tiles. A whole group holds a tile of float32 sums, and multiplies 16-bit floats that
+ * lie in local memory as blocks: squares of lines, in an order that suits the matrix units. */
+
+#define WEFT_BLOCK_SIDE 64
+
+/* The index of an element, from the first block's start. Lines run on from one block to the next,
+ * and each eight positions from a multiple of eight stay together. */
+WEFT_API const weft_symbol *weft_kernel_block_index(weft_kernel *kernel, const weft_symbol *line,
+                                                    const weft_symbol *position);
+
+/* A factor that is one block deep, from a multiple of a block's size. Row or column r has its inner
+ * position p at line r and position p; or if `is_across`, at line r / 64 * 64 + p and position
+ * r % 64. */
+typedef struct weft_blocks_view {
+    const weft_symbol *array, *first;
+    bool is_across;
+} weft_blocks_view;
+
+/* A tile of zeros. Each 32 work-items take 32 rows and a multiple of 16 columns, up to 128. */
+WEFT_API const weft_symbol *weft_kernel_group_tile(weft_kernel *kernel, weft_type factors, int rows,
+                                                   int columns);
+/* A barrier, and then the start of adding the product. When it returns, this product and the one
+ * before it may still be reading their blocks. */
+WEFT_API void weft_kernel_group_multiply(weft_kernel *kernel, const weft_symbol *tile,
+                                         const weft_blocks_view *a, const weft_blocks_view *b);
+/* Waits for every product, and stores the sums by rows, in the array's type, between barriers. */
+WEFT_API void weft_kernel_group_store(weft_kernel *kernel, const weft_symbol *tile,
+                                      const weft_symbol *array, const weft_symbol *first,
+                                      const weft_symbol *row_stride);
+
 /* ---- Extensions: nodes of your own, whose code comes from a handler. */
 
 /* A node is never shared, moved or dropped. An operand may be an array. With 0 lanes it has no
@@ -350,6 +392,13 @@ WEFT_API weft_kernel *weft_kernel_at(weft_kernel *kernel, const char *file, int 
 #define weft_kernel_tile_multiply(k, ...) weft_kernel_tile_multiply(WEFT_HERE(k), __VA_ARGS__)
 #define weft_kernel_tile_pieces(k, ...) weft_kernel_tile_pieces(WEFT_HERE(k), __VA_ARGS__)
 #define weft_kernel_tile_piece(k, ...) weft_kernel_tile_piece(WEFT_HERE(k), __VA_ARGS__)
+#define weft_kernel_copy_async(k, ...) weft_kernel_copy_async(WEFT_HERE(k), __VA_ARGS__)
+#define weft_kernel_await_copies(k, ...) weft_kernel_await_copies(WEFT_HERE(k), __VA_ARGS__)
+#define weft_kernel_block_index(k, ...) weft_kernel_block_index(WEFT_HERE(k), __VA_ARGS__)
+#define weft_kernel_group_tile(k, ...) weft_kernel_group_tile(WEFT_HERE(k), __VA_ARGS__)
+#define weft_kernel_group_multiply(k, ...) weft_kernel_group_multiply(WEFT_HERE(k), __VA_ARGS__)
+#define weft_kernel_group_store(k, ...) weft_kernel_group_store(WEFT_HERE(k), __VA_ARGS__)
+#define weft_kernel_commit_copies(k) weft_kernel_commit_copies(WEFT_HERE(k))
 #define weft_kernel_extension(k, ...) weft_kernel_extension(WEFT_HERE(k), __VA_ARGS__)
 #define weft_kernel_subgroup_index(k) weft_kernel_subgroup_index(WEFT_HERE(k))
 #define weft_kernel_member_index(k) weft_kernel_member_index(WEFT_HERE(k))

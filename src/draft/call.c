@@ -144,7 +144,8 @@ const char *weft_symbol_describe(const weft_symbol *symbol)
     if (symbol->lanes > 1)
         what = weft_format(arena, "a vector of %d %s", symbol->lanes, what);
     else if (!symbol->lanes)
-        what = weft_format(arena, "%s of %s", symbol->tile ? "a tile" : "an array", what);
+        what = weft_format(arena, "%s of %s",
+                           symbol->kind == WEFT_SYMBOL_TILE ? "a tile" : "an array", what);
     else if (!symbol->name)
         what = weft_format(arena, "a value of type %s", what);
     return symbol->name ? weft_format(arena, "'%s' (%s)", symbol->name, what) : what;

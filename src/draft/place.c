@@ -352,6 +352,8 @@ static void place_on_gpu(placer *p, const weft_statement *begin, const weft_stat
         d->kernel.subgroup_size = members;
     p->slots = p->members = !has_subgroups && (is_chosen || d->has_shuffles) ? members : 1;
     d->kernel.launch.group_size = weft_draft_items(d) / p->members;
+    if (d->target.dialect == WEFT_DIALECT_CUDA && d->local_bytes > WEFT_MOST_STATIC_BYTES)
+        d->kernel.launch.dynamic_bytes = (int)d->local_bytes;
     p->first = weft_index_affine(pool, weft_index_axis(pool, 1, d->kernel.launch.group_size),
                                  p->members, 0);
     bind_index(p, d->group, weft_index_axis(pool, 0, d->group->high + 1));

@@ -54,6 +54,7 @@ struct weft_symbol {
     const weft_memory *memory; /* VARIABLE, ARRAY */
     weft_access access;        /* ARRAY */
     const struct weft_tile *tile;
+    const struct weft_group_tile *group_tile;
 };
 
 /* Over which work-items something is the same. */

@@ -6,6 +6,9 @@
 /* Enough for any vector to move whole. A GPU's arrays are packed more closely. */
 enum { CPU_ALIGNMENT = 64, GPU_ALIGNMENT = 16 };
 
+/* A local array that may hold blocks starts where their pattern does. */
+enum { BLOCK_ALIGNMENT = 1024 };
+
 weft_type weft_stored_type(weft_type type)
 {
     return type == WEFT_BOOL ? WEFT_U8 : type;
@@ -92,6 +95,9 @@ static const weft_symbol *make_array(weft_draft *d, const weft_call_data *call)
     *memory =
         (weft_memory){(weft_space)call->numbers[1], weft_stored_type(call->type), name,
                       .end = count, .alignment = d->target.is_gpu ? GPU_ALIGNMENT : CPU_ALIGNMENT};
+    if (memory->space == WEFT_SPACE_SHARED && d->target.compute_capability &&
+        weft_types[call->type].size == 2 && count >= (int64_t)WEFT_BLOCK_SIDE * WEFT_BLOCK_SIDE)
+        memory->alignment = BLOCK_ALIGNMENT;
     if (memory->space == WEFT_SPACE_SHARED)
         reserve_local(d, memory);
     else

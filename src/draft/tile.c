@@ -4,7 +4,7 @@
 enum { MOST_EXTENT = 1024, MOST_PIECES = 256 };
 
 /* The forms that use matrix units. */
-static const weft_tile_form *const matrix_forms[] = {&weft_dpas_form};
+static const weft_tile_form *const matrix_forms[] = {&weft_dpas_form, &weft_mma_form};
 
 const weft_symbol *weft_tile_view_load(weft_kernel *k, const weft_tile_view *view,
                                        const weft_symbol *row, const weft_symbol *column)
@@ -70,7 +70,7 @@ const weft_symbol *weft_kernel_tile(weft_kernel *kernel, weft_type factors, int 
 static const weft_tile *tile_of(weft_draft *d, const weft_symbol *symbol)
 {
     if (!symbol->tile)
-        WEFT_REFUSE(d->arena, "%s is not a tile", weft_symbol_describe(symbol));
+        WEFT_REFUSE(d->arena, "%s is not a sub-group's tile", weft_symbol_describe(symbol));
     return symbol->tile;
 }
 

@@ -25,7 +25,7 @@ struct weft_tile {
     const weft_symbol **pieces; /* variables */
 };
 
-extern const weft_tile_form weft_plain_form, weft_dpas_form;
+extern const weft_tile_form weft_plain_form, weft_dpas_form, weft_mma_form;
 
 /* The element at a row and a column, either of which may be a vector. */
 const weft_symbol *weft_tile_view_load(weft_kernel *k, const weft_tile_view *view,

@@ -51,6 +51,10 @@ static void write_cuda_kernel(weft_writer *w, const weft_kernel *kernel)
                     kernel->register_budget ? kernel->register_budget : kernel->launch.group_size);
     write_parameters(w, kernel);
     weft_text_add(&w->text, ")\n{\n    const i32 i0_ = blockIdx.x, i1_ = threadIdx.x;\n");
+    if (kernel->launch.dynamic_bytes) {
+        w->dynamic = "dynamic";
+        weft_text_print(&w->text, "    extern __shared__ __align__(1024) u8 %s[];\n", w->dynamic);
+    }
     weft_write_shared(w, kernel->body);
     weft_write_block(w, 1, kernel->body);
 }

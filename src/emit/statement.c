@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/integer.h"
+
 enum { LONGEST_NAME = 24 };
 
 /* A file's name goes out as octal escapes wherever it could end the string or form a trigraph. */
@@ -143,13 +145,26 @@ static void write_declaration(weft_writer *w, int depth, const weft_memory *memo
          weft_name_memory(w, memory), memory->end > 1 || !memory->lanes ? extent : "");
 }
 
+static void write_dynamic(weft_writer *w, const weft_memory *memory)
+{
+    const char *type = weft_emit_type(&w->e, memory->type, 1);
+    int64_t offset = weft_round_up(w->dynamic_bytes, memory->alignment);
+    LINE(w, 1, "%s *const %s = (%s *)(%s + %" PRId64 ");", type, weft_name_memory(w, memory), type,
+         w->dynamic, offset);
+    w->dynamic_bytes = offset + memory->end * weft_types[memory->type].size;
+}
+
 void weft_write_shared(weft_writer *w, const weft_block *block)
 {
     WEFT_EACH (statement, block->statements) {
         if (statement->body)
             weft_write_shared(w, statement->body);
-        else if (statement->kind == WEFT_STATEMENT_DECLARE &&
-                 statement->memory->space == WEFT_SPACE_SHARED)
+        if (statement->kind != WEFT_STATEMENT_DECLARE ||
+            statement->memory->space != WEFT_SPACE_SHARED)
+            continue;
+        if (w->dynamic)
+            write_dynamic(w, statement->memory);
+        else
             write_declaration(w, 1, statement->memory);
     }
 }

@@ -10,6 +10,8 @@ typedef struct weft_writer {
     weft_map used;
     WEFT_LIST(const weft_atom *) atoms; /* that have names in the open blocks */
     int values, memories;
+    const char *dynamic;   /* the bytes that shared memory is cut from, if the launch gives it */
+    int64_t dynamic_bytes; /* that are taken so far */
     const weft_line *line; /* of the statement being written, or NULL */
 } weft_writer;
 

@@ -21,8 +21,11 @@ typedef struct weft_launch {
     int lanes;      /* in its vectors */
     double work;    /* roughly, vector instructions in all the tasks together */
     double flops;
-    double bytes; /* that it reads plus those that it writes, each counted once */
+    double bytes;      /* that it reads plus those that it writes, each counted once */
+    int dynamic_bytes; /* CUDA: all its shared memory, if that is more than it can declare */
 } weft_launch;
+
+enum { WEFT_MOST_STATIC_BYTES = 48 << 10 };
 
 const weft_launch *weft_kernel_launch(const weft_kernel *kernel);
 void weft_kernel_print(weft_text *text, const weft_kernel *kernel);

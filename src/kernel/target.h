@@ -32,6 +32,7 @@ typedef struct weft_target {
     int register_bytes, register_count;
     int64_t local_bytes;
     bool has_matrix_units;
+    int compute_capability; /* CUDA: 90 for sm_90 */
     weft_shuffles shuffles;
     bool lacks_doubles, lacks_wide_atomics;
 } weft_target;

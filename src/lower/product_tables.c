@@ -13,7 +13,7 @@ typedef struct region {
 } region;
 
 static const region won[] = {
-    {false, WEFT_F16, 512, 512},
+    {false, WEFT_F32, 512, 512},
 };
 
 bool weft_product_beats_library(bool is_gpu, weft_type type, const weft_multiplication *work)
@@ -95,7 +95,8 @@ static weft_product_tiles cpu_tiles(const weft_target *target, const weft_multip
                                     int widest)
 {
     int size = weft_types[work->type].size;
-    weft_product_tiles t = {.lanes = (int)weft_greatest(target->vector_bytes / size, 1),
+    weft_product_tiles t = {.items = 1,
+                            .lanes = (int)weft_greatest(target->vector_bytes / size, 1),
                             .sink_lanes = (int)weft_greatest(target->vector_bytes / widest, 1)};
     choose_registers(target, work, &t);
     int width = t.item_vectors * t.lanes;
@@ -120,25 +121,33 @@ static weft_product_tiles cpu_tiles(const weft_target *target, const weft_multip
 typedef struct group_tile {
     int bytes; /* of a sum, with both parts */
     int64_t groups;
-    weft_product_tiles tiles; /* rows, columns, lanes twice, a work-item's share, depth, stages */
+    weft_product_tiles tiles;
 } group_tile;
 
+// clang-format off
 static const group_tile plain_tiles[] = {
-    {4, 120, {128, 128, 4, 4, 8, 2, 8, 2}}, {4, 64, {64, 64, 4, 4, 4, 1, 16, 2}},
-    {4, 0, {32, 32, 4, 4, 4, 1, 16, 2}},    {8, 64, {64, 64, 2, 2, 4, 2, 8, 2}},
-    {8, 0, {32, 32, 2, 2, 4, 2, 8, 2}},     {16, 0, {32, 32, 2, 2, 4, 2, 8, 2}}};
+    /*         rows, columns, items, lanes, an item's share, depth, stages */
+    { 4, 120, {128,  128,     256,   4, 4,  8, 2,            8,     2}},
+    { 4,  64, {64,   64,      256,   4, 4,  4, 1,            16,    2}},
+    { 4,   0, {32,   32,      64,    4, 4,  4, 1,            16,    2}},
+    { 8,  64, {64,   64,      256,   2, 2,  4, 2,            8,     2}},
+    { 8,   0, {32,   32,      64,    2, 2,  4, 2,            8,     2}},
+    {16,   0, {32,   32,      64,    2, 2,  4, 2,            8,     2}}};
 
 static const group_tile matrix_tiles[] = {
-    {4, 100, {128, 256, 8, 8, 0, 0, 64, 4}}, {4, 100, {128, 128, 8, 8, 0, 0, 64, 4}},
-    {4, 100, {128, 128, 8, 8, 0, 0, 64, 3}}, {4, 100, {64, 128, 8, 8, 0, 0, 64, 4}},
-    {4, 0, {64, 64, 8, 8, 0, 0, 64, 4}},     {4, 0, {32, 64, 8, 8, 0, 0, 64, 4}}};
+    { 4, 100, {128,  256,     256,   8, 8,  0, 0,            64,    4}},
+    { 4, 100, {128,  128,     256,   8, 8,  0, 0,            64,    4}},
+    { 4, 100, {128,  128,     256,   8, 8,  0, 0,            64,    3}},
+    { 4, 100, {64,   128,     128,   8, 8,  0, 0,            64,    4}},
+    { 4,   0, {64,   64,      128,   8, 8,  0, 0,            64,    4}},
+    { 4,   0, {32,   64,      128,   8, 8,  0, 0,            64,    4}}};
+// clang-format on
 
 static bool fits(const weft_target *target, const weft_own_product *p, const weft_product_tiles *t)
 {
-    if (p->uses_matrix_units)
-        return false;
-    int items = t->rows / t->item_rows * t->columns / (t->item_vectors * t->lanes);
-    return items <= target->max_group_size;
+    return t->items <= target->max_group_size &&
+           (!p->uses_matrix_units ||
+            weft_blocks_local_bytes(t, p->work.pieces) <= target->local_bytes);
 }
 
 /* The last that fits is taken whatever it gives. A tile twice as large as the result is a waste. */
@@ -171,7 +180,8 @@ static int widest_value(weft_arena *arena, const weft_own_product *p)
 void weft_product_choose_tiles(weft_arena *arena, const weft_target *target, weft_type type,
                                weft_own_product *p)
 {
-    p->uses_matrix_units = weft_types[type].computed != type && false;
+    p->uses_matrix_units = weft_types[type].computed != type && target->has_matrix_units &&
+                           target->dialect == WEFT_DIALECT_CUDA;
     p->work.tiles = p->uses_matrix_units
                         ? gpu_tiles(target, p, matrix_tiles, WEFT_LENGTH(matrix_tiles))
                     : target->is_gpu ? gpu_tiles(target, p, plain_tiles, WEFT_LENGTH(plain_tiles))

@@ -19,6 +19,7 @@ typedef struct weft_product_factor {
 
 typedef struct weft_product_tiles {
     int rows, columns;           /* of the result, that one group makes */
+    int items;                   /* in a group, which the kernel has been given */
     int lanes, sink_lanes;       /* in a vector of sums, and in one that the sink takes */
     int item_rows, item_vectors; /* that one work-item sums in registers */
     int depth, stages;           /* GPUs: inner positions in a stage of local memory, and stages */

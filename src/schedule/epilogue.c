@@ -3,12 +3,10 @@
 
 #include "schedule/scheduler.h"
 
-/* Opens a guard unless the index is always in range. */
+/* The guard's variable stands for the index from here on, so it is computed once. */
 static const weft_index *narrow(weft_builder *builder, const weft_index *index, int64_t low,
                                 int64_t high)
 {
-    if (index->low >= low && index->high <= high)
-        return index;
     return weft_build_guard(builder, index, weft_greatest(low, index->low),
                             weft_least(high, index->high));
 }

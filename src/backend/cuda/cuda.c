@@ -12,11 +12,23 @@
 
 typedef struct properties {
     int architecture; /* 90 for sm_90 */
-    int cache_bytes, warp_size;
+    int cache_bytes, warp_size, shared_bytes;
 } properties;
 
 /* What a target with no device is taken to have: an H100's. */
-static const properties typical = {90, 50 << 20, 32};
+static const properties typical = {90, 50 << 20, 32, 227 << 10};
+
+enum { FIRST_WITH_MATRIX_UNITS = 80 }; /* that take both 16-bit floats */
+
+/* The shared memory that one group can have. */
+static int shared_bytes_of(int architecture)
+{
+    if (architecture < FIRST_WITH_MATRIX_UNITS)
+        return 64 << 10;
+    if (architecture == 80 || architecture == 87)
+        return 163 << 10;
+    return architecture >= 90 && architecture < 120 ? typical.shared_bytes : 99 << 10;
+}
 
 static weft_status set_target(weft_device *device, const properties *p, int driver_version,
                               weft_failure *failure)
@@ -35,7 +47,9 @@ static weft_status set_target(weft_device *device, const properties *p, int driv
                                    .subgroup_sizes = 2 * (unsigned)p->warp_size - 1,
                                    .register_bytes = 4,
                                    .register_count = 255,
-                                   .local_bytes = 48 << 10};
+                                   .local_bytes = p->shared_bytes,
+                                   .has_matrix_units = p->architecture >= FIRST_WITH_MATRIX_UNITS,
+                                   .compute_capability = p->architecture};
     return WEFT_OK;
 }
 
@@ -48,7 +62,8 @@ static weft_status examine(const weft_driver *driver, int number, int *handle, p
     } wanted[] = {{WEFT_CU_CAPABILITY_MAJOR, &major},
                   {WEFT_CU_CAPABILITY_MINOR, &minor},
                   {WEFT_CU_L2_CACHE_SIZE, &p->cache_bytes},
-                  {WEFT_CU_WARP_SIZE, &p->warp_size}};
+                  {WEFT_CU_WARP_SIZE, &p->warp_size},
+                  {WEFT_CU_MOST_SHARED_BYTES, &p->shared_bytes}};
     for (int k = 0; !result && k < WEFT_LENGTH(wanted); k++)
         result = driver->device_attribute(wanted[k].value, wanted[k].attribute, *handle);
     p->architecture = 10 * major + minor;
@@ -94,6 +109,7 @@ static weft_status open_target(const char *target, weft_device **device, weft_fa
 {
     properties p = typical;
     p.architecture = weft_device_number(target + strlen(target_prefix));
+    p.shared_bytes = shared_bytes_of(p.architecture);
     if (p.architecture < 0)
         return weft_fail(failure, WEFT_ERROR_INPUT,
                          "unknown target \"%s\"; a CUDA target is sm_ and a number, such as sm_90",

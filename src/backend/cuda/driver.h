@@ -16,7 +16,10 @@ enum {
     WEFT_CU_L2_CACHE_SIZE = 38,
     WEFT_CU_CAPABILITY_MAJOR = 75,
     WEFT_CU_CAPABILITY_MINOR = 76,
+    WEFT_CU_MOST_SHARED_BYTES = 97,
     WEFT_CU_HAS_MEMORY_POOLS = 115,
+
+    WEFT_CU_FUNCTION_DYNAMIC_BYTES = 8,
 
     WEFT_CU_POINTER_MEMORY_TYPE = 2,
     WEFT_CU_POINTER_IS_MANAGED = 8,
@@ -76,6 +79,7 @@ typedef struct weft_cu_pool_properties {
     X(module_load, cuModuleLoadData, void **module, const void *image)                             \
     X(module_unload, cuModuleUnload, void *module)                                                 \
     X(module_function, cuModuleGetFunction, void **function, void *module, const char *name)       \
+    X(function_set, cuFuncSetAttribute, void *function, int attribute, int value)                  \
     X(launch, cuLaunchKernel, void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,   \
       unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes, void *stream,   \
       void **parameters, void **extra)                                                             \

@@ -176,6 +176,17 @@ static void unload(weft_device *device, void *code)
     free(code);
 }
 
+static int start_function(const weft_driver *driver, void *function, const weft_launch *launch,
+                          void *stream, void **parameters)
+{
+    int bytes = launch->dynamic_bytes;
+    int result = bytes ? driver->function_set(function, WEFT_CU_FUNCTION_DYNAMIC_BYTES, bytes) : 0;
+    return result
+               ?: driver->launch(function, (unsigned)launch->tasks, 1, 1,
+                                 (unsigned)launch->group_size, 1, 1, (unsigned)bytes, stream,
+                                 parameters, NULL);
+}
+
 /* The driver takes the address of each parameter, and copies the values before it returns. */
 static weft_status launch(weft_device *device, const weft_queue *queue, const weft_call *call,
                           void *const *arguments, weft_failure *failure)
@@ -185,9 +196,8 @@ static weft_status launch(weft_device *device, const weft_queue *queue, const we
     void *parameters[WEFT_MAX_KERNEL_ARGUMENTS];
     for (int k = 0; k < call->argument_count; k++)
         parameters[k] = call->is_scalar[k] ? arguments[k] : (void *)&arguments[k];
-    int result = WITHIN(gpu, gpu->driver.launch(loaded->function, (unsigned)call->launch.tasks, 1,
-                                                1, (unsigned)call->launch.group_size, 1, 1, 0,
-                                                queue->stream, parameters, NULL));
+    int result = WITHIN(gpu, start_function(&gpu->driver, loaded->function, &call->launch,
+                                            queue->stream, parameters));
     return weft_driver_check(&gpu->driver, result, "launch a kernel", failure);
 }
 

@@ -32,6 +32,8 @@
 
 enum { MOST_ARCHITECTURES = 128, MOST_OPTIONS = 16 };
 
+enum { HOPPER = 90 }; /* whose wgmma is only in the target sm_90a */
+
 typedef struct nvrtc {
     weft_compiler base;
 #define MEMBER(member, symbol, result, ...) result (*member)(__VA_ARGS__);
@@ -121,8 +123,8 @@ static void configure(nvrtc *n)
 {
     snprintf(n->name, sizeof n->name, "NVRTC %d.%d", n->major, n->minor);
     snprintf(n->target, sizeof n->target, "sm_%d", n->architecture);
-    snprintf(n->architecture_option, sizeof n->architecture_option, "--gpu-architecture=%s",
-             n->target);
+    snprintf(n->architecture_option, sizeof n->architecture_option, "--gpu-architecture=%s%s",
+             n->target, n->architecture == HOPPER ? "a" : "");
     n->options[n->option_count++] = n->architecture_option;
     for (int k = 0; k < WEFT_LENGTH(options); k++)
         n->options[n->option_count++] = options[k];

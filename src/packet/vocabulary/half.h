@@ -13,8 +13,14 @@ PACKET_INLINE P CAST(P, FROM)(FROM a)
 #elif IS_BFLOAT && FROM_IS_FLOAT && FROM_BITS == 32
 PACKET_INLINE P CAST(P, FROM)(FROM a)
 {
+#if LANES == 1 && PACKET_CUDA && __CUDA_ARCH__ >= 800
+    P narrow;
+    asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(narrow) : "f"(a));
+    return narrow;
+#else
     U32 bits = BITCAST(U32, FROM)(a), rounded = bits + 0x7fff + (bits >> 16 & 1);
     return CONVERT(U16, U32)(U32_(select)(FROM_(eq)(a, a), rounded, bits | 0x400000) >> 16);
+#endif
 }
 #elif IS_FLOAT && BITS == 32
 PACKET_INLINE P CAST(P, FROM)(FROM a)
