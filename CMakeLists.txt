@@ -58,6 +58,7 @@ else()
     message(STATUS "Building without .npz files, which need libzip (libzip-dev, libzip-devel)")
 endif()
 
+include(cmake/loops.cmake)
 include(cmake/embed.cmake)
 file(GLOB templates CONFIGURE_DEPENDS src/packet/instance.h src/packet/pair.h
      src/packet/vocabulary/*.h src/packet/math/*.h src/packet/math/generated/*.h)

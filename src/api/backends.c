@@ -13,7 +13,7 @@
 static const weft_backend *const backends[] = {&weft_cpu_backend, &weft_cuda_backend,
                                                &weft_opencl_backend, &weft_sycl_backend};
 static const char device_names[] =
-    "cpu, cpu:jit, cuda[:N], opencl[:N], sycl[:N] and sycl:native[:N]";
+    "cpu, cpu:jit, cpu:native, cuda[:N], opencl[:N], sycl[:N] and sycl:native[:N]";
 
 weft_status weft_backends_open(const char *name, weft_device **device, weft_failure *failure)
 {

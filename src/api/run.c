@@ -1,6 +1,5 @@
 /* Running a plan, queueing it, timing it and explaining it. */
 #include "api/ranks.h"
-#include "api/translation.h"
 #include "api/variant.h"
 #include "api/watch.h"
 
@@ -73,14 +72,18 @@ static weft_status agree(const weft_frame *frame, weft_status status, weft_failu
     return frame->is_collective ? weft_ranks_agree(ranks, status, 0, failure) : status;
 }
 
-static weft_status execute(weft_frame *frame, const weft_variant *variant, const weft_queue *queue,
+static weft_status execute(weft_frame *frame, weft_variant *variant, const weft_queue *queue,
                            bool is_queued, weft_failure *failure)
 {
+    /* A timed run shows the path that a plan ends up on. */
+    if (atomic_load_explicit(&variant->patience, memory_order_relaxed))
+        weft_variant_count_run(variant, frame, queue->observe);
+    const weft_executable *executable = variant->executable;
     weft_status status = frame->is_plain ? WEFT_OK : make_new_outputs(frame, failure);
     if (!status)
         status = frame->plan->check
-                     ? weft_watch_run(frame, variant->executable, queue, is_queued, failure)
-                     : weft_executable_run(variant->executable, queue, frame->addresses, failure);
+                     ? weft_watch_run(frame, executable, queue, is_queued, failure)
+                     : weft_executable_run(executable, queue, frame->addresses, failure);
     if (!status && !is_queued)
         status = weft_device_wait(frame->plan->context->device, queue, failure);
     status = agree(frame, status, failure);
@@ -95,7 +98,7 @@ static weft_status run_frame(weft_frame *frame, const weft_queue *queue, bool is
     if (weft_device_require(frame->plan->context->device, failure) ||
         ((is_queued || !frame->is_plain) && check_memory(frame, is_queued, failure)))
         return failure->status;
-    const weft_variant *resident = weft_variant_resident(frame);
+    weft_variant *resident = weft_variant_resident(frame);
     if (resident)
         return execute(frame, resident, queue, is_queued, failure);
     weft_variant *variant = weft_variant_get(frame, failure);
@@ -154,7 +157,8 @@ typedef struct question {
 static void explain(weft_text *text, void *data)
 {
     const question *q = data;
-    weft_translation translation = weft_translate(text->arena, q->frame);
+    weft_translation translation =
+        weft_translate_by_path(text->arena, q->frame, weft_variant_history(q->frame), true);
     if (q->frame->plan->target.is_gpu && q->frame->plan->context->device->compiler)
         weft_executable_release(weft_translation_compile(&translation));
     weft_translation_print(text, &translation, q->flags);

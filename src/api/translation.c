@@ -2,6 +2,7 @@
 #include "api/translation.h"
 
 #include "api/field.h"
+#include "interpret/make.h"
 #include "ops/ranks.h"
 
 static weft_binding *describe_ports(weft_arena *arena, const weft_frame *frame)
@@ -88,7 +89,7 @@ weft_request weft_plan_request(weft_arena *arena, const weft_plan *plan, weft_bi
     return request;
 }
 
-weft_translation weft_translate(weft_arena *arena, const weft_frame *frame)
+weft_translation weft_translate(weft_arena *arena, const weft_frame *frame, bool has_sources)
 {
     const weft_plan *plan = frame->plan;
     weft_frame_check(arena, frame);
@@ -99,15 +100,27 @@ weft_translation weft_translate(weft_arena *arena, const weft_frame *frame)
     request.traffic = traffic;
     request.has_library = has_library;
     request.library_data = plan->context;
+    request.is_unscheduled = !has_sources;
     const weft_program *program = weft_lower(arena, &request);
 
     int count = program->steps.count;
     weft_source *sources = WEFT_ALLOCATE(arena, weft_source, count);
     for (int k = 0; k < count; k++)
-        if (program->steps.items[k].kind == WEFT_STEP_KERNEL)
+        if (has_sources && program->steps.items[k].kind == WEFT_STEP_KERNEL)
             sources[k] = weft_emit_kernel(arena, program->steps.items[k].kernel, &plan->target);
-    return (weft_translation){arena,   plan,    values,
-                              program, sources, WEFT_ALLOCATE(arena, weft_usage, count)};
+    return (weft_translation){arena,
+                              plan,
+                              values,
+                              program,
+                              sources,
+                              WEFT_ALLOCATE(arena, weft_usage, count),
+                              .tapes = WEFT_ALLOCATE(arena, const weft_tape *, count)};
+}
+
+const char *weft_translation_unit(const weft_translation *translation, int step)
+{
+    const weft_source *source = &translation->sources[step];
+    return weft_format(translation->arena, "%s%s", source->prelude, source->kernel);
 }
 
 weft_executable *weft_translation_compile(const weft_translation *translation)
@@ -116,29 +129,39 @@ weft_executable *weft_translation_compile(const weft_translation *translation)
     const weft_plan *plan = translation->plan;
     int count = translation->program->steps.count;
     const char **units = WEFT_ALLOCATE(arena, const char *, count);
-    for (int k = 0; k < count; k++) {
-        const weft_source *source = &translation->sources[k];
-        if (source->kernel)
-            units[k] = weft_format(arena, "%s%s", source->prelude, source->kernel);
-    }
+    for (int k = 0; k < count; k++)
+        if (translation->sources[k].kernel && !translation->tapes[k])
+            units[k] = weft_translation_unit(translation, k);
     weft_executable *executable;
     weft_failure failure;
     if (weft_executable_new(&plan->context->cache, translation->program, plan->input_count, units,
-                            &executable, &failure))
+                            translation->tapes, &executable, &failure))
         weft_raise(arena, failure.status, "%s", failure.message);
     for (int k = 0; k < count; k++)
         translation->usages[k] = weft_executable_usage(executable, k);
     return executable;
 }
 
+/* A kernel with no source is shown as its tape. */
 static weft_step_note annotate(const weft_translation *translation, int step, unsigned flags)
 {
-    weft_step_note note = {.usage = translation->usages[step]};
-    if (flags & WEFT_EXPLAIN_SOURCE)
-        note.source = translation->sources[step].kernel;
-    if (flags & WEFT_EXPLAIN_IR && translation->sources[step].kernel) {
+    const weft_step *own = &translation->program->steps.items[step];
+    if (own->kind != WEFT_STEP_KERNEL)
+        return (weft_step_note){0};
+    const weft_tape *tape = translation->tapes[step];
+    const char *source = translation->sources[step].kernel;
+    weft_step_note note = {.usage = translation->usages[step],
+                           .launch = source ? *weft_kernel_launch(own->kernel)
+                                            : weft_tape_launch(tape, own->kernel)};
+    if (flags & WEFT_EXPLAIN_SOURCE) {
+        weft_text listing = {.arena = translation->arena};
+        if (!source)
+            weft_tape_print(&listing, tape);
+        note.source = source ? source : weft_text_string(&listing);
+    }
+    if (flags & WEFT_EXPLAIN_IR) {
         weft_text ir = {.arena = translation->arena};
-        weft_kernel_print(&ir, translation->program->steps.items[step].kernel);
+        weft_kernel_print(&ir, own->kernel);
         note.ir = weft_text_string(&ir);
     }
     return note;
@@ -155,6 +178,8 @@ void weft_translation_print(weft_text *text, const weft_translation *translation
     weft_report report = {.program = translation->program,
                           .device = plan->context->device->name,
                           .target = plan->target.name,
+                          .path = translation->path,
+                          .reason = translation->reason,
                           .notes = notes};
     if (flags & WEFT_EXPLAIN_IR) {
         weft_text graph = {.arena = arena};

@@ -10,8 +10,11 @@ typedef struct weft_translation {
     const weft_plan *plan;
     const weft_node *const *values;
     const weft_program *program;
-    weft_source *sources; /* by step */
-    weft_usage *usages;   /* by step, once it is compiled */
+    weft_source *sources;      /* by step */
+    weft_usage *usages;        /* by step, once it is compiled */
+    const weft_tape **tapes;   /* by step: those that run in place of compiled code */
+    const char *path, *reason; /* where the device has a choice between the two */
+    int64_t native_runs;       /* after which compiling is repaid, or 0 for never */
 } weft_translation;
 
 /* A request with no library. There is a binding for each port and a value for each output, and both
@@ -20,8 +23,10 @@ weft_request weft_plan_request(weft_arena *arena, const weft_plan *plan, weft_bi
                                const weft_node **values, const weft_overlap *overlaps,
                                int overlap_count);
 
-/* Checks the frame, lowers the plan for it, and emits each kernel. */
-weft_translation weft_translate(weft_arena *arena, const weft_frame *frame);
+/* Checks the frame, lowers the plan for it, and if asked schedules and emits each kernel. */
+weft_translation weft_translate(weft_arena *arena, const weft_frame *frame, bool has_sources);
+/* All that a compiler is given for a step. */
+const char *weft_translation_unit(const weft_translation *translation, int step);
 /* The caller releases the result. */
 weft_executable *weft_translation_compile(const weft_translation *translation);
 /* `flags` are those of weft_plan_explain(). */

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/translation.h"
 #include "runtime/memory.h"
 #include "runtime/process.h"
 
@@ -31,10 +30,10 @@ bool weft_variant_fits(const void *variant, const void *frame)
     return true;
 }
 
-const weft_variant *weft_variant_resident(const weft_frame *frame)
+weft_variant *weft_variant_resident(const weft_frame *frame)
 {
     for (int k = 0; k < WEFT_RESIDENT_VARIANTS; k++) {
-        const weft_variant *variant =
+        weft_variant *variant =
             atomic_load_explicit(&frame->plan->residents[k], memory_order_acquire);
         if (!variant || weft_variant_fits(variant, frame))
             return variant;
@@ -58,7 +57,9 @@ static void offer_residence(weft_plan *plan, weft_variant *variant)
 static void destroy(void *object)
 {
     weft_variant *variant = object;
-    weft_executable_release(variant->executable);
+    if (variant->executable != variant->first)
+        weft_executable_release(variant->executable);
+    weft_executable_release(variant->first);
     free(variant);
 }
 
@@ -85,27 +86,54 @@ static weft_variant *start(const weft_frame *frame)
 typedef struct compilation {
     weft_arena arena;
     const weft_frame *frame;
-    weft_variant *variant;
+    weft_history history;
+    bool has_choice;
+    weft_executable *made;
+    int64_t native_runs;
 } compilation;
 
 /* WEFT_DEBUG=1 shows the steps and their sources, and 2 the graph and the IR too. */
-static void show_if_asked(const weft_translation *translation)
+static void show(const weft_translation *translation, const char *asked)
 {
-    const char *asked = weft_setting("WEFT_DEBUG");
-    if (!asked || !strcmp(asked, "0"))
-        return;
     weft_text text = {.arena = translation->arena};
     unsigned flags = WEFT_EXPLAIN_SOURCE | (strcmp(asked, "2") ? 0 : WEFT_EXPLAIN_IR);
     weft_translation_print(&text, translation, flags);
     fputs(weft_text_string(&text), stderr);
 }
 
-static void compile(void *data)
+static void translate(void *data)
 {
     compilation *c = data;
-    weft_translation translation = weft_translate(&c->arena, c->frame);
-    show_if_asked(&translation);
-    c->variant->executable = weft_translation_compile(&translation);
+    const char *asked = weft_setting("WEFT_DEBUG");
+    bool shows = asked && strcmp(asked, "0") != 0;
+    weft_translation translation = weft_translate_by_path(&c->arena, c->frame, c->history, shows);
+    if (shows)
+        show(&translation, asked);
+    c->has_choice = translation.path;
+    c->native_runs = translation.native_runs;
+    c->made = weft_translation_compile(&translation);
+}
+
+static weft_status compile(compilation *c, weft_failure *failure)
+{
+    weft_status status = weft_try_in_standard_mode(&c->arena, failure, translate, c);
+    weft_arena_release(&c->arena);
+    return status;
+}
+
+/* Where the device has a choice, tapes make up for a compiler that fails. */
+static weft_status prepare(weft_variant *variant, const weft_frame *frame, weft_failure *failure)
+{
+    compilation c = {.frame = frame};
+    weft_status status = compile(&c, failure);
+    if (status && c.has_choice) {
+        c = (compilation){.frame = frame, .history = WEFT_HISTORY_FAILED};
+        status = compile(&c, failure);
+    }
+    variant->executable = variant->first = c.made;
+    variant->patience = c.native_runs ? c.native_runs + 1 : 0;
+    variant->history = c.history;
+    return status;
 }
 
 weft_variant *weft_variant_get(const weft_frame *frame, weft_failure *failure)
@@ -114,18 +142,36 @@ weft_variant *weft_variant_get(const weft_frame *frame, weft_failure *failure)
     weft_variant *known = weft_recent_find(&plan->variants, frame);
     if (known)
         return known;
-    compilation c = {.frame = frame, .variant = start(frame)};
-    if (!c.variant) {
-        weft_out_of_memory(failure);
+    weft_variant *variant = start(frame);
+    if (variant ? prepare(variant, frame, failure) : weft_out_of_memory(failure)) {
+        weft_release(variant);
         return NULL;
     }
-    weft_status status = weft_try_in_standard_mode(&c.arena, failure, compile, &c);
-    weft_arena_release(&c.arena);
-    if (status) {
-        weft_release(c.variant);
-        return NULL;
-    }
-    weft_variant *variant = weft_recent_add(&plan->variants, frame, c.variant);
+    variant = weft_recent_add(&plan->variants, frame, variant);
     offer_residence(plan, variant);
     return variant;
+}
+
+void weft_variant_count_run(weft_variant *variant, const weft_frame *frame, bool is_urgent)
+{
+    int_fast64_t left = variant->patience;
+    while (left &&
+           !atomic_compare_exchange_weak(&variant->patience, &left, is_urgent ? 0 : left - 1))
+        continue;
+    if (!left || (left > 1 && !is_urgent))
+        return;
+    compilation c = {.frame = frame, .history = WEFT_HISTORY_REPAID};
+    weft_failure failure;
+    if (!compile(&c, &failure))
+        variant->executable = c.made;
+    variant->history = c.made ? WEFT_HISTORY_REPAID : WEFT_HISTORY_FAILED;
+}
+
+weft_history weft_variant_history(const weft_frame *frame)
+{
+    weft_variant *known = weft_recent_find(&frame->plan->variants, frame);
+    const weft_variant *variant = known ? known : weft_variant_resident(frame);
+    weft_history history = variant ? variant->history : WEFT_HISTORY_NEW;
+    weft_release(known);
+    return history;
 }

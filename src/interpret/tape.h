@@ -47,7 +47,7 @@ typedef enum weft_tape_kind {
     /* The same as int64, but only a place's `route` reads it. So a machine may keep it in a form of
      * its own: r has room for WEFT_TAPE_ROUTE_BYTES(count). */
     WEFT_TAPE_ROUTE,
-    /* s = a[l]; for each t in 0..turns-1, s = op(s, b[t * count + l]); then r[l] = s.
+    /* s = a[l]; for each t in 0..turns-1, s = op(s, b[t * count + l]); then r[l] = s. r is a.
      * The op is ADD, MUL, MIN, MAX, AND or OR; or FMA, for s = fma(b[...], c[...], s). */
     WEFT_TAPE_FOLD,
     /* The same without FMA, AND and OR, but every turn stores its s, in r[t * count + l]. */

@@ -206,7 +206,9 @@ void weft_kernel_print(weft_text *text, const weft_kernel *kernel)
         print_nest(&(printer){.text = text}, kernel->nest);
         weft_text_add(text, "\n");
     }
-    weft_text_add(text, "schedule");
-    print_block(&(printer){.text = text}, 1, kernel->body);
-    weft_text_add(text, "\n");
+    if (kernel->body) {
+        weft_text_add(text, "schedule");
+        print_block(&(printer){.text = text}, 1, kernel->body);
+        weft_text_add(text, "\n");
+    }
 }

@@ -2,6 +2,7 @@
 #include "kernel/survey.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/integer.h"
@@ -56,6 +57,36 @@ weft_values weft_nest_values(weft_arena *arena, const weft_nest *nest)
         WEFT_PUSH(arena, roots, sweep->condition);
     }
     return weft_values_in_order(arena, roots.count, roots.items);
+}
+
+static int compare_ranks(const void *left, const void *right)
+{
+    const weft_ir *a = *(const weft_ir *const *)left, *b = *(const weft_ir *const *)right;
+    return a->rank != b->rank ? a->rank - b->rank : a->serial - b->serial;
+}
+
+void weft_values_sort_by_rank(weft_values values)
+{
+    if (values.count)
+        qsort((void *)values.items, (size_t)values.count, sizeof *values.items, compare_ranks);
+}
+
+weft_store_groups weft_stores_group(weft_arena *arena, weft_stores stores)
+{
+    weft_store_groups groups = {0};
+    for (int has_loops = 0; has_loops < 2; has_loops++) {
+        WEFT_EACH (store, stores) {
+            if ((store->loops->count > 0) != has_loops)
+                continue;
+            int at = 0;
+            while (at < groups.count && groups.items[at].items[0].loops != store->loops)
+                at++;
+            if (at == groups.count)
+                WEFT_PUSH(arena, groups, (weft_stores){0});
+            WEFT_PUSH(arena, groups.items[at], *store);
+        }
+    }
+    return groups;
 }
 
 int weft_op_weight(weft_op op)

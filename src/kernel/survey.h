@@ -12,6 +12,13 @@ weft_values weft_stores_values(weft_arena *arena, weft_stores stores);
 /* Those, and the values of its sweep. */
 weft_values weft_nest_values(weft_arena *arena, const weft_nest *nest);
 
+/* Into the order of the graph. Finishing each of its nodes before the next keeps far fewer values
+ * alive than finishing each store does, when there are many stores. */
+void weft_values_sort_by_rank(weft_values values);
+/* The stores that have the same loops as each other, those with none first. */
+typedef WEFT_LIST(weft_stores) weft_store_groups;
+weft_store_groups weft_stores_group(weft_arena *arena, weft_stores stores);
+
 /* How much code an op is, in units of a plain one. It is what compile time follows. */
 int weft_op_weight(weft_op op);
 int64_t weft_values_weight(weft_values values);

@@ -82,13 +82,16 @@ static weft_step make_step(lowering *l, const weft_target *target, const weft_ta
     if (task->nest) {
         weft_order_folds(&l->builder, target, task->nest);
         weft_nest_verify(arena, task->nest);
-        step.kernel = weft_schedule(l->builder.pool, target, task->nest);
+        step.kernel = l->buffers.request->is_unscheduled
+                          ? weft_kernel_of_nest(arena, task->nest)
+                          : weft_schedule(l->builder.pool, target, task->nest);
     }
     if (task->product)
         step.kernel = weft_product_kernel(l->builder.pool, target, task->product);
     if (step.kernel) {
-        weft_kernel_verify(arena, step.kernel);
-        if (target->lacks_doubles)
+        if (step.kernel->body)
+            weft_kernel_verify(arena, step.kernel);
+        if (step.kernel->body && target->lacks_doubles)
             weft_kernel_refuse_doubles(arena, step.kernel);
         parameters = step.kernel->parameters;
     }

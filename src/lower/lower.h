@@ -32,6 +32,7 @@ typedef struct weft_request {
      * only when there is a large one. NULL means no. */
     bool (*has_library)(void *data);
     void *library_data;
+    bool is_unscheduled; /* kernels that have a nest need no body */
 } weft_request;
 
 /* The program and its scheduled kernels live in `arena`. The graph is only read, so several threads

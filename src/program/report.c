@@ -40,6 +40,8 @@ static void print_step(weft_text *text, const weft_report *report, int number)
 void weft_report_print(weft_text *text, const weft_report *report)
 {
     weft_text_print(text, "%s\n", weft_report_summary(text->arena, report));
+    if (report->path)
+        weft_text_print(text, "path: %s, because %s\n", report->path, report->reason);
     print_indented(text, report->graph);
     for (int number = 0; number < report->program->steps.count; number++)
         print_step(text, report, number);

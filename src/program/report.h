@@ -14,12 +14,14 @@ typedef struct weft_usage {
 /* What a report adds to one kernel's step. NULL text is left out. */
 typedef struct weft_step_note {
     const char *ir, *source;
+    weft_launch launch;
     weft_usage usage;
 } weft_step_note;
 
 typedef struct weft_report {
     const weft_program *program;
     const char *device, *target;
+    const char *path, *reason;   /* NULL unless the device chooses whether to compile */
     const char *graph;           /* or NULL */
     const weft_step_note *notes; /* one for each step */
 } weft_report;

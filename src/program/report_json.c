@@ -74,7 +74,7 @@ static void json_step(weft_text *text, const weft_report *report, int number)
     const weft_step *step = &program->steps.items[number];
     json_string(text, "{", "kind", weft_step_kinds[step->kind]);
     if (step->kind == WEFT_STEP_KERNEL)
-        json_launch(text, weft_kernel_launch(step->kernel), &report->notes[number].usage);
+        json_launch(text, &report->notes[number].launch, &report->notes[number].usage);
     else if (step->kind == WEFT_STEP_LIBRARY)
         json_product(text, step->product);
     else if (step->traffic)
@@ -102,6 +102,8 @@ void weft_report_print_json(weft_text *text, const weft_report *report)
     weft_totals sum = weft_program_totals(program);
     json_string(text, "{", "device", report->device);
     json_string(text, ", ", "target", report->target);
+    json_string(text, ", ", "path", report->path);
+    json_string(text, ", ", "reason", report->reason);
     weft_text_print(text, ", \"kernels\": %d, \"copies\": %d, \"temporary_bytes\": %" PRId64,
                     sum.kernels, sum.copies, program->temporary_bytes);
     json_cost(text, sum.cost);

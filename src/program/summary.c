@@ -144,7 +144,7 @@ const char *weft_step_summary(weft_arena *arena, const weft_report *report, int 
     weft_text text = {.arena = arena};
     weft_text_print(&text, "step %d: %s, ", number + 1, weft_step_kinds[step->kind]);
     if (step->kind == WEFT_STEP_KERNEL)
-        print_launch(&text, weft_kernel_launch(step->kernel), &report->notes[number].usage);
+        print_launch(&text, &report->notes[number].launch, &report->notes[number].usage);
     else if (step->kind == WEFT_STEP_LIBRARY)
         print_product(&text, step->product);
     else if (step->traffic)

@@ -62,10 +62,30 @@ static weft_code *look_up(weft_cache *cache, const char *source)
     return weft_recent_add(&cache->codes, &wanted, code);
 }
 
+bool weft_cache_is_empty(weft_cache *cache)
+{
+    return !cache->has_loaded && weft_disk_is_empty(&cache->disk);
+}
+
+bool weft_cache_has(weft_cache *cache, const char *source)
+{
+    weft_code *code =
+        weft_recent_find(&cache->codes, &(key){weft_hash(source, strlen(source) + 1), source});
+    weft_lock();
+    bool has = code && code->is_ready;
+    weft_unlock();
+    weft_release(code);
+    weft_blob blob = {0};
+    has = has || weft_disk_read(&cache->disk, cache->device->compiler->identity, source, &blob);
+    free(blob.bytes);
+    return has;
+}
+
 static weft_status load(weft_code *code, const weft_blob *blob, weft_failure *failure)
 {
     weft_device *device = code->cache->device;
     code->usage = blob->usage;
+    code->cache->has_loaded = true;
     return device->calls ? device->calls->load(device, blob, &code->module, failure) : WEFT_OK;
 }
 

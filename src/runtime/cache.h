@@ -11,6 +11,7 @@ typedef struct weft_cache {
     weft_device *device;
     weft_disk disk;
     weft_recent codes;
+    atomic_bool has_loaded; /* any code */
 } weft_cache;
 
 /* One source's code. It is counted, and must be released before its device closes. */
@@ -27,6 +28,11 @@ typedef struct weft_code {
 
 void weft_cache_start(weft_cache *cache, weft_device *device);
 void weft_cache_finish(weft_cache *cache);
+
+/* Whether it is sure to have nothing, which is much quicker to find out than a source is to make.
+ */
+bool weft_cache_is_empty(weft_cache *cache);
+bool weft_cache_has(weft_cache *cache, const char *source);
 
 /* Gets the code for each source ready, compiling several at once. However many threads ask for a
  * source, one compiles it. The caller releases `codes`, which start as NULL, even on failure. */

@@ -18,6 +18,7 @@ typedef struct weft_blob {
 typedef struct weft_compiler weft_compiler;
 struct weft_compiler {
     const char *identity; /* everything but the source that decides what it makes */
+    bool is_missing;      /* so compiling can only say what to install */
     weft_status (*compile)(const weft_compiler *compiler, const char *source, weft_blob *blob,
                            weft_failure *failure);
     void (*release)(weft_compiler *compiler);

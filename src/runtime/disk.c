@@ -136,6 +136,18 @@ static void close_listing(listing *list)
     weft_arena_release(&list->arena);
 }
 
+bool weft_disk_is_empty(const weft_disk *disk)
+{
+    DIR *folder = opendir(disk->folder);
+    if (!folder)
+        return true;
+    const struct dirent *file = readdir(folder);
+    while (file && !is_entry_name(file->d_name))
+        file = readdir(folder);
+    closedir(folder);
+    return !file;
+}
+
 static int oldest_first(const void *left, const void *right)
 {
     const struct timespec *a = &((const listed *)left)->used, *b = &((const listed *)right)->used;

@@ -16,6 +16,8 @@ typedef struct weft_disk {
 /* Takes the folder and the limit from the environment, and touches nothing. */
 void weft_disk_start(weft_disk *disk);
 
+bool weft_disk_is_empty(const weft_disk *disk);
+
 /* An entry's key is a compiler's identity and a source. */
 bool weft_disk_read(const weft_disk *disk, const char *identity, const char *source,
                     weft_blob *blob);

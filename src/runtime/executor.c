@@ -7,6 +7,7 @@
 
 #include "base/integer.h"
 #include "base/map.h"
+#include "interpret/make.h"
 #include "program/summary.h"
 #include "runtime/copy.h"
 #include "runtime/custom.h"
@@ -26,6 +27,7 @@ typedef struct action {
     weft_cost cost;
     weft_call call;                 /* KERNEL */
     weft_usage usage;               /* KERNEL */
+    bool owns_module;               /* KERNEL: it is a tape, which no cache holds */
     weft_direction direction;       /* COPY */
     const weft_layout *layouts;     /* COPY: from, to */
     const weft_product *product;    /* LIBRARY */
@@ -52,6 +54,7 @@ typedef struct preparation {
     const weft_program *program;
     int input_count;
     const char *const *sources;
+    const weft_tape *const *tapes;
     operand *places;                  /* by slot */
     char *constants;                  /* their image on the host */
     WEFT_LIST(const char *) distinct; /* sources */
@@ -152,8 +155,23 @@ static void survey(void *data)
     weft_map numbers = {0};
     p->codes = WEFT_ALLOCATE(&p->work, int, p->program->steps.count);
     for (int k = 0; k < p->program->steps.count; k++)
-        if (p->program->steps.items[k].kind == WEFT_STEP_KERNEL)
+        if (p->program->steps.items[k].kind == WEFT_STEP_KERNEL && !p->tapes[k])
             p->codes[k] = number_source(p, &numbers, p->sources[k]);
+}
+
+static weft_status load_tapes(const preparation *p, weft_failure *failure)
+{
+    weft_device *device = p->made->device;
+    for (int k = 0; k < p->made->action_count; k++) {
+        action *step = &p->made->actions[k];
+        if (!p->tapes[k])
+            continue;
+        if (device->calls->load_tape(device, p->tapes[k], &step->call.module, failure))
+            return failure->status;
+        step->owns_module = true;
+        step->call.launch = weft_tape_launch(p->tapes[k], p->program->steps.items[k].kernel);
+    }
+    return WEFT_OK;
 }
 
 static weft_status upload_constants(weft_executable *made, const char *image, weft_failure *failure)
@@ -169,26 +187,29 @@ static weft_status upload_constants(weft_executable *made, const char *image, we
 }
 
 weft_status weft_executable_new(weft_cache *cache, const weft_program *program, int input_count,
-                                const char *const *sources, weft_executable **executable,
-                                weft_failure *failure)
+                                const char *const *sources, const weft_tape *const *tapes,
+                                weft_executable **executable, weft_failure *failure)
 {
     weft_executable *made = calloc(1, sizeof *made);
     if (!made)
         return weft_out_of_memory(failure);
     made->device = cache->device;
     made->scratch_bytes = (size_t)program->temporary_bytes;
-    preparation p = {
-        .made = made, .program = program, .input_count = input_count, .sources = sources};
+    preparation p = {.made = made,
+                     .program = program,
+                     .input_count = input_count,
+                     .sources = sources,
+                     .tapes = tapes};
     if (weft_try(&p.work, failure, survey, &p) ||
         weft_try(&made->arena, failure, make_actions, &p) ||
         weft_cache_get(cache, made->code_count, p.distinct.items, made->codes, failure) ||
-        upload_constants(made, p.constants, failure)) {
+        load_tapes(&p, failure) || upload_constants(made, p.constants, failure)) {
         weft_executable_release(made);
         weft_arena_release(&p.work);
         return failure->status;
     }
     for (int k = 0; k < made->action_count; k++) {
-        if (made->actions[k].kind == WEFT_STEP_KERNEL) {
+        if (made->actions[k].kind == WEFT_STEP_KERNEL && !tapes[k]) {
             made->actions[k].call.module = made->codes[p.codes[k]]->module;
             made->actions[k].usage = made->codes[p.codes[k]]->usage;
         }
@@ -205,6 +226,9 @@ void weft_executable_release(weft_executable *executable)
     weft_device *device = executable->device;
     if (executable->constants)
         device->calls->free(device, executable->constants, executable->constant_bytes);
+    for (int k = 0; k < executable->action_count; k++)
+        if (executable->actions[k].owns_module)
+            device->calls->unload(device, executable->actions[k].call.module);
     for (int k = 0; k < executable->code_count; k++)
         weft_release(executable->codes[k]);
     weft_arena_release(&executable->arena);

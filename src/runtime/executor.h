@@ -7,11 +7,11 @@
 /* It keeps nothing of the program, never changes, and may run on several threads at once. */
 typedef struct weft_executable weft_executable;
 
-/* `sources` holds each kernel step's source, by step. Where the target has no device, the kernels
- * are compiled, and the result cannot run. */
+/* Each kernel step has a tape in `tapes`, or else a source in `sources`. Where the target has no
+ * device, the kernels are compiled, and the result cannot run. */
 weft_status weft_executable_new(weft_cache *cache, const weft_program *program, int input_count,
-                                const char *const *sources, weft_executable **executable,
-                                weft_failure *failure);
+                                const char *const *sources, const weft_tape *const *tapes,
+                                weft_executable **executable, weft_failure *failure);
 /* Accepts NULL. */
 void weft_executable_release(weft_executable *executable);
 

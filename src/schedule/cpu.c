@@ -50,7 +50,7 @@ static bool can_have_lanes(weft_scheduler *s, weft_values roots, const weft_loop
 /* One turn of the nest's own loops: its folds, and then each group of stores. */
 static void run_row(weft_scheduler *s, const walk *outer)
 {
-    weft_store_groups groups = weft_group_stores(s);
+    weft_store_groups groups = weft_stores_group(s->arena, s->nest->stores);
     int stashes = s->stashes.count;
     WEFT_EACH (stores, groups)
         weft_cpu_stash_row(s, *stores);

@@ -130,21 +130,3 @@ void weft_run_folds_in_turn(weft_scheduler *s, weft_values folds)
         weft_record_fold(s, folds.items[f], state);
     }
 }
-
-weft_store_groups weft_group_stores(weft_scheduler *s)
-{
-    weft_store_groups groups = {0};
-    for (int has_loops = 0; has_loops < 2; has_loops++) {
-        WEFT_EACH (store, s->nest->stores) {
-            if ((store->loops->count > 0) != has_loops)
-                continue;
-            int at = 0;
-            while (at < groups.count && groups.items[at].items[0].loops != store->loops)
-                at++;
-            if (at == groups.count)
-                WEFT_PUSH(s->arena, groups, (weft_stores){0});
-            WEFT_PUSH(s->arena, groups.items[at], *store);
-        }
-    }
-    return groups;
-}

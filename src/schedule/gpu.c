@@ -203,7 +203,7 @@ static void schedule_teams(gpu *g)
     const weft_index *row = open_units(g, rows, size, size / g->team);
     bind_loops(s, weft_index_clamp(s->pool, row, 0, rows - 1), 0);
     weft_hoist(s, weft_stores_roots(s->arena, s->nest->stores));
-    weft_store_groups groups = weft_group_stores(s);
+    weft_store_groups groups = weft_stores_group(s->arena, s->nest->stores);
     WEFT_EACH (stores, groups)
         store_row(s, &(row_stores){*stores, 0, row, rows});
 }

@@ -1,7 +1,5 @@
 /* Instances: a nest's values under the present bindings, each computed once for as long as its
  * block stays open. */
-#include <stdlib.h>
-
 #include "schedule/scheduler.h"
 
 enum { CONDITION_DEPTH = 8 }; /* of ops in a condition that is worth trying to fold */
@@ -300,14 +298,6 @@ static void collect_ops(weft_scheduler *s, weft_map *seen, const weft_ir *value,
         WEFT_PUSH(s->arena, *ops, value);
 }
 
-/* Finishing each node of the graph before the next keeps far fewer values alive than finishing each
- * store does, when there are many stores. */
-static int compare_ranks(const void *left, const void *right)
-{
-    const weft_ir *a = *(const weft_ir *const *)left, *b = *(const weft_ir *const *)right;
-    return a->rank != b->rank ? a->rank - b->rank : a->serial - b->serial;
-}
-
 void weft_hoist(weft_scheduler *s, weft_values roots)
 {
     uint64_t bound = weft_bound_variables(s);
@@ -318,8 +308,7 @@ void weft_hoist(weft_scheduler *s, weft_values roots)
     weft_map seen = {0};
     WEFT_EACH (value, decided)
         collect_ops(s, &seen, *value, &ops);
-    if (ops.count)
-        qsort((void *)ops.items, (size_t)ops.count, sizeof *ops.items, compare_ranks);
+    weft_values_sort_by_rank(ops);
     WEFT_EACH (value, ops)
         weft_instance(s, *value);
     WEFT_EACH (value, decided)

@@ -143,9 +143,6 @@ void weft_accumulators_read(weft_scheduler *s, const weft_accumulators *a, int f
 /* A weft_fold_runner for folds of one way: a plain loop, in as many lanes as their operands have.
  */
 void weft_run_folds_in_turn(weft_scheduler *s, weft_values folds);
-/* The stores that have the same loops as each other, those with none first. */
-typedef WEFT_LIST(weft_stores) weft_store_groups;
-weft_store_groups weft_group_stores(weft_scheduler *s);
 
 /* ---- choose.c */
 

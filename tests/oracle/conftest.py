@@ -15,7 +15,7 @@ Job = Callable[[Rig], None]
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("oracle").addoption
-    add("--device", default="cpu", help="the device to test (default: cpu)")
+    add("--device", default="cpu:jit", help="the device to test (default: cpu:jit)")
     add("--target", help="only compile each case, for a GPU such as sm_90")
     add("--against-cpu", action="store_true", help="require the CPU's bits of element-wise results")
     add("--seeds", type=int, default=100, help="how many random programs (default: 100)")

@@ -116,7 +116,9 @@ class Rig:
         self.context = Context(target or device, is_target=not self.can_run, threads=2 * is_cpu)
         variants = CPU_VARIANTS if is_cpu else {"a second run": {}} if self.can_run else {}
         self.variants = {name: Context(device, **options) for name, options in variants.items()}
-        self.cpu = Context("cpu") if against_cpu else None
+        if is_cpu and device != "cpu:native":
+            self.variants["cpu:native"] = Context("cpu:native", threads=3)
+        self.cpu = Context("cpu:jit") if against_cpu else None
 
     def close(self) -> None:
         for context in filter(None, (self.context, self.cpu, *self.variants.values())):

@@ -123,6 +123,7 @@ static void configure(void *data)
     }
     if (c->words.count + FILE_WORDS >= MOST_WORDS)
         WEFT_REFUSE(&c->arena, "WEFT_CC has too many words: %d", program_words);
+    c->base.is_missing = !program_words;
     c->base.identity = identify(c, program_words);
     c->seconds = weft_setting_number("WEFT_CC_TIMEOUT", DEFAULT_SECONDS);
 }

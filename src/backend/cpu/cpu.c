@@ -9,7 +9,7 @@
 #include "backend/cpu/blas.h"
 #include "backend/cpu/compiler.h"
 #include "backend/cpu/module.h"
-#include "backend/cpu/scratch.h"
+#include "backend/cpu/native.h"
 #include "backend/cpu/threads.h"
 #include "runtime/memory.h"
 #include "runtime/process.h"
@@ -18,12 +18,20 @@
 
 typedef struct cpu {
     weft_device base;
-    weft_scratch scratch;
+    weft_scratch scratch, machines;
+    weft_device_calls calls;
 } cpu;
+
+/* Compiled code, or else a tape, whose rest follows. */
+typedef struct cpu_module {
+    weft_module *code;
+    weft_tape tape;
+} cpu_module;
 
 static void close_cpu(weft_device *device)
 {
     weft_scratch_finish(&((cpu *)device)->scratch);
+    weft_scratch_finish(&((cpu *)device)->machines);
 }
 
 static weft_status allocate(UNUSED weft_device *device, size_t bytes, void **memory,
@@ -60,23 +68,45 @@ static weft_status copy(UNUSED weft_device *device, UNUSED const weft_queue *que
 static weft_status load(UNUSED weft_device *device, const weft_blob *blob, void **module,
                         weft_failure *failure)
 {
-    weft_module *loaded = NULL;
-    weft_status status = weft_module_load(blob, &loaded, failure);
-    *module = loaded;
-    return status;
+    cpu_module *made = malloc(sizeof *made);
+    if (!made)
+        return weft_out_of_memory(failure);
+    if (weft_module_load(blob, &made->code, failure)) {
+        free(made);
+        return failure->status;
+    }
+    *module = made;
+    return WEFT_OK;
+}
+
+static weft_status load_tape(UNUSED weft_device *device, const weft_tape *tape, void **module,
+                             weft_failure *failure)
+{
+    cpu_module *made = malloc(offsetof(cpu_module, tape) + (size_t)tape->size);
+    if (!made)
+        return weft_out_of_memory(failure);
+    made->code = NULL;
+    memcpy((char *)made + offsetof(cpu_module, tape), tape, (size_t)tape->size);
+    *module = made;
+    return WEFT_OK;
 }
 
 static void unload(UNUSED weft_device *device, void *module)
 {
-    weft_module_unload(module);
+    cpu_module *own = module;
+    if (own->code)
+        weft_module_unload(own->code);
+    free(own);
 }
 
-static weft_status launch(UNUSED weft_device *device, const weft_queue *queue,
-                          const weft_call *call, void *const *arguments,
-                          UNUSED weft_failure *failure)
+static weft_status launch(weft_device *device, const weft_queue *queue, const weft_call *call,
+                          void *const *arguments, weft_failure *failure)
 {
-    const weft_module *module = call->module;
-    weft_threads_run(module->entry, arguments, &call->launch, queue->threads);
+    const cpu_module *module = call->module;
+    if (!module->code)
+        return weft_native_launch(&module->tape, &device->target, &((cpu *)device)->machines,
+                                  &call->launch, arguments, queue->threads, failure);
+    weft_threads_run(module->code->entry, arguments, &call->launch, queue->threads);
     return WEFT_OK;
 }
 
@@ -136,38 +166,56 @@ static int64_t last_cache_bytes(void)
 
 static weft_status open_cpu(const char *detail, weft_device **device, weft_failure *failure)
 {
-    if (detail && strcmp(detail, "jit") != 0)
-        return weft_fail(failure, WEFT_ERROR_INPUT,
-                         "unknown device \"cpu:%s\"; the CPU devices are cpu and cpu:jit", detail);
+    bool only_compiles = !detail || !strcmp(detail, "jit");
+    bool never_compiles = detail && !strcmp(detail, "native");
+    if (detail && !only_compiles && !never_compiles)
+        return weft_fail(
+            failure, WEFT_ERROR_INPUT,
+            "unknown device \"cpu:%s\"; the CPU devices are cpu, cpu:jit and cpu:native", detail);
     const weft_packet_traits *traits = choose_traits(failure);
     if (!traits)
         return failure->status;
     cpu *made = calloc(1, sizeof *made);
     if (!made)
         return weft_out_of_memory(failure);
-    made->base = (weft_device){.calls = &calls,
-                               .name = "cpu:jit",
+    made->calls = calls;
+    made->calls.load_tape = only_compiles ? NULL : load_tape;
+    made->base = (weft_device){.calls = &made->calls,
+                               .tape_limits = weft_native_limits,
                                .target = {.name = traits->name,
                                           .dialect = WEFT_DIALECT_C,
                                           .vector_bytes = traits->vector_bytes,
                                           .vector_registers = traits->vector_registers,
                                           .has_streaming_stores = traits->has_streaming_stores,
                                           .cache_bytes = last_cache_bytes()}};
+    snprintf(made->base.name, sizeof made->base.name, "cpu%s",
+             only_compiles    ? ":jit"
+             : never_compiles ? ":native"
+                              : "");
     *device = &made->base;
-    return weft_cc_new(traits, &made->base.compiler, failure);
+    return never_compiles ? WEFT_OK : weft_cc_new(traits, &made->base.compiler, failure);
 }
 
 static void describe(weft_text *text)
 {
     weft_device *device = NULL;
-    weft_failure line;
-    bool is_open = !open_cpu(NULL, &device, &line) && device;
-    const char *path = is_open ? weft_cc_path(device->compiler, &line) : NULL;
+    weft_failure failure, hardware;
+    if (open_cpu("jit", &device, &failure) || !device) {
+        weft_device_close(device);
+        weft_text_print(text, "cpu  unavailable: %s\n", failure.message);
+        return;
+    }
+    snprintf(hardware.message, sizeof hardware.message, "%s, %d threads", device->target.name,
+             weft_threads_allowed(0));
+    const char *path = weft_cc_path(device->compiler, &failure);
     if (path)
-        snprintf(line.message, sizeof line.message, "%s, %d threads, compiling with %s",
-                 device->target.name, weft_threads_allowed(0), path);
+        weft_fail(&failure, WEFT_OK, "%s, compiling with %s", hardware.message, path);
     weft_device_close(device);
-    weft_text_print(text, "cpu:jit  %s%s\n", path ? "" : "unavailable: ", line.message);
+    weft_text_print(text, "cpu  %s\n",
+                    path ? "cpu:native at first, and cpu:jit where that repays"
+                         : "cpu:native, since there is no C compiler");
+    weft_text_print(text, "cpu:jit  %s%s\n", path ? "" : "unavailable: ", failure.message);
+    weft_text_print(text, "cpu:native  %s, with no compiler\n", hardware.message);
 }
 
 const weft_backend weft_cpu_backend = {.name = "cpu", .open = open_cpu, .describe = describe};
