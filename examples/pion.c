@@ -13,6 +13,8 @@
 
 #include <weft/io.h>
 
+#include "launch.h"
+
 enum { SPINS = 4, COLOURS = 3, MOST_ITERATIONS = 10000, SHOWN_EVERY = 10 };
 static const double TOLERANCE = 1e-10;
 
@@ -158,7 +160,7 @@ int main(int argc, char **argv)
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
     kappa = 0.5 / (4 + mass);
-    context = weft_open(NULL);
+    context = open_as_launched();
     links = weft_field_load(context, argv[1], 4, 0);
     require(links);
     into_number = weft_wrap(context, &number, WEFT_F64, 0, NULL, NULL);

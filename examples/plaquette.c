@@ -3,6 +3,8 @@
 
 #include <weft/io.h>
 
+#include "launch.h"
+
 static const char PROGRAM[] =
     "colours = U.shape[-1]\n"
     "plaquette = site_mean(sum(\n"
@@ -23,7 +25,7 @@ int main(int argc, char **argv)
         return 2;
     }
     double plaquette = 0, polyakov[2] = {0};
-    weft_context *context = weft_open(NULL);
+    weft_context *context = open_as_launched();
     weft_field *links = weft_field_load(context, argv[1], 4, 0);
     weft_tensor *outputs[] = {weft_wrap(context, &plaquette, WEFT_F64, 0, NULL, NULL),
                               weft_wrap(context, polyakov, WEFT_C128, 0, NULL, NULL)};

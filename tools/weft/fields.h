@@ -17,4 +17,8 @@ int weft_fields_dimensions(const weft_options *options, const weft_lattice *latt
 weft_field *weft_fields_convert(weft_context *context, const char *word, const weft_tensor *tensor,
                                 int dimensions);
 
+void weft_fields_set_grid(weft_context *context, const char *text);
+/* Refuses a --grid with more or fewer directions than the lattice. */
+void weft_fields_check_grid(const char *text, const weft_lattice *lattice);
+
 #endif

@@ -6,7 +6,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <weft/io.h>
+#include <weft/ranks.h>
 
 static const weft_binding *find(const weft_binding *from, const weft_binding *end, const char *name,
                                 size_t length)
@@ -56,6 +58,21 @@ static void turn_into_field(weft_job *job, weft_binding *binding, const char *wo
     job->arguments[binding - job->bindings] = WEFT_FIELD_IN(binding->name, binding->field);
 }
 
+/* Has each of several ranks read its own sites, if the value is a field's file. */
+static bool load_in_parts(weft_job *job, weft_binding *binding, const char *path, int dimensions)
+{
+    struct stat about;
+    dimensions = weft_file_is_gauge(path) ? WEFT_USUAL_DIMENSIONS : dimensions;
+    if (weft_context_rank_count(job->context) == 1 || !dimensions || stat(path, &about))
+        return false;
+    binding->field =
+        weft_field_load(job->context, path, dimensions, weft_options_file_flags(job->options));
+    if (!binding->field)
+        weft_stop(job->context);
+    job->arguments[binding - job->bindings] = WEFT_FIELD_IN(binding->name, binding->field);
+    return true;
+}
+
 /* Its name is one that no program can spell. */
 static void add_lattice(weft_job *job)
 {
@@ -78,6 +95,8 @@ static void add_input(weft_job *job, const char *word, int dimensions)
     if (find(job->bindings, job->bindings + job->count, word, length))
         weft_refuse("'%.*s' is given a value twice", (int)length, word);
     weft_binding *binding = add_binding(job, word, length);
+    if (load_in_parts(job, binding, word + length + 1, dimensions))
+        return;
     job->arguments[job->count - 1] = weft_input_bind(
         job->context, weft_options_file_flags(job->options), word, binding->name, &binding->tensor);
     if (binding->tensor && weft_file_is_gauge(word + length + 1))
@@ -94,6 +113,9 @@ void weft_job_start(weft_job *job, const weft_options *options, weft_context *co
     *job = (weft_job){.options = options, .context = context, .place = place};
     const weft_words *operands = &options->operands;
     size_t next = 0;
+    for (size_t i = 0; i < options->program_files.count; i++)
+        if (!strcmp(options->program_files.items[i], "-") && weft_context_rank_count(context) > 1)
+            weft_refuse("-f -: only the first rank has the standard input; name a file");
     if (options->program_files.count)
         job->program = weft_input_read_program(&options->program_files);
     else if (operands->count)
@@ -113,6 +135,11 @@ void weft_job_start(weft_job *job, const weft_options *options, weft_context *co
                       weft_fields_dimensions(options, job->lattice));
     }
     job->input_count = job->count;
+    const weft_lattice *first = job->lattice;
+    for (size_t i = 0; !first && i < job->count; i++)
+        first = weft_field_lattice(job->bindings[i].field);
+    if (options->grid && first)
+        weft_fields_check_grid(options->grid, first);
 }
 
 /* Plans for the inputs, and for the first `output_count` outputs or else the result. */
@@ -219,13 +246,12 @@ void weft_job_run(weft_job *job)
         weft_stop(job->context);
 }
 
-void weft_job_fetch_fields(weft_job *job)
+const weft_tensor *weft_job_fetch(const weft_job *job, size_t output)
 {
-    for (size_t i = job->input_count; i < job->count; i++) {
-        weft_binding *binding = &job->bindings[i];
-        if (binding->field && !(binding->tensor = weft_field_to_tensor(binding->field)))
-            weft_stop(job->context);
-    }
+    weft_binding *binding = &job->bindings[output];
+    if (!binding->tensor && !(binding->tensor = weft_field_to_tensor(binding->field)))
+        weft_stop(job->context);
+    return binding->tensor;
 }
 
 void weft_job_release(weft_job *job)

@@ -35,8 +35,8 @@ void weft_job_allocate_outputs(weft_job *job);
 /* The same for the outputs that are fields alone. */
 void weft_job_allocate_fields(weft_job *job);
 void weft_job_run(weft_job *job);
-/* Copies each output that is a field to a tensor, in natural order. */
-void weft_job_fetch_fields(weft_job *job);
+/* The tensor of the output with that binding. A field is first copied, in natural order. */
+const weft_tensor *weft_job_fetch(const weft_job *job, size_t output);
 void weft_job_release(weft_job *job);
 
 /* The output called by the first `length` bytes of `name`, or NULL. */

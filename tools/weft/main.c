@@ -1,6 +1,8 @@
 /* The weft command: opens a context, and carries out the command named. */
 #include "export.h"
+#include "fields.h"
 #include "job.h"
+#include "launch.h"
 #include "print.h"
 #include "save.h"
 #include "stop.h"
@@ -17,10 +19,13 @@ static weft_context *open_context(const weft_options *options)
     const char *device = runs ? options->device : "cpu";
     if (!device && options->command == WEFT_COMMAND_EXPORT)
         device = "cpu";
-    weft_context *context = options->target ? weft_open_target(options->target) : weft_open(device);
+    weft_context *context =
+        options->target ? weft_open_target(options->target) : weft_launch_open(device);
     if (weft_context_status(context) || weft_context_set_threads(context, options->threads) ||
         weft_context_set_vectorize(context, !options->no_vectorize))
         weft_stop(context);
+    if (options->grid)
+        weft_fields_set_grid(context, options->grid);
     return context;
 }
 
@@ -41,10 +46,10 @@ static void evaluate(weft_job *job)
     weft_save_check(job);
     weft_job_allocate_outputs(job);
     weft_job_run(job);
-    weft_job_fetch_fields(job);
+    weft_stop_unless_all_agree();
     weft_save_outputs(job);
     for (size_t i = job->input_count; i < job->count && !job->options->outputs.count; i++)
-        weft_print_tensor(job->bindings[i].tensor);
+        weft_print_tensor(weft_job_fetch(job, i));
 }
 
 static void explain(weft_job *job)
@@ -66,6 +71,8 @@ static void run_job(const weft_options *options, weft_place place, void (*action
     weft_job job;
     weft_job_start(&job, options, context, place);
     action(&job);
+    weft_stop_unless_all_agree();
+    weft_launch_end();
     weft_job_release(&job);
     weft_context_release(context);
 }
@@ -106,21 +113,40 @@ static void manage_cache(const weft_options *options)
     weft_context_release(context);
 }
 
-int main(int argc, char **argv)
+/* Under a launcher, the first rank alone carries out what runs no program. */
+static bool is_for_this_rank(const weft_options *options)
 {
-    weft_options options;
-    weft_options_parse(&options, argc, argv);
-    switch (options.command) {
-    case WEFT_COMMAND_EVAL: run_job(&options, WEFT_HOST, evaluate); break;
-    case WEFT_COMMAND_EXPLAIN: run_job(&options, WEFT_HOST, explain); break;
-    case WEFT_COMMAND_TIME: run_job(&options, WEFT_DEVICE, weft_time_job); break;
-    case WEFT_COMMAND_EXPORT: run_job(&options, WEFT_HOST, weft_export_job); break;
-    case WEFT_COMMAND_DEVICES: describe_devices(&options); break;
-    case WEFT_COMMAND_INFO: describe_files(&options); break;
-    case WEFT_COMMAND_CACHE: manage_cache(&options); break;
+    weft_command command = options->command;
+    if (!options->target && (command == WEFT_COMMAND_EVAL || command == WEFT_COMMAND_EXPLAIN ||
+                             command == WEFT_COMMAND_TIME))
+        return true;
+    weft_stop_unless_all_agree();
+    weft_launch_end();
+    return weft_launch_is_first();
+}
+
+static void carry_out(const weft_options *options)
+{
+    switch (options->command) {
+    case WEFT_COMMAND_EVAL: run_job(options, WEFT_HOST, evaluate); break;
+    case WEFT_COMMAND_EXPLAIN: run_job(options, WEFT_HOST, explain); break;
+    case WEFT_COMMAND_TIME: run_job(options, WEFT_DEVICE, weft_time_job); break;
+    case WEFT_COMMAND_EXPORT: run_job(options, WEFT_HOST, weft_export_job); break;
+    case WEFT_COMMAND_DEVICES: describe_devices(options); break;
+    case WEFT_COMMAND_INFO: describe_files(options); break;
+    case WEFT_COMMAND_CACHE: manage_cache(options); break;
     case WEFT_COMMAND_HELP: weft_options_print_help(); break;
     case WEFT_COMMAND_VERSION: printf("weft %s\n", weft_version()); break;
     }
+}
+
+int main(int argc, char **argv)
+{
+    weft_options options;
+    weft_launch_notice();
+    weft_options_parse(&options, argc, argv);
+    if (is_for_this_rank(&options))
+        carry_out(&options);
     weft_options_release(&options);
     if (fflush(stdout) || ferror(stdout))
         weft_stop_errno("write the output");

@@ -50,6 +50,8 @@ static const option table[] = {
      "the site axes of each --field; 4 by default"},
     {"--lattice", "8x8x8x16", TEXT, PROGRAMS, AT(lattice),
      "the lattice, x first, if no input is a field"},
+    {"--grid", "1x1x2x4", TEXT, EVAL | EXPLAIN | TIME, AT(grid),
+     "under mpirun, the ranks along each direction"},
     {"--device", "DEVICE", TEXT, ALL, AT(device), "cpu by default; 'weft devices' lists them"},
     {"--threads", "N", NUMBER, ALL, AT(threads), "CPU threads"},
     {"--no-vectorize", "", FLAG, ALL, AT(no_vectorize), "one lane everywhere, with the same bits"},

@@ -27,7 +27,7 @@ typedef struct weft_options {
     weft_words operands; /* what follows the command, options aside */
     weft_words program_files, outputs, fields;
     weft_words in_order; /* the operands and the values of repeatable options, as they came */
-    const char *device, *target, *lattice;
+    const char *device, *target, *lattice, *grid;
     int threads, repeat, dimensions; /* 0 if not given */
     bool no_vectorize, no_verify, compress, source, ir, dot, json;
 } weft_options;

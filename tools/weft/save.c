@@ -1,5 +1,6 @@
 /* Gathering the values that go to each file, and saving them. */
 #include "save.h"
+#include "launch.h"
 #include "stop.h"
 
 #include <errno.h>
@@ -75,16 +76,22 @@ static void save_file(const weft_job *job, const char *path)
 {
     const char **names = weft_need(calloc(job->count, sizeof *names));
     const weft_tensor **tensors = weft_need(calloc(job->count, sizeof *tensors));
+    const weft_field *field = NULL;
     size_t count = 0;
     for (size_t i = job->input_count; i < job->count; i++)
         if (goes_to(job, i, path)) {
+            field = is_archive(path) ? NULL : job->bindings[i].field;
             names[count] = job->bindings[i].name;
-            tensors[count++] = job->bindings[i].tensor;
+            tensors[count++] = field ? NULL : weft_job_fetch(job, i);
         }
     unsigned flags = weft_options_file_flags(job->options);
-    weft_status status = is_archive(path)
-                             ? weft_archive_save(job->context, path, names, tensors, count, flags)
-                             : weft_file_save(job->context, path, tensors[0], flags);
+    weft_status status = WEFT_OK;
+    if (field)
+        status = weft_field_save(job->context, path, field, flags);
+    else if (weft_launch_is_first())
+        status = is_archive(path)
+                     ? weft_archive_save(job->context, path, names, tensors, count, flags)
+                     : weft_file_save(job->context, path, tensors[0], flags);
     free(names);
     free(tensors);
     if (status)

@@ -14,4 +14,11 @@ _Noreturn void weft_stop_errno(const char *action);
 /* Returns `memory`, or stops if it is NULL. */
 __attribute__((returns_nonnull)) void *weft_need(void *memory);
 
+/* The same as weft_refuse(), for a failure that is not the user's. */
+__attribute__((format(printf, 1, 2))) _Noreturn void weft_fail_with(const char *format, ...);
+/* weft_stop(), with some words before the message. */
+_Noreturn void weft_stop_about(weft_context *context, const char *subject);
+/* Stops if another rank has. */
+void weft_stop_unless_all_agree(void);
+
 #endif

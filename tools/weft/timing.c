@@ -9,10 +9,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+#include <weft/ranks.h>
 
 /* With no --repeat, runs go on for this long, within these counts. */
 enum { BUDGET_MS = 500, FEWEST_RUNS = 5, MOST_RUNS = 10000 };
 enum { PROFILED_RUNS = 10 };
+/* Ranks must all stop together, so they cannot go by their clocks. */
+enum { RUNS_ON_RANKS = 20 };
 
 typedef struct timing {
     double first, best, median; /* in milliseconds */
@@ -37,7 +40,10 @@ static int compare_times(const void *left, const void *right)
 
 static void time_runs(weft_job *job, timing *t)
 {
-    int repeat = job->options->repeat, most = repeat ? repeat : MOST_RUNS, runs = 0;
+    int repeat = job->options->repeat;
+    if (!repeat && weft_context_rank_count(job->context) > 1)
+        repeat = RUNS_ON_RANKS;
+    int most = repeat ? repeat : MOST_RUNS, runs = 0;
     double *times = weft_need(calloc((size_t)most, sizeof *times));
     for (double spent = 0; runs < most && (repeat || runs < FEWEST_RUNS || spent < BUDGET_MS);) {
         double start = now_ms();
@@ -135,8 +141,6 @@ void weft_time_job(weft_job *job)
     timing t = {.first = now_ms() - start};
     time_runs(job, &t);
     time_steps(job, &t);
-    if (job->options->outputs.count)
-        weft_job_fetch_fields(job);
     weft_save_outputs(job);
     (job->options->json ? print_json : print_table)(&t);
     free(t.profile.steps);

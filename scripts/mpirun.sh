@@ -1,0 +1,10 @@
+#!/bin/sh
+# Open MPI's mpirun for this machine alone, over shared memory and loopback, with any number of
+# ranks on any number of cores.
+#
+#   scripts/mpirun.sh -np 4 PROGRAM...
+set -eu
+
+[ "$(id -u)" != 0 ] || set -- --allow-run-as-root "$@"
+exec mpirun --oversubscribe --bind-to "${WEFT_BIND_TO:-none}" --mca pml ob1 --mca btl self,vader \
+    --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1 "$@"
