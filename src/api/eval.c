@@ -3,8 +3,8 @@
 
 #include <string.h>
 
+#include "api/plan.h"
 #include "api/ranks.h"
-#include "api/watch.h"
 #include "lang/lang.h"
 #include "lattice/lattice.h"
 
@@ -101,7 +101,7 @@ static void define_by_result(weft_plan *plan, weft_scope *scope, const weft_outc
     if (!is_tuple)
         add_output(scope, &outputs, result);
     weft_plan_set_ports(plan, scope, outputs.count, outputs.items);
-    weft_watch_add_checks(plan, scope, true);
+    weft_plan_complete(plan, scope, true);
     plan->result_is_tuple = is_tuple;
     if (outputs.count == 1)
         plan->result_port = plan->input_count;
@@ -117,7 +117,7 @@ static void define_by_arguments(weft_plan *plan, weft_scope *scope, const weft_o
                        a->name ? find_global(scope, outcome, a->name)
                                : find_result(scope, outcome));
     weft_plan_set_ports(plan, scope, outputs.count, outputs.items);
-    weft_watch_add_checks(plan, scope, true);
+    weft_plan_complete(plan, scope, true);
 
     /* Runs are expected to list their arguments in this call's order. */
     int input = 0, output = 0;

@@ -185,9 +185,10 @@ static bool start(weft_frame *frame, weft_plan *plan)
     frame->overlap_capacity = WEFT_SMALL_FRAME;
     frame->overlaps = frame->small_overlaps;
     frame->is_plain = true;
+    frame->host_scalars = NULL;
     if (count > WEFT_SMALL_FRAME) {
         frame->ports = calloc((size_t)count, sizeof *frame->ports);
-        frame->addresses = calloc(WEFT_FIRST_INPUT + (size_t)count + 1, sizeof *frame->addresses);
+        frame->addresses = calloc(WEFT_FIRST_INPUT + (size_t)count + 2, sizeof *frame->addresses);
         return frame->ports && frame->addresses;
     }
     frame->ports = frame->small_ports;
@@ -216,4 +217,6 @@ void weft_frame_finish(weft_frame *frame)
     }
     if (frame->overlaps != frame->small_overlaps)
         free(frame->overlaps);
+    if (frame->host_scalars)
+        free(frame->host_scalars);
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "api/field.h"
+#include "api/host_scalars.h"
 #include "api/variant.h"
 #include "api/watch.h"
 #include "ops/ops.h"
@@ -139,6 +140,12 @@ void weft_plan_set_ports(weft_plan *plan, const weft_scope *scope, int count,
     }
 }
 
+void weft_plan_complete(weft_plan *plan, weft_scope *scope, bool takes_all)
+{
+    weft_watch_add_checks(plan, scope, takes_all);
+    weft_host_scalars_plan(plan, scope);
+}
+
 typedef struct built_graph {
     weft_scope *scope;
     weft_counted *owner;
@@ -151,7 +158,7 @@ static void define_from_graph(weft_plan *plan, const void *data)
     const built_graph *graph = data;
     plan->owner = weft_retain(graph->owner);
     weft_plan_set_ports(plan, graph->scope, graph->count, graph->outputs);
-    weft_watch_add_checks(plan, graph->scope, false);
+    weft_plan_complete(plan, graph->scope, false);
     if (plan->output_ports.count != (size_t)graph->count)
         WEFT_REFUSE(&plan->arena, "two outputs have the same name");
     if (graph->count == 1)

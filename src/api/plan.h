@@ -44,6 +44,7 @@ struct weft_plan {
     WEFT_LIST(weft_expected) expected;
     const weft_node *check;     /* for the hidden port of watch.h, or NULL if there is none */
     struct weft_places *places; /* that its failures name */
+    const struct weft_host_scalars *host_scalars; /* or NULL; see host_scalars.h */
 
     /* The first few variants stay for the plan's life, so a run finds them with no lock. */
     struct weft_variant *_Atomic residents[WEFT_RESIDENT_VARIANTS];
@@ -63,6 +64,8 @@ weft_plan *weft_plan_make(weft_context *context, void (*define)(weft_plan *plan,
                           const void *data);
 void weft_plan_set_ports(weft_plan *plan, const weft_scope *scope, int count,
                          const weft_plan_output *outputs);
+/* Follows that. `takes_all` is as for weft_watch_add_checks(). */
+void weft_plan_complete(weft_plan *plan, weft_scope *scope, bool takes_all);
 weft_plan *weft_plan_hand_out(weft_plan *plan);
 
 /* The port that an argument names, or -1. */

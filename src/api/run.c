@@ -1,4 +1,5 @@
 /* Running a plan, queueing it, timing it and explaining it. */
+#include "api/host_scalars.h"
 #include "api/ranks.h"
 #include "api/variant.h"
 #include "api/watch.h"
@@ -80,6 +81,8 @@ static weft_status execute(weft_frame *frame, weft_variant *variant, const weft_
         weft_variant_count_run(variant, frame, queue->observe);
     const weft_executable *executable = variant->executable;
     weft_status status = frame->is_plain ? WEFT_OK : make_new_outputs(frame, failure);
+    if (!status && frame->plan->host_scalars)
+        status = weft_host_scalars_compute(frame, failure);
     if (!status)
         status = frame->plan->check
                      ? weft_watch_run(frame, executable, queue, is_queued, failure)

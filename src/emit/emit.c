@@ -121,37 +121,12 @@ static void write_opencl_features(weft_text *prelude, const weft_target *target)
         weft_text_add(prelude, "#define PACKET_WIDE_ATOMICS\n");
 }
 
-static bool computes_doubles(const weft_writer *w, const weft_block *block)
-{
-    WEFT_EACH (statement, block->statements)
-        if ((statement->value && statement->value->type == WEFT_F64 &&
-             weft_map_find(&w->used, statement->value)) ||
-            (statement->body && computes_doubles(w, statement->body)))
-            return true;
-    return false;
-}
-
-static void refuse_doubles(const weft_writer *w, const weft_kernel *kernel)
-{
-    const char *user = computes_doubles(w, kernel->body) ? "a value in the program" : NULL;
-    for (int k = kernel->parameters.count - 1; k >= 0; k--) {
-        const weft_memory *memory = kernel->parameters.items[k].memory;
-        if (memory->type == WEFT_F64 && (!user || *memory->name != '%'))
-            user = weft_format(w->e.arena, "'%.*s'", (int)strcspn(memory->name, "@"), memory->name);
-    }
-    if (user)
-        WEFT_REFUSE(w->e.arena,
-                    "this device has no float64, which %s needs; use float32 or complex64", user);
-}
-
 static weft_writer start_writing(weft_arena *arena, const weft_kernel *kernel,
                                  const weft_target *target)
 {
     weft_writer w = {{arena, target, .words = weft_dialect_words_of(target)},
                      .text = {.arena = arena}};
     weft_mark_used(&w, kernel->body);
-    if (target->lacks_doubles)
-        refuse_doubles(&w, kernel);
     weft_text_add(&w.text, w.e.words->preamble);
     return w;
 }

@@ -64,7 +64,7 @@ const weft_node *weft_node_intern(weft_dag *dag, weft_node node)
     inherit_sites(dag->arena, &node);
     const uint64_t key[] = {
         node.kind | node.type << 8 | node.op << 16 | (uint64_t)node.axes << 32,
-        (uint64_t)node.number << 1 | (uint64_t)node.part,
+        (uint64_t)node.number << 32 | (uint64_t)node.part,
         (uint64_t)node.constant.integer,
         (uintptr_t)node.shape,
         (uintptr_t)node.operands | (uintptr_t)node.whole,

@@ -99,7 +99,9 @@ static weft_home add_table(weft_buffers *buffers, const weft_node *node)
 
 static weft_home add_scalar(weft_buffers *buffers, const weft_node *node)
 {
-    weft_slot slot = {WEFT_SLOT_SCALAR, buffers->request->inputs[node->number].name,
+    const weft_request *request = buffers->request;
+    bool is_bound = node->number < request->input_count; /* or else computed by the host */
+    weft_slot slot = {WEFT_SLOT_SCALAR, is_bound ? request->inputs[node->number].name : "%scalar",
                       .layout = {.type = node->type}, .number = node->number, .part = node->part};
     return add_home(buffers, &slot, (weft_memory){0});
 }

@@ -98,7 +98,7 @@ TEST(a_device_without_doubles_refuses_them_by_name)
 TEST(bound_scalars_keep_their_precision_without_doubles)
 {
     open_as("no-doubles");
-    const char *program = "y = x * ((a - 1) * 2**40) + (a > 1) + exp(a - a) / 2";
+    const char *program = "y = x * ((a - 1) * 2**40) + (a > 1) + float32(exp(a - a)) / 2";
     weft_plan *plan = make_plan(
         program, WEFT_ARGS(WEFT_IN("x", VECTOR(x)), WEFT_REAL("a", 0), WEFT_OUT("y", VECTOR(y))));
     assert_ok(weft_plan_run(plan, WEFT_ARGS(WEFT_IN("x", VECTOR(x)), WEFT_REAL("a", 1 + 0x1p-39),
