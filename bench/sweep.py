@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.array_utils import byte_bounds
 
 from bench.__main__ import restart_in_environment
 from bench.contestants import Trial
@@ -156,8 +157,8 @@ def measure(weft: Weft, family: str, form: Form, arrays: dict[str, Array]) -> Ro
         for _ in range(times):
             function(*inputs.values())
 
-    whole = 1 + ("y" in inputs and "y[" not in program)
-    traffic = whole * arrays["x"].nbytes + output.nbytes
+    low, high = byte_bounds(arrays["x"])  # the gaps of a stepped view share its cache lines
+    traffic = (1 + ("y" in inputs and "y[" not in program)) * (high - low) + output.nbytes
     return Row(family, form, traffic, best_seconds(plan.run), best_seconds(by_numpy))
 
 
