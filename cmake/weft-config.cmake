@@ -2,6 +2,12 @@
 
 include(${CMAKE_CURRENT_LIST_DIR}/weft-targets.cmake)
 
+if(CMAKE_Fortran_COMPILER_LOADED AND NOT TARGET weft::fortran)
+    get_target_property(weft_fortran_folder weft::weft INTERFACE_INCLUDE_DIRECTORIES)
+    string(APPEND weft_fortran_folder /weft)
+    include(${CMAKE_CURRENT_LIST_DIR}/weft-fortran.cmake)
+endif()
+
 foreach(weft_component IN LISTS weft_FIND_COMPONENTS)
     if(TARGET weft::${weft_component})
         set(weft_${weft_component}_FOUND TRUE)

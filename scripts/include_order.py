@@ -44,6 +44,7 @@ BELOW = {
     "plugins/mpi": ["src/ranks"],
     "src/export": ["src/api", "src/io"],
     "tools": [],
+    "bindings": [],
     "examples": [],
     "bench": [],
 }
