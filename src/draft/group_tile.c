@@ -203,9 +203,9 @@ static void write_on_sums(weft_draft *d, const weft_group_tile *tile, const char
 /* Its fields are the address, the distance from one block to the next, and that from one period of
  * the swizzle to the next, each in units of 16 bytes, and then the kind of swizzle. */
 static const weft_symbol *describe(weft_draft *d, const weft_blocks_view *view,
-                                   const weft_symbol *outer, int inner)
+                                   const weft_symbol *outer)
 {
-    const weft_symbol *at = element_of(d, view, outer, weft_draft_integer(d, inner));
+    const weft_symbol *at = element_of(d, view, outer, weft_draft_integer(d, 0));
     return weft_draft_code(
         &d->kernel, "descriptor",
         "result = (" WEFT_LOCAL_ADDRESS(
@@ -227,11 +227,15 @@ static void multiply_by_warpgroups(weft_draft *d, const weft_group_tile *tile,
 
     const weft_symbol *top =
         whole_multiple(d, corner(d, tile, 0), WEFT_BLOCK_SIDE, WEFT_BLOCK_SIDE);
+    const weft_symbol *descriptors[2] = {describe(d, &views[0], top)};
+    descriptors[1] = describe(d, &views[1], weft_draft_integer(d, 0));
     weft_draft_ptx(d, "wgmma_fence", "wgmma.fence.sync.aligned;");
     for (int inner = 0; inner < WEFT_BLOCK_SIDE; inner += STEP) {
-        const weft_symbol *descriptors[2] = {describe(d, &views[0], top, inner)};
-        descriptors[1] = describe(d, &views[1], weft_draft_integer(d, 0), inner);
         write_on_sums(d, tile, "wgmma", text.bytes, descriptors);
+        for (int side = 0; side < 2; side++) {
+            int elements = STEP * (views[side].is_across ? WEFT_BLOCK_SIDE : 1);
+            descriptors[side] = weft_kernel_add(&d->kernel, descriptors[side], weft_kernel_int(&d->kernel, elements / SQUARE));
+        }
     }
     weft_draft_ptx(d, "wgmma_commit", "wgmma.commit_group.sync.aligned;");
 }
@@ -342,6 +346,20 @@ void weft_kernel_group_multiply(weft_kernel *kernel, const weft_symbol *tile,
                                      .numbers = {a->is_across, b->is_across}});
 }
 
+/* Left to join two conversions itself, ptxas moves them before the wait, and then runs each wgmma
+ * to its end before the next. The instruction is spelt in two, or it would name a packet type. */
+static const weft_symbol *convert_pair(weft_draft *d, const weft_group_tile *tile, int pair,
+                                       weft_type type)
+{
+    if (tile->method != WGMMA || weft_types[type].computed == type)
+        return weft_kernel_cast(&d->kernel, tile->pairs[pair], type);
+    const char *code = weft_format(d->arena,
+                                   "asm(\"cvt.rn.%s\" \"x2.f32 %%0, %%1, %%2;\" : \"=r\"(*(u32 *)&result) "
+                                   ": \"f\"(a0.lane[1]), \"f\"(a0.lane[0]));",
+                                   weft_types[type].tag);
+    return weft_draft_code(&d->kernel, "round", code, type, 2, &tile->pairs[pair], 1);
+}
+
 static const weft_symbol *make_store(weft_draft *d, const weft_call_data *call)
 {
     weft_kernel *k = &d->kernel;
@@ -349,15 +367,18 @@ static const weft_symbol *make_store(weft_draft *d, const weft_call_data *call)
     const weft_symbol *array = call->operands[1];
     const weft_symbol *first = weft_draft_size(d, call->operands[2], "an index");
     const weft_symbol *stride = weft_draft_size(d, call->operands[3], "a stride");
-    if (tile->method == WGMMA)
-        write_on_sums(d, tile, "wgmma_wait", "wgmma.wait_group.sync.aligned 0;", NULL);
+    /* The empty statement keeps the compiler from reading the sums before the wait. */
+    if (tile->method == WGMMA) {
+        weft_draft_ptx(d, "wgmma_wait", "wgmma.wait_group.sync.aligned 0;");
+        write_on_sums(d, tile, "sums", "", NULL);
+    }
     weft_kernel_barrier(k);
     for (int pair = 0; pair < tile->count; pair++) {
         const weft_symbol *at[2];
         locate(d, tile, pair, at);
         const weft_symbol *index =
             sum(d, sum(d, first, at[1]), weft_draft_binary(d, WEFT_OP_MUL, at[0], stride));
-        const weft_symbol *sums = weft_kernel_cast(k, tile->pairs[pair], array->type);
+        const weft_symbol *sums = convert_pair(d, tile, pair, array->type);
         weft_kernel_store(k, array, weft_kernel_ramp(k, index, 2), sums);
     }
     weft_kernel_barrier(k);

@@ -111,7 +111,7 @@ static void arrange_factor(weft_tasks *tasks, weft_own_product *p, int side, wef
         if (!lies_in_aligned_lines(home, axis, step))
             home = copy_in_lines(tasks, home, type, axis, step);
     } else if (!request->target->is_gpu) {
-        if (side && needs_panels(p, home)) {
+        if (side && !request->is_unscheduled && needs_panels(p, home)) {
             pack_panels(tasks, p, home);
             return;
         }

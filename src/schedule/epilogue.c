@@ -7,6 +7,8 @@
 static const weft_index *narrow(weft_builder *builder, const weft_index *index, int64_t low,
                                 int64_t high)
 {
+    if (weft_index_is_constant(index))
+        return index;
     return weft_build_guard(builder, index, weft_greatest(low, index->low),
                             weft_least(high, index->high));
 }
