@@ -34,6 +34,7 @@ typedef struct weft_memory {
     int alignment;            /* indexed by element: bytes that divide the address of element 0 */
     bool is_dense;            /* buffers: the whole span may be read */
     bool may_alias;           /* buffers: another argument may be the same memory */
+    bool is_halo;             /* buffers: other ranks fill it */
     const weft_number *table; /* buffers: the contents, if they are constant */
     int lanes;                /* in each packet, if it is indexed by packet; 0 if by element */
 } weft_memory;

@@ -56,8 +56,7 @@ static void avoid(weft_pool *pool, const weft_index *test, seam *s)
     }
 }
 
-/* The test by which a value chooses a halo, or NULL. */
-static const weft_index *halo_test(const weft_ir *value, const weft_map *halos)
+const weft_index *weft_halo_test(const weft_ir *value)
 {
     if (value->kind != WEFT_IR_OP || value->op != WEFT_OP_SELECT ||
         value->operands[0]->kind != WEFT_IR_INDEX)
@@ -65,8 +64,7 @@ static const weft_index *halo_test(const weft_ir *value, const weft_map *halos)
     const weft_ir *chosen = value->operands[1];
     while (chosen->kind == WEFT_IR_OP && chosen->count == 1)
         chosen = chosen->operands[0];
-    return chosen->memory && weft_map_find(halos, chosen->memory) ? value->operands[0]->index
-                                                                  : NULL;
+    return chosen->memory && chosen->memory->is_halo ? value->operands[0]->index : NULL;
 }
 
 static const weft_loop *loop_at(const weft_loops *loops, int64_t position)
@@ -180,7 +178,7 @@ static weft_nest narrowed(weft_builder *builder, const weft_nest *nest, const se
     return made;
 }
 
-weft_pieces weft_cut_interior(weft_builder *builder, const weft_nest *nest, const weft_map *halos)
+weft_pieces weft_cut_interior(weft_builder *builder, const weft_nest *nest)
 {
     weft_pieces pieces = {0};
     WEFT_PUSH(builder->arena, pieces, *nest);
@@ -191,7 +189,7 @@ weft_pieces weft_cut_interior(weft_builder *builder, const weft_nest *nest, cons
         weft_values values = weft_stores_values(builder->arena, rest.stores);
         seam s = seam_along(&rest, values, &rest.loops.items[k]);
         WEFT_EACH (value, values) {
-            const weft_index *test = halo_test(*value, halos);
+            const weft_index *test = weft_halo_test(*value);
             if (test && test->variables & weft_bit((int)s.loop.position))
                 avoid(builder->pool, test, &s);
         }

@@ -31,6 +31,9 @@ void weft_traffic_prepare(weft_fusion *fusion)
     weft_arena *arena = fusion->buffers->builder->arena;
     if (!request->traffic.count)
         return;
+    WEFT_EACH (job, *fusion->jobs)
+        if ((*job)->node->bulk->kind == WEFT_BULK_HALO)
+            ((weft_memory *)(*job)->results[0].memory)->is_halo = true;
     /* Kernels compute in the program's own order, which keeps fewer values alive. */
     weft_nodes nodes = weft_nodes_in_order(arena, request->output_count, request->values);
     for (int k = 0; k < nodes.count; k++) {
@@ -52,7 +55,6 @@ typedef struct overlapper {
     weft_tasks made;
     weft_task wait;   /* for all that is under way; no traffic if nothing is */
     weft_map pending; /* the memory of those halos */
-    weft_map halos;   /* and of all so far */
 } overlapper;
 
 /* Adds a halo's buffers and messages to a step's, with the messages staged from `staged_at` on. */
@@ -92,12 +94,8 @@ static void start_halo(overlapper *o, const weft_task *halo)
     int64_t staged_at = o->wait.step.traffic ? o->wait.step.traffic->staging_bytes : 0;
     join(o->arena, &o->made.items[o->made.count - 1], halo, staged_at);
     join(o->arena, &o->wait, halo, staged_at);
-    WEFT_EACH (parameter, halo->parameters) {
-        if (parameter->access & WEFT_WRITE) {
-            weft_map_put(o->arena, &o->pending, parameter->memory, halo);
-            weft_map_put(o->arena, &o->halos, parameter->memory, halo);
-        }
-    }
+    WEFT_EACH (parameter, halo->parameters)
+        weft_map_put(o->arena, &o->pending, parameter->memory, halo);
 }
 
 static bool uses_any(const weft_task *task, const weft_map *memories)
@@ -120,7 +118,7 @@ static void add_task(overlapper *o, const weft_task *task)
  */
 static void add_in_pieces(overlapper *o, const weft_task *task)
 {
-    weft_pieces pieces = weft_cut_interior(o->made.buffers->builder, task->nest, &o->halos);
+    weft_pieces pieces = weft_cut_interior(o->made.buffers->builder, task->nest);
     WEFT_EACH (nest, pieces) {
         weft_task piece = *task;
         piece.nest = nest;
@@ -139,7 +137,7 @@ void weft_traffic_overlap(weft_tasks *tasks)
     WEFT_EACH (task, *tasks) {
         if (task->step.kind == WEFT_STEP_HALO)
             start_halo(&o, task);
-        else if (task->is_fused && uses_any(task, &o.halos))
+        else if (task->is_fused)
             add_in_pieces(&o, task);
         else
             add_task(&o, task);

@@ -8,16 +8,20 @@
 #include "lower/fuse.h"
 #include "lower/tasks.h"
 
-/* Before fusion decides anything: keeps the traffic's order from disturbing that of the kernels. */
+/* Before fusion decides anything: marks the halos, and keeps the traffic's order from disturbing
+ * that of the kernels. */
 void weft_traffic_prepare(weft_fusion *fusion);
 /* Once the tasks have their last order: joins neighbouring halos into one step, and waits for them
  * as late as it can. */
 void weft_traffic_overlap(weft_tasks *tasks);
 
+/* The test by which a value chooses a halo, or NULL. */
+const weft_index *weft_halo_test(const weft_ir *value);
+
 /* Cuts a nest that chooses between halos and this rank's own sites. The first piece is the
  * interior, and each other is the boundary along one loop. A nest that would gain nothing stays
- * whole. `halos` holds the memory of each. */
+ * whole. */
 typedef WEFT_LIST(weft_nest) weft_pieces;
-weft_pieces weft_cut_interior(weft_builder *builder, const weft_nest *nest, const weft_map *halos);
+weft_pieces weft_cut_interior(weft_builder *builder, const weft_nest *nest);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/integer.h"
 #include "kernel/survey.h"
 #include "lower/loops.h"
+#include "lower/traffic.h"
 
 enum {
     SHORT_EXTENT = 8,    /* of an innermost loop that would waste the lanes */
@@ -24,6 +25,7 @@ typedef struct shares {
     int64_t inside;  /* that its turns repeat, in the loops within */
     int64_t outside; /* that would gain lanes if it were gone */
     bool chooses;    /* its variable alone picks a branch or a constant */
+    bool meets_halo; /* at its ends, so it will be cut there */
 } shares;
 
 static shares shares_of(weft_values values, const weft_loops *loops, int64_t k)
@@ -40,6 +42,8 @@ static shares shares_of(weft_values values, const weft_loops *loops, int64_t k)
             found.own += weight;
         else if (value->variables)
             *(value->variables & within ? &found.inside : &found.outside) += weight;
+        const weft_index *test = weft_halo_test(value);
+        found.meets_halo |= test && test->variables & own;
         found.chooses |= value->variables == own &&
                          ((value->kind == WEFT_IR_INDEX && value->type == WEFT_BOOL) ||
                           (value->memory && value->memory->table));
@@ -70,6 +74,8 @@ static int64_t weight_allowed(weft_values values, const weft_loops *loops, int64
         return 0;
     shares s = shares_of(values, loops, k);
     bool is_small = extent <= WEFT_SMALL_EXTENT;
+    if (s.meets_halo && k < loops->count - 1)
+        return 0;
     if (!for_lanes) {
         bool saves = s.inside >= (is_small ? 1 : WORTHWHILE_GAIN) && 8 * s.inside >= s.own;
         return k < loops->count - 1 && (saves || (is_small && s.chooses)) ? SHARING_WEIGHT : 0;
