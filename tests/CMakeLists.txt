@@ -21,6 +21,7 @@ endforeach()
 add_subdirectory(math)
 
 add_subdirectory(packet)
+add_subdirectory(kernel)
 add_subdirectory(opencl)
 if(WEFT_DPCPP)
     add_subdirectory(sycl)

@@ -5,6 +5,7 @@
 
 #include "backend/cpu/cpu.h"
 #include "backend/cuda/cuda.h"
+#include "backend/opencl/intel.h"
 #include "backend/opencl/opencl.h"
 #include "backend/sycl/sycl.h"
 #include "base/integer.h"
@@ -34,9 +35,11 @@ weft_status weft_backends_open_target(const char *name, weft_device **device, we
         if (prefix && !strncmp(name, prefix, strlen(prefix)))
             return backends[k]->open_target(name, device, failure);
     }
+    if (name && !strcmp(name, "pvc"))
+        return weft_intel_open_target(device, failure);
     return weft_fail(
         failure, WEFT_ERROR_INPUT,
-        "unknown target \"%s\"; a target is opencl, or a GPU architecture such as sm_90",
+        "unknown target \"%s\"; a target is opencl, or a GPU architecture such as sm_90 or pvc",
         name ? name : "");
 }
 

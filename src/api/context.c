@@ -7,6 +7,7 @@
 #include "api/backends.h"
 #include "api/custom.h"
 #include "api/eval.h"
+#include "api/kernel.h"
 #include "api/watch.h"
 #include "runtime/memory.h"
 #include "runtime/process.h"
@@ -26,6 +27,7 @@ static void destroy(void *object)
     weft_watch_finish(context);
     weft_cache_finish(&context->cache);
     weft_customs_release(context->customs);
+    weft_handlers_release(context->handlers);
     weft_device_close(context->device);
     weft_link_finish(&context->link);
     weft_errors_finish(&context->errors);

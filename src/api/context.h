@@ -22,6 +22,7 @@ struct weft_context {
     atomic_bool vectorize;
     bool may_use_blas;
     const struct weft_custom *_Atomic customs;
+    const struct weft_default_handler *_Atomic handlers;
 };
 
 /* As a back end's `open`, but of anything that leads to a device. */

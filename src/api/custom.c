@@ -25,10 +25,6 @@ static weft_status check(const char *name, const weft_custom_op *op, weft_failur
     if (!name || !op)
         return weft_fail(failure, WEFT_ERROR_INPUT, "the custom op%s is NULL",
                          name ? "" : "'s name");
-    if (!is_name(name))
-        return weft_fail(failure, WEFT_ERROR_INPUT,
-                         "\"%s\" cannot name a custom op: use letters, digits and underscores",
-                         name);
     if (op->size != sizeof *op)
         return weft_fail(failure, WEFT_ERROR_INPUT,
                          "custom op '%s' has size %zu; this version of Weft needs %zu, which is "
@@ -48,15 +44,22 @@ static weft_status check(const char *name, const weft_custom_op *op, weft_failur
     return WEFT_OK;
 }
 
-static weft_status add(weft_context *context, const char *name, const weft_custom_op *op,
-                       weft_failure *failure)
+weft_status weft_custom_add(weft_context *context, const char *name, const weft_custom_op *op,
+                            const weft_value *(*function)(const weft_op_call *),
+                            weft_failure *failure)
 {
+    if (!is_name(name))
+        return weft_fail(failure, WEFT_ERROR_INPUT,
+                         "\"%s\" cannot name a custom op: use letters, digits and underscores",
+                         name);
     weft_custom *added = malloc(sizeof *added + strlen(name) + 1);
     if (!added)
         return weft_out_of_memory(failure);
     added->op = *op;
     memcpy(added->name, name, strlen(name) + 1);
     weft_custom_start(added);
+    if (function)
+        added->builtin.function = function;
     weft_lock();
     const weft_custom *same = added->next = context->customs;
     while (same && strcmp(same->name, name) != 0)
@@ -77,7 +80,7 @@ weft_status weft_custom_register(weft_context *context, const char *name, const 
     if (status)
         return status;
     weft_failure failure;
-    if (check(name, op, &failure) || add(context, name, op, &failure))
+    if (check(name, op, &failure) || weft_custom_add(context, name, op, NULL, &failure))
         return weft_context_fail(context, &failure);
     return WEFT_OK;
 }

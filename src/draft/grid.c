@@ -6,7 +6,8 @@ enum { MOST_STEPS = 1000 };
 typedef struct evaluation {
     const weft_draft *d;
     const weft_number *scalars;
-    int steps; /* past MOST_STEPS if it cannot be done */
+    uint64_t read; /* scalars, by position */
+    int steps;     /* past MOST_STEPS if it cannot be done */
 } evaluation;
 
 static int64_t evaluate(evaluation *e, const weft_ir *value);
@@ -74,8 +75,10 @@ static int64_t evaluate_op(evaluation *e, const weft_ir *value)
 static int64_t read_scalar(evaluation *e, const weft_memory *memory)
 {
     for (int k = 0; memory->space == WEFT_SPACE_SCALAR && k < e->d->interface.count; k++)
-        if (e->d->kernel.parameters.items[k].memory == memory)
+        if (e->d->kernel.parameters.items[k].memory == memory) {
+            e->read |= weft_bit(k);
             return e->scalars[k].integer;
+        }
     return give_up(e);
 }
 
@@ -96,8 +99,9 @@ static int64_t evaluate(evaluation *e, const weft_ir *value)
 
 void weft_grid_check(weft_draft *d, const weft_ir *count)
 {
-    evaluation e = {d, (weft_number[WEFT_MAX_DECLARATIONS]){{0}}, 0};
+    evaluation e = {d, (weft_number[WEFT_MAX_DECLARATIONS]){{0}}, 0, 0};
     evaluate(&e, count);
+    d->grid_scalars |= e.read;
     if (e.steps > MOST_STEPS)
         WEFT_REFUSE(d->arena, "a number of groups must be plain arithmetic on integer arguments");
 }
@@ -106,7 +110,7 @@ int64_t weft_grid_size(const weft_draft *d, const weft_number *scalars)
 {
     int64_t size = 1, too_many = (int64_t)INT32_MAX + 1;
     for (int axis = 0; axis < d->axes; axis++) {
-        int64_t count = evaluate(&(evaluation){d, scalars, 0}, d->group_counts[axis]);
+        int64_t count = evaluate(&(evaluation){d, scalars, 0, 0}, d->group_counts[axis]);
         size = weft_least(size * weft_clamp(count, 0, too_many), too_many);
     }
     return size < too_many ? size : -1;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/integer.h"
 #include "base/spelling.h"
 
 static const char digits[] = "0123456789";
@@ -74,6 +75,15 @@ static void read_shape(weft_arena *arena, const weft_interface *interface, weft_
                         name, shape, WEFT_MAX_RANK);
         formal->extents[formal->rank++] = read_extent(arena, interface, name, word);
     }
+}
+
+uint64_t weft_formal_scalars(const weft_formal *formal)
+{
+    uint64_t scalars = 0;
+    for (int axis = 0; axis < formal->rank; axis++)
+        if (formal->extents[axis].scalar >= 0)
+            scalars |= weft_bit(formal->extents[axis].scalar);
+    return scalars;
 }
 
 static void check_type(weft_arena *arena, const weft_declaration *declared)

@@ -18,6 +18,7 @@ typedef struct weft_formal {
 
 struct weft_interface {
     weft_context *context; /* that hears of failures, if there is one */
+    weft_failure failure;  /* its first mistake */
     const char *name;
     int count;
     weft_formal formals[WEFT_MAX_DECLARATIONS];
@@ -26,6 +27,9 @@ struct weft_interface {
 /* A copy of a user's name for `what`. It is refused unless it is letters, digits and underscores.
  */
 const char *weft_identifier(weft_arena *arena, const char *what, const char *name);
+
+/* The scalars in its shape, by position. */
+uint64_t weft_formal_scalars(const weft_formal *formal);
 
 /* Checks and copies the declaration. */
 void weft_interface_declare(weft_arena *arena, weft_interface *interface,

@@ -224,6 +224,14 @@ static weft_assumption nothing_assumed(const weft_declaration *declared)
                              weft_number_highest(type).integer};
 }
 
+bool weft_draft_assumes_anything(const weft_draft *d, int position)
+{
+    weft_assumption plain = nothing_assumed(&d->interface.formals[position].declared),
+                    assumed = d->assumptions[position];
+    return assumed.multiple != plain.multiple || assumed.low != plain.low ||
+           assumed.high != plain.high;
+}
+
 void weft_draft_declare(weft_draft *d, weft_declaration declaration)
 {
     int position = d->interface.count;

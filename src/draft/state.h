@@ -119,6 +119,7 @@ struct weft_draft {
 
     const weft_index *group, *item; /* counted along one line */
     int axes;
+    uint64_t grid_scalars; /* that count the groups, by position */
     const weft_ir *group_counts[WEFT_AXES];
     const weft_symbol *group_indices[WEFT_AXES];
     bool has_used_groups, has_shuffles, has_matrix_units;
@@ -170,6 +171,7 @@ void weft_settings_start(weft_draft *d);
 /* Adds an argument, of which nothing is assumed but its type and its part in shapes. */
 void weft_draft_declare(weft_draft *d, weft_declaration declaration);
 weft_assumption weft_assumption_of_size(weft_assumption assumption);
+bool weft_draft_assumes_anything(const weft_draft *d, int position);
 void weft_settings_print(weft_text *text, const weft_draft *d);
 /* Refuses settings that do not go together, and gives the kernel those that shape its signature. */
 void weft_settings_fix(weft_draft *d);

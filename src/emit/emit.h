@@ -13,6 +13,9 @@
 /* How a source tells its compiler of a register budget, where the dialect has no word for one. */
 #define WEFT_REGISTERS_LINE "#define REGISTER_BUDGET "
 
+/* Whether a source names the lines that it came from, which its compiler should then keep. */
+bool weft_source_has_lines(const char *source);
+
 /* A whole translation unit is `prelude` followed by `kernel`. It includes no header. */
 typedef struct weft_source {
     const char *prelude; /* the packet functions that the kernel calls */

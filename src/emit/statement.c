@@ -5,8 +5,14 @@
 #include <string.h>
 
 #include "base/integer.h"
+#include "emit/emit.h"
 
 enum { LONGEST_NAME = 24 };
+
+bool weft_source_has_lines(const char *source)
+{
+    return strstr(source, "\n#line ");
+}
 
 /* A file's name goes out as octal escapes wherever it could end the string or form a trigraph. */
 static void write_source_line(weft_writer *w)
@@ -266,7 +272,8 @@ void weft_write_block(weft_writer *w, int depth, const weft_block *block)
         case WEFT_STATEMENT_FENCE: LINE(w, depth, "%s", "stream_fence();"); break;
         case WEFT_STATEMENT_BIND:
             LINE(w, depth, "const %s %s = %s;", weft_emit_index_type(&w->e, statement->index),
-                 weft_emit_index(&w->e, statement->index), name_of(w, statement->value));
+                 weft_emit_atom(&w->e, statement->index->terms[0].atom),
+                 name_of(w, statement->value));
             break;
         case WEFT_STATEMENT_IF:
         case WEFT_STATEMENT_WHILE: write_condition(w, depth, statement); break;

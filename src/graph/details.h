@@ -30,6 +30,14 @@ typedef struct weft_custom_details {
     const weft_custom_op *op;
 } weft_custom_details;
 
+/* KERNEL: the buffers that a hand-built kernel writes. The operands are the buffers that it reads
+ * and the scalars that are not known, in its own order. */
+typedef struct weft_kernel_details {
+    const struct weft_kernel *kernel;
+    uint64_t known;        /* by position */
+    weft_number scalars[]; /* one for each argument */
+} weft_kernel_details;
+
 /* SCAN: each element of the operand, cast to the result's type and combined with all before it. */
 typedef struct weft_scan_details {
     int64_t op; /* ADD or MUL, or for real types MIN or MAX */

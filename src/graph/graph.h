@@ -55,6 +55,7 @@ typedef enum weft_bulk_kind {
     WEFT_BULK_JOIN,
     WEFT_BULK_PRODUCT,
     WEFT_BULK_CUSTOM,
+    WEFT_BULK_KERNEL,
     WEFT_BULK_SCAN,
     WEFT_BULK_SCATTER,
     WEFT_BULK_HALO,

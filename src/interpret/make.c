@@ -243,6 +243,5 @@ weft_launch weft_tape_launch(const weft_tape *tape, const weft_kernel *kernel)
 
 const char *weft_tape_obstacle(weft_arena *arena, const weft_kernel *kernel)
 {
-    (void)arena;
-    return kernel->nest ? NULL : "a hand-built kernel";
+    return kernel->nest ? NULL : weft_format(arena, "the hand-built kernel '%s'", kernel->name);
 }

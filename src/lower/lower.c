@@ -93,7 +93,8 @@ static weft_step make_step(lowering *l, const weft_target *target, const weft_ta
             weft_kernel_verify(arena, step.kernel);
         if (step.kernel->body && target->lacks_doubles)
             weft_kernel_refuse_doubles(arena, step.kernel);
-        parameters = step.kernel->parameters;
+        if (!step.windows)
+            parameters = step.kernel->parameters;
     }
     WEFT_EACH (parameter, parameters)
         WEFT_PUSH(arena, step.uses, (weft_use){parameter->memory->slot, parameter->access});

@@ -9,7 +9,7 @@ void *weft_library_open(const char *name)
     return dlopen(name, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
 }
 
-const char *weft_library_bind(void *library, int count, const weft_symbol *symbols, void *table)
+const char *weft_library_bind(void *library, int count, const weft_import *symbols, void *table)
 {
     for (int k = 0; k < count; k++) {
         void *function = dlsym(library, symbols[k].name);

@@ -44,7 +44,7 @@ static openblas blas;
 
 static bool try_library(const char *name)
 {
-    static const weft_symbol symbols[] = {
+    static const weft_import symbols[] = {
         {"cblas_sgemm", offsetof(openblas, sgemm)},
         {"cblas_dgemm", offsetof(openblas, dgemm)},
         {"cblas_cgemm", offsetof(openblas, cgemm)},

@@ -12,11 +12,12 @@
 #include "backend/cpu/child.h"
 #include "backend/cpu/module.h"
 #include "base/integer.h"
+#include "emit/emit.h"
 #include "runtime/file.h"
 #include "runtime/memory.h"
 #include "runtime/process.h"
 
-enum { DEFAULT_SECONDS = 600, MOST_WORDS = 128, FILE_WORDS = 3 };
+enum { DEFAULT_SECONDS = 600, MOST_WORDS = 128, FILE_WORDS = 4 };
 
 static const char *const flags[] = {"-O2",
                                     "-ffp-contract=off",
@@ -172,9 +173,11 @@ static char *read_path(const char *path, size_t *size)
     return bytes;
 }
 
-static weft_status run(const cc *c, const workshop *w, weft_blob *blob, weft_failure *failure)
+static weft_status run(const cc *c, const workshop *w, bool keeps_lines, weft_blob *blob,
+                       weft_failure *failure)
 {
-    const char *words[MOST_WORDS], *files[FILE_WORDS + 1] = {w->source, "-o", w->object, NULL};
+    const char *words[MOST_WORDS],
+        *files[FILE_WORDS + 1] = {w->source, "-o", w->object, keeps_lines ? "-g" : NULL, NULL};
     memcpy(mempcpy(words, c->words.items, (size_t)c->words.count * sizeof *words), files,
            sizeof files);
     if (!weft_child_run(words, w->folder, w->log, c->seconds, failure)) {
@@ -205,7 +208,7 @@ static weft_status compile(const weft_compiler *compiler, const char *source, we
                          strerror(errno));
     weft_status status;
     if (write_source(&w, source))
-        status = run((const cc *)compiler, &w, blob, failure);
+        status = run((const cc *)compiler, &w, weft_source_has_lines(source), blob, failure);
     else
         status = weft_fail(failure, WEFT_ERROR_SYSTEM,
                            "cannot write a kernel's source in %s: %s; set TMPDIR", w.folder,

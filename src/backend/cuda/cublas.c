@@ -9,7 +9,7 @@ enum { ALLOCATION_FAILED = 3 };
 
 static bool try_library(void *cublas, const char *path)
 {
-    static const weft_symbol symbols[] = {
+    static const weft_import symbols[] = {
         {"cublasCreate_v2", offsetof(weft_cublas, create)},
         {"cublasDestroy_v2", offsetof(weft_cublas, destroy)},
         {"cublasSetStream_v2", offsetof(weft_cublas, set_stream)},

@@ -6,7 +6,7 @@
 #include "base/integer.h"
 #include "runtime/library.h"
 
-static const weft_symbol symbols[] = {
+static const weft_import symbols[] = {
 #define SYMBOL(member, symbol, ...) {#symbol, offsetof(weft_driver, member)},
     WEFT_CUDA_FUNCTIONS(SYMBOL)};
 

@@ -10,6 +10,7 @@
 
 #include "backend/cuda/toolkit.h"
 #include "base/integer.h"
+#include "emit/emit.h"
 #include "runtime/file.h"
 #include "runtime/library.h"
 #include "runtime/memory.h"
@@ -44,7 +45,7 @@ typedef struct nvrtc {
     char target[16], architecture_option[48], name[32], identity[512];
 } nvrtc;
 
-static const weft_symbol symbols[] = {
+static const weft_import symbols[] = {
 #define SYMBOL(member, symbol, ...) {#symbol, offsetof(nvrtc, member)},
     FUNCTIONS(SYMBOL)};
 
@@ -174,7 +175,10 @@ static weft_status compile(const weft_compiler *compiler, const char *source, we
     if (result)
         return weft_fail(failure, WEFT_ERROR_COMPILER, "%s failed: %s", n->name,
                          n->error_text(result));
-    result = n->compile(program, n->option_count, n->options);
+    const char *words[MOST_OPTIONS + 1];
+    memcpy(words, n->options, sizeof n->options);
+    words[n->option_count] = "--generate-line-info";
+    result = n->compile(program, n->option_count + weft_source_has_lines(source), words);
     size_t size;
     char *log = fetch(program, n->log_size, n->log, &size);
     blob->bytes = result ? NULL : fetch(program, n->cubin_size, n->cubin, &blob->size);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/opencl/intel.h"
 #include "base/integer.h"
 #include "runtime/memory.h"
 
@@ -114,9 +115,9 @@ static int ask_for_extensions(const weft_cl *cl, weft_cl_hardware *h)
             target->subgroup_size = SUBGROUP;
         if (target->shuffles == WEFT_SHUFFLES_INTEL)
             target->subgroup_sizes = intel_subgroup_sizes(cl, h->id, list);
-        target->has_matrix_units =
-            has_extension(list, "cl_intel_subgroup_matrix_multiply_accumulate") &&
-            (target->subgroup_sizes & -target->subgroup_sizes) == 16;
+        if (has_extension(list, "cl_intel_subgroup_matrix_multiply_accumulate") &&
+            (target->subgroup_sizes & -target->subgroup_sizes) == 16)
+            weft_intel_add_matrix_units(target);
     }
     free(list);
     return result;

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/opencl/intel.h"
 #include "emit/emit.h"
 #include "runtime/memory.h"
 
@@ -19,10 +20,12 @@ typedef struct builder {
     char identity[768];
 } builder;
 
-static weft_status build(const builder *b, void *program, weft_failure *failure)
+static weft_status build(const builder *b, void *program, const char *source, weft_failure *failure)
 {
     void *device = b->hardware.id;
-    int result = b->cl.build(program, 1, &device, b->hardware.options, NULL, NULL);
+    char options[2 * sizeof b->hardware.options];
+    snprintf(options, sizeof options, "%s%s", b->hardware.options, weft_cl_source_options(source));
+    int result = b->cl.build(program, 1, &device, options, NULL, NULL);
     if (!weft_cl_check(result, "build a kernel", failure) || failure->status == WEFT_ERROR_MEMORY)
         return result ? failure->status : WEFT_OK;
     size_t size = 0;
@@ -65,7 +68,7 @@ static weft_status compile(const weft_compiler *compiler, const char *source, we
     void *program = b->cl.program_of_source(b->context, 1, &source, NULL, &result);
     if (weft_cl_check(result, "take a kernel's source", failure))
         return failure->status;
-    weft_status status = build(b, program, failure);
+    weft_status status = build(b, program, source, failure);
     if (!status)
         status = weft_cl_check(take_binary(b, program, blob), "give a kernel's binary", failure);
     b->cl.program_release(program);
@@ -123,7 +126,7 @@ weft_status weft_cl_kernel_load(const weft_compiler *compiler, const weft_blob *
                                             &blob->bytes, NULL, &result);
     if (weft_cl_check(result, "load a kernel's binary", failure))
         return failure->status;
-    weft_status status = build(b, program, failure);
+    weft_status status = build(b, program, "", failure);
     if (!status)
         status = make_kernel(b, program, kernel, failure);
     if (!status && kept)
