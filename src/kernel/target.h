@@ -27,6 +27,7 @@ typedef struct weft_target {
      * may go through shared memory, and then the whole group must reach it. */
     int subgroup_size;
     int max_group_size; /* GPUs: a power of two, from 64 to 1024 */
+    int most_arguments; /* of a kernel: at least 64, or 0 for no limit */
     /* GPUs, for hand-built kernels. Each is 0 where it is unknown or cannot be chosen. */
     unsigned subgroup_sizes; /* the sum of the powers of two that a kernel can ask for */
     int register_bytes, register_count;

@@ -18,6 +18,11 @@ typedef struct cutting {
     weft_loop pieces;
     bool is_wide;
     weft_nest partial;
+    /* With a temporary for each member of each state, a kernel could take too many arguments. Those
+     * of one type then share one. */
+    bool shares;
+    int members[WEFT_TYPE_COUNT], placed[WEFT_TYPE_COUNT];
+    weft_home shared[WEFT_TYPE_COUNT];
 } cutting;
 
 static void find_outermost_folds(weft_arena *arena, weft_map *seen, const weft_ir *value,
@@ -86,6 +91,38 @@ static bool plan_cut(cutting *c, const weft_nest *nest, const weft_ir *fold, int
     return true;
 }
 
+static bool is_cut(const cutting *c, const weft_ir *fold)
+{
+    return weft_loops_equal(&fold->fold->loops, c->whole) &&
+           fold_length(c->buffers->builder->arena, fold);
+}
+
+/* Counts the states' members, and says whether the device can take the arguments that they add. */
+static bool plan_states(cutting *c, const weft_nest *nest, weft_values folds)
+{
+    int apart = weft_nest_parameters(c->buffers->builder->arena, nest).count, together = apart;
+    WEFT_EACH (fold, folds) {
+        const weft_combiner *combiner = (*fold)->fold->combiner;
+        for (int k = 0; is_cut(c, *fold) && k < combiner->count; k++, apart++)
+            together += !c->members[combiner->identity[k]->type]++;
+    }
+    c->shares = apart > WEFT_MAX_PARAMETERS;
+    int most = c->buffers->request->target->most_arguments;
+    return !most || together <= most;
+}
+
+static weft_home place_member(cutting *c, weft_type type)
+{
+    int64_t size = weft_loops_size(&c->partial.loops);
+    if (!c->shares || !c->placed[type])
+        c->shared[type] = weft_buffers_temporary(
+            c->buffers,
+            &(weft_layout){type, {1, {c->shares ? size * c->members[type] : size}}, {1}});
+    weft_home home = c->shared[type];
+    home.offset = c->shares ? size * c->placed[type]++ : 0;
+    return home;
+}
+
 /* Adds the stores of a fold's pieces, and returns the fold that merges them. */
 static const weft_ir *cut_fold(cutting *c, const weft_ir *value)
 {
@@ -101,8 +138,7 @@ static const weft_ir *cut_fold(cutting *c, const weft_ir *value)
     const weft_ir *states[WEFT_MAX_MEMBERS];
     for (int k = 0; k < fold.combiner->count; k++) {
         const weft_ir *member = weft_ir_member(builder, piece, k);
-        weft_layout layout = {member->type, {1, {weft_loops_size(&c->partial.loops)}}, {1}};
-        weft_home home = weft_buffers_temporary(c->buffers, &layout);
+        weft_home home = place_member(c, member->type);
         WEFT_PUSH(builder->arena, c->partial.stores, weft_home_store(builder, home, &flat, member));
         states[k] = weft_home_load(builder, home, &flat);
     }
@@ -115,8 +151,7 @@ static void make_cut(cutting *c, weft_nest *nest, weft_values folds)
     weft_builder *builder = c->buffers->builder;
     weft_rewriter finisher = {.builder = builder};
     WEFT_EACH (fold, folds) {
-        if (!weft_loops_equal(&(*fold)->fold->loops, c->whole) ||
-            !fold_length(builder->arena, *fold))
+        if (!is_cut(c, *fold))
             continue;
         const weft_ir *merged = cut_fold(c, *fold);
         weft_map_put(builder->arena, &finisher.done, *fold, merged);
@@ -150,6 +185,8 @@ static bool cut_once(weft_buffers *buffers, weft_nest *nest, int position, weft_
     cutting c = {.buffers = buffers};
     WEFT_EACH (fold, folds) {
         if (plan_cut(&c, nest, *fold, position)) {
+            if (!plan_states(&c, nest, folds))
+                return false;
             make_cut(&c, nest, folds);
             WEFT_PUSH(arena, *nests, c.partial);
             return true;

@@ -110,6 +110,19 @@ TEST(bound_scalars_keep_their_precision_without_doubles)
     weft_plan_release(plan);
 }
 
+/* The plain target takes 1024 bytes of arguments. Each fold here has a state of two members. */
+TEST(many_long_folds_fit_the_arguments)
+{
+    context = weft_open_target("opencl");
+    char program[2048] = "";
+    for (int k = 0; k < 60; k++)
+        sprintf(program + strlen(program), "argmax(x + %d), ", k);
+    const char *report = explain(
+        program, WEFT_ARGS(WEFT_IN("x", floats(NULL, SHAPE(1 << 22), NULL))), WEFT_EXPLAIN_SOURCE);
+    assert_contains(report, ": 2 kernels");
+    assert_int_equal(occurrences(report, "base, u64 "), 1 + 2 + 2 + 60);
+}
+
 TEST(the_target_shows_source_with_no_device)
 {
     setenv("LESSER_OPENCL", "failing-driver", true);
@@ -141,6 +154,7 @@ int main(void)
         FAULT_TEST(too_large_a_buffer_is_refused),
         FAULT_TEST(a_device_without_doubles_refuses_them_by_name),
         FAULT_TEST(bound_scalars_keep_their_precision_without_doubles),
+        FAULT_TEST(many_long_folds_fit_the_arguments),
         FAULT_TEST(the_target_shows_source_with_no_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

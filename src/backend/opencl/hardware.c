@@ -14,6 +14,7 @@ enum {
     SMALLEST_GROUP = 64,
     LARGEST_GROUP = 1024,
     LOCAL_BYTES_AN_ITEM = 16, /* a word to relay exchanges, and as much again for folds' totals */
+    ARGUMENT_BYTES = 16,      /* a buffer and its offset */
     SUBGROUP = 32,
     MOST_SIZES = 16
 };
@@ -26,6 +27,7 @@ const weft_target weft_cl_plain_target = {.name = "opencl",
                                           .cache_bytes = 4 << 20,
                                           .subgroup_size = 1,
                                           .max_group_size = 256,
+                                          .most_arguments = 1024 / ARGUMENT_BYTES,
                                           .local_bytes = 32 << 10,
                                           .lacks_wide_atomics = true};
 
@@ -180,6 +182,7 @@ weft_status weft_cl_examine(const weft_cl *cl, void *id, weft_cl_hardware *h, we
         return weft_fail(failure, WEFT_ERROR_DEVICE, "the OpenCL device %s %s", h->name, fault);
     h->target.max_group_size = (int)weft_power_of_two_below(weft_least(items, LARGEST_GROUP));
     h->target.local_bytes = (int64_t)h->local_bytes;
+    h->target.most_arguments = (int)(l.argument_bytes / ARGUMENT_BYTES);
     h->target.cache_bytes = weft_greatest((int64_t)l.cache_bytes, h->target.cache_bytes);
     h->has_subnormals = l.single_features & WEFT_CL_HAS_SUBNORMALS;
     h->has_exact_division = l.single_features & WEFT_CL_HAS_EXACT_DIVISION;

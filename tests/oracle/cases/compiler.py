@@ -26,6 +26,8 @@ def many_pieces() -> Iterator[Case]:
     }
     for name, program in programs.items():
         yield Case(f"pieces-{name}", program, {"x": small(30, 160, dtype="complex64")})
+    folds = "\n".join(["y = argmax(x)", *(f"r{k} = sum(x ^ {k})" for k in range(31))])
+    yield Case("pieces-of-many-folds", folds, {"x": Data("int32", (300_000,))}, most_kernels=2)
     yield Case("pieces-in-place", f"x = stack({rows})", {"x": small(30, 160)}, {"x": "x"})
 
 
