@@ -80,10 +80,9 @@ test-sycl:
 	$(call build,$(BUILD),-DWEFT_TESTS=ON -DWEFT_DPCPP="$(abspath $(DPCPP))")
 	$(call ctest,$(BUILD),--build-config sycl --tests-regex '^sycl_')
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/sycl
-	for device in sycl sycl:native; do \
-	    $(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/oracle --device $$device --against-cpu \
-	        --sample $(SAMPLE) || exit; \
-	done
+	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/oracle --device sycl --against-cpu \
+	    --sample $(SAMPLE)
+	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/oracle --device sycl:native --sample $(SAMPLE)
 
 lint:
 	@$(SETUP) build test opencl lint

@@ -72,7 +72,7 @@ template <bool has_doubles> class machine
             evaluate(next, count);
         else if (next.kind == WEFT_TAPE_SCATTER)
             scatter(next, count);
-        else if (next.kind == WEFT_TAPE_COPY || next.op == WEFT_OP_BITCAST)
+        else if (next.kind == WEFT_TAPE_COPY)
             copy(next, count);
         else
             compute(next, count);
@@ -118,7 +118,7 @@ template <bool has_doubles> class machine
         const weft_tape_place to = next.result, from = next.operands[0];
         row offsets = row_of(next.operands[1]);
         for (int64_t lane = item; lane < count; lane += items) {
-            int64_t offset = offsets.first ? offsets.read<int64_t>(lane) : 0;
+            int64_t offset = offsets.read<int64_t>(lane);
             move(address(to, lane), address(from, lane) + offset * from.size, from.size);
         }
     }

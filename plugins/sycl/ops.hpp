@@ -89,14 +89,15 @@ struct loops<function, Result (*)(Operands...)> {
 #define LANES 1
 #include "packet/ahead.h"
 
-/* X(TYPE, tag, ...) for the types of each set of kinds in the op table. */
+/* X(TYPE, tag, ...) for each type in a set of kinds. The one UNSIGNED op has only 32 bits. */
 #define TYPES_FLOAT(X, ...) X(WEFT_F32, f32, __VA_ARGS__) X(WEFT_F64, f64, __VA_ARGS__)
 #define TYPES_UNSIGNED(X, ...) X(WEFT_U32, u32, __VA_ARGS__)
-#define TYPES_INTEGER(X, ...)                                                                      \
-    X(WEFT_I8, i8, __VA_ARGS__)                                                                    \
-    X(WEFT_I16, i16, __VA_ARGS__) X(WEFT_I32, i32, __VA_ARGS__) X(WEFT_I64, i64, __VA_ARGS__)      \
-        X(WEFT_U8, u8, __VA_ARGS__) X(WEFT_U16, u16, __VA_ARGS__) X(WEFT_U32, u32, __VA_ARGS__)    \
-            X(WEFT_U64, u64, __VA_ARGS__)
+#define TYPES_8(X, ...) X(WEFT_I8, i8, __VA_ARGS__) X(WEFT_U8, u8, __VA_ARGS__)
+#define TYPES_16(X, ...) X(WEFT_I16, i16, __VA_ARGS__) X(WEFT_U16, u16, __VA_ARGS__)
+#define TYPES_32(X, ...) X(WEFT_I32, i32, __VA_ARGS__) X(WEFT_U32, u32, __VA_ARGS__)
+#define TYPES_64(X, ...) X(WEFT_I64, i64, __VA_ARGS__) X(WEFT_U64, u64, __VA_ARGS__)
+#define TYPES_INTEGER(...)                                                                         \
+    TYPES_8(__VA_ARGS__) TYPES_16(__VA_ARGS__) TYPES_32(__VA_ARGS__) TYPES_64(__VA_ARGS__)
 #define TYPES_BITS(X, ...) X(WEFT_BOOL, bool, __VA_ARGS__) TYPES_INTEGER(X, __VA_ARGS__)
 #define TYPES_NUMBER(X, ...) TYPES_INTEGER(X, __VA_ARGS__) TYPES_FLOAT(X, __VA_ARGS__)
 #define TYPES_REAL(X, ...) X(WEFT_BOOL, bool, __VA_ARGS__) TYPES_NUMBER(X, __VA_ARGS__)
@@ -132,7 +133,7 @@ template <bool has_doubles> void cast(int to, int from, const work &w)
     }
 }
 
-/* Any op but CAST and BITCAST. `type` is that of its last operand. */
+/* Any op of a tape but CAST. `type` is that of its last operand. */
 template <bool has_doubles> [[gnu::noinline]] void apply(int op, int type, const work &w)
 {
 #define OP_CASE(TYPE, tag, op, prefix) CASE(op, TYPE, op, prefix##tag##x1)

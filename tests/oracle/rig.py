@@ -1,7 +1,9 @@
 """Running cases on a device, and holding what comes back against NumPy and against itself."""
 
 import os
+import os
 import textwrap
+from unittest import mock
 
 import numpy as np
 
@@ -118,6 +120,9 @@ class Rig:
         self.variants = {name: Context(device, **options) for name, options in variants.items()}
         if is_cpu and device != "cpu:native":
             self.variants["cpu:native"] = Context("cpu:native", threads=3)
+        if self.can_run and device.startswith("sycl:native"):
+            with mock.patch.dict(os.environ, WEFT_BLAS="none"):  # SYCL has no library of products
+                self.variants["cpu:native"] = Context("cpu:native")
         self.cpu = Context("cpu:jit") if against_cpu else None
 
     def close(self) -> None:

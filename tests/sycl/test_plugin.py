@@ -139,7 +139,7 @@ def test_a_device_without_opencl_falls_to_native():
 
 @needs_plugin
 def test_machines_of_many_work_items_agree_with_the_oracle():
-    words = ("tests/oracle/test_cases.py", "--device", "sycl", "--against-cpu", "--sample", "29")
+    words = ("tests/oracle/test_cases.py", "--device", "sycl:native", "--sample", "29")
     assert " passed" in output_of(sys.executable, "-m", "pytest", *words, **disguised("gpu"))
 
 

@@ -153,14 +153,10 @@ static void unload_tape(weft_device *device, void *module)
 static weft_status load_tape(weft_device *device, const weft_tape *tape, void **module,
                              weft_failure *failure)
 {
-    bool has_doubles = tape->types >> WEFT_F64 & 1;
-    if (has_doubles && device->target.lacks_doubles)
-        return weft_fail(failure, WEFT_ERROR_INPUT, "this program needs float64, which %s lacks",
-                         device->name);
     weft_sycl_tape *loaded = malloc(sizeof *loaded);
     if (!loaded)
         return weft_out_of_memory(failure);
-    *loaded = (weft_sycl_tape){NULL, tape->scratch_bytes, has_doubles};
+    *loaded = (weft_sycl_tape){NULL, tape->scratch_bytes, tape->types >> WEFT_F64 & 1};
     const weft_queue *queue = &device->private_queue;
     if (allocate(device, (size_t)tape->size, &loaded->on_device, failure) ||
         copy(device, queue, WEFT_TO_DEVICE, loaded->on_device, tape, (size_t)tape->size, failure) ||
