@@ -166,7 +166,7 @@ static int64_t last_cache_bytes(void)
 
 static weft_status open_cpu(const char *detail, weft_device **device, weft_failure *failure)
 {
-    bool only_compiles = !detail || !strcmp(detail, "jit");
+    bool only_compiles = detail && !strcmp(detail, "jit");
     bool never_compiles = detail && !strcmp(detail, "native");
     if (detail && !only_compiles && !never_compiles)
         return weft_fail(
