@@ -15,7 +15,8 @@ from bench.race import copy_speed, progress, race
 from bench.workloads import SIZES, suite
 
 CONTESTANTS = {
-    "cpu": ["weft", "numpy", "eigen", "jax", "torch.compile"],
+    "cpu": ["weft", "numpy", "numexpr", "eigen", "jax", "torch.compile"],
+    "cpu:native": ["weft", "numpy", "numexpr"],
     "cuda": ["weft", "torch", "torch.compile", "jax"],
 }
 
@@ -61,7 +62,7 @@ def parse_options() -> argparse.Namespace:
     options.workloads = chosen("workload", options.workloads, names)
     only = options.only.split(",") if options.only else []
     options.only = chosen(f"contestant on {options.device}", only, CONTESTANTS[options.device])
-    options.size = options.size or ("cpu" if options.device == "cpu" else "gpu")
+    options.size = options.size or ("cpu" if options.device.startswith("cpu") else "gpu")
     if options.json and not options.json.parent.is_dir():
         parser.error(f"there is no folder {options.json.parent} to write {options.json.name} in")
     return options
@@ -76,6 +77,10 @@ def start(name: str, device: str, build: Path, loops: ctypes.CDLL) -> Contestant
         from bench.contestants.numpy import NumPy
 
         return NumPy()
+    if name == "numexpr":
+        from bench.contestants.numexpr import Numexpr
+
+        return Numexpr(core_count())
     if name == "eigen":
         from bench.contestants.eigen import Eigen
 
@@ -95,7 +100,7 @@ def main() -> int:
     device, build, sizes = options.device, options.build.resolve(), SIZES[options.size]
     try:
         loops = ctypes.CDLL(str(build / "bench" / "libbench_loops.so"))
-        machine: Machine = Host(loops) if device == "cpu" else Gpu()
+        machine: Machine = Host(loops) if device.startswith("cpu") else Gpu()
         contestants = {name: start(name, device, build, loops) for name in options.only}
     except (ImportError, OSError) as missing:
         sys.exit(f"bench: {missing}\n`make bench` installs and builds what it needs.")
@@ -118,7 +123,7 @@ def main() -> int:
             options.json.write_text(json.dumps(whole, indent=2) + "\n")
     print(f"\n{report.render(results, options.only, speed)}")
     if picture := chart.draw(results, machine.description):
-        path = build / "bench" / f"{device}.svg"
+        path = build / "bench" / f"{device.replace(':', '-')}.svg"
         path.write_text(picture, encoding="utf-8")
         print(f"The chart is in {path}")
     return 1 if any(result.faults for result in results) else 0

@@ -44,6 +44,7 @@ class Argument(ctypes.Structure):
 
 
 ARGUMENTS: list[Any] = [POINTER(Argument), c_size_t]
+OBSERVER = ctypes.CFUNCTYPE(None, c_void_p, c_void_p)
 
 # Each function's result, and then its parameters.
 SIGNATURES: dict[str, list[Any]] = {
@@ -64,6 +65,7 @@ SIGNATURES: dict[str, list[Any]] = {
     "weft_plan_new": [c_void_p, c_void_p, c_char_p, *ARGUMENTS],
     "weft_plan_release": [None, c_void_p],
     "weft_plan_explain": [c_void_p, c_void_p, *ARGUMENTS, c_uint],
+    "weft_plan_profile": [c_int, c_void_p, *ARGUMENTS, OBSERVER, c_void_p],
     "weft_text_release": [None, c_void_p],
     "bench_run": [c_int, c_void_p, c_void_p, *ARGUMENTS, c_int],
 }
@@ -141,6 +143,12 @@ class Plan:
         self.context.require(status == 0)
         return self.output
 
+    def settle(self) -> None:
+        """A timed run takes the path that a plan ends up on, and so fills the cache."""
+        ignore = OBSERVER(lambda _data, _step: None)
+        status = self.library.weft_plan_profile(self.handle, *self.arguments, ignore, None)
+        self.context.require(status == 0)
+
     def fetch(self, output: Array) -> Array:
         if self.dimensions:
             tensor = self.context.wrap(output, self.dimensions)
@@ -174,9 +182,10 @@ class Weft:
         """The entry can run until the next is made."""
         with tempfile.TemporaryDirectory(prefix="weft-bench-") as cache:
             os.environ["WEFT_CACHE_DIR"] = cache
-            first_empty_ms = Plan(self.open(), trial).first_ms
+            first = Plan(self.open(), trial)
+            first.settle()
             plan = Plan(self.open(), trial)
             explained = plan.explain()
         facts = {key: explained[key] for key in ("kernels", "temporary_bytes")}
-        facts |= {"first_empty_ms": first_empty_ms, "first_warm_ms": plan.first_ms}
+        facts |= {"first_empty_ms": first.first_ms, "first_warm_ms": plan.first_ms}
         return Entry([plan.run], facts, plan.fetch)

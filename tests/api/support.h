@@ -139,6 +139,12 @@ static inline bool is_on_cpu(void)
     return !device || !*device || !strncmp(device, "cpu", 3);
 }
 
+static inline bool runs_only_tapes(void)
+{
+    const char *device = getenv("WEFT_DEVICE");
+    return device && strstr(device, ":native");
+}
+
 #define skip_because(reason)                                                                       \
     do {                                                                                           \
         print_message("skipped: %s\n", reason);                                                    \

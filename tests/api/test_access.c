@@ -19,7 +19,7 @@ TEST(explain_gives_each_buffer_its_access)
         explain("y = a * x + 1", arguments, 3, WEFT_EXPLAIN_SOURCE | WEFT_EXPLAIN_IR);
     assert_contains(text, "1 kernel, no temporaries");
     assert_contains(text, "write       y  float32 (1000,), output");
-    assert_contains(text, "kernel(");
+    assert_contains(text, runs_only_tapes() ? "tape of 1 tasks" : "kernel(");
 
     json = explain("y = flip(materialize(a * x))", arguments, 3, WEFT_EXPLAIN_JSON);
     assert_contains(json, "\"kernels\": 2, \"copies\": 0, \"temporary_bytes\": 4000");

@@ -213,6 +213,8 @@ TEST(empty_tensors_need_no_memory)
 
 TEST(options_hold_for_later_plans)
 {
+    if (runs_only_tapes())
+        skip_because("turning vectors off changes only generated code, and a tape has none");
     weft_tensor *x = floats(NULL, SHAPE(4096), NULL);
     weft_argument arguments[] = {WEFT_IN("x", x), WEFT_OUT(NULL, x)};
     weft_plan *before = make_plan("x + 1", arguments, 2);

@@ -28,9 +28,10 @@ TEST(chained_normalisations_cost_in_proportion_to_their_number)
     weft_argument arguments[] = {WEFT_INT("n", 4),
                                  WEFT_IN("x", floats(NULL, SHAPE(1000, 256), NULL)),
                                  WEFT_OUT("x", floats(NULL, SHAPE(1000, 256), NULL))};
-    int few = occurrences(explain(program, arguments, 3, WEFT_EXPLAIN_SOURCE), "exp_f32");
+    const char *call = runs_only_tapes() ? "exp f32" : "exp_f32";
+    int few = occurrences(explain(program, arguments, 3, WEFT_EXPLAIN_SOURCE), call);
     arguments[0] = WEFT_INT("n", 32);
-    assert_in_range(occurrences(explain(program, arguments, 3, WEFT_EXPLAIN_SOURCE), "exp_f32"), 32,
+    assert_in_range(occurrences(explain(program, arguments, 3, WEFT_EXPLAIN_SOURCE), call), 32,
                     12 * few);
 }
 
