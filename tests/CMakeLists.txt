@@ -9,7 +9,7 @@ function(weft_add_test name)
     target_link_libraries(${name} PRIVATE weft_static ${CMOCKA_LIBRARY} m)
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES
-                         ENVIRONMENT WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
+                         ENVIRONMENT "WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache;WEFT_DEVICE=cpu:jit")
 endfunction()
 
 # unit/ tests one layer through its own header, and api/ tests the public headers.
@@ -18,6 +18,13 @@ foreach(program ${programs})
     get_filename_component(name ${program} NAME_WE)
     weft_add_test(${name} ${program})
 endforeach()
+
+# Those that need no compiler run on cpu:native too.
+foreach(name access allocation builder custom fields guest indexed plans products scale steps tensors)
+    add_test(NAME native_${name} COMMAND test_${name})
+    set_tests_properties(native_${name} PROPERTIES ENVIRONMENT WEFT_DEVICE=cpu:native)
+endforeach()
+
 add_subdirectory(math)
 
 add_subdirectory(packet)
