@@ -25,15 +25,16 @@ PEERS = {"cpu": "numpy", "cuda": "torch"}
 ORDERS = {"nn": "a @ b", "nt": "a @ b.T", "tn": "a.T @ b", "tt": "a.T @ b.T"}
 
 
-class WeftAlone(Weft):
-    """Weft with no library."""
+class WeftWith(Weft):
+    """Weft under one setting of WEFT_BLAS."""
+
+    def __init__(self, device: str, loops: ctypes.CDLL, setting: str) -> None:
+        super().__init__(device, loops)
+        self.setting = setting
 
     def enter(self, trial: Trial) -> Entry:
-        os.environ["WEFT_BLAS"] = "none"
-        try:
-            return super().enter(trial)
-        finally:
-            del os.environ["WEFT_BLAS"]
+        os.environ["WEFT_BLAS"] = self.setting
+        return super().enter(trial)
 
 
 def extents(text: str) -> tuple[int, int, int]:
@@ -68,12 +69,12 @@ def main() -> int:
     loops = ctypes.CDLL(str(build / "bench" / "libbench_loops.so"))
     machine: Machine = Host(loops) if device == "cpu" else Gpu()
     contestants: dict[str, Contestant] = {
-        "own": WeftAlone(device, loops),
-        "default": Weft(device, loops),
+        "own": WeftWith(device, loops, "none"),
+        "library": WeftWith(device, loops, "always"),
         "peer": start(PEERS[device], device, build, loops),
     }
     print(f"{machine.description}; Gflop/s, beside {contestants['peer'].description}")
-    print(f"{'':32}{'own':>9}{'default':>9}{'peer':>9}{'own/peer':>10}")
+    print(f"{'':32}{'own':>9}{'library':>9}{'peer':>9}{'own/peer':>10}")
     status = 0
     for dtype in (options.types or TYPES[device]).split(","):
         for shape in options.shapes or map(extents, SHAPES[device].split()):
@@ -83,8 +84,8 @@ def main() -> int:
                 status = 1
                 continue
             flops = (8 if "complex" in dtype else 2) * shape[0] * shape[1] * shape[2]
-            own, default, peer = (flops / result.milliseconds[name] / 1e6 for name in contestants)
-            print(f"{result.name:32}{own:9.0f}{default:9.0f}{peer:9.0f}{own / peer:10.2f}", flush=True)
+            own, library, peer = (flops / result.milliseconds[name] / 1e6 for name in contestants)
+            print(f"{result.name:32}{own:9.0f}{library:9.0f}{peer:9.0f}{own / peer:10.2f}", flush=True)
     return status
 
 

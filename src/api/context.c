@@ -37,10 +37,11 @@ static void destroy(void *object)
 static weft_status read_blas_setting(weft_context *context, weft_failure *failure)
 {
     const char *setting = weft_setting("WEFT_BLAS");
-    context->may_use_blas = !setting;
-    if (setting && strcmp(setting, "none") != 0)
-        return weft_fail(failure, WEFT_ERROR_INPUT, "WEFT_BLAS is \"%s\"; it can be none, or unset",
-                         setting);
+    context->prefers_blas = setting && !strcmp(setting, "always");
+    context->may_use_blas = !setting || context->prefers_blas;
+    if (!context->may_use_blas && strcmp(setting, "none") != 0)
+        return weft_fail(failure, WEFT_ERROR_INPUT,
+                         "WEFT_BLAS is \"%s\"; it can be none, always, or unset", setting);
     return WEFT_OK;
 }
 

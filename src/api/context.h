@@ -20,7 +20,7 @@ struct weft_context {
     int usual_threads; /* what 0 stands for */
     atomic_int threads;
     atomic_bool vectorize;
-    bool may_use_blas;
+    bool may_use_blas, prefers_blas;
     const struct weft_custom *_Atomic customs;
     const struct weft_default_handler *_Atomic handlers;
 };

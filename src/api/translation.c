@@ -100,6 +100,7 @@ weft_translation weft_translate(weft_arena *arena, const weft_frame *frame, bool
     request.traffic = traffic;
     request.has_library = has_library;
     request.library_data = plan->context;
+    request.prefers_library = plan->context->prefers_blas;
     request.is_unscheduled = !has_sources;
     const weft_program *program = weft_lower(arena, &request);
 
@@ -153,6 +154,7 @@ static weft_step_note annotate(const weft_translation *translation, int step, un
     weft_step_note note = {.usage = translation->usages[step],
                            .launch = source ? *weft_kernel_launch(own->kernel)
                                             : weft_tape_launch(tape, own->kernel)};
+    note.usage.shared_bytes += note.launch.dynamic_bytes;
     if (flags & WEFT_EXPLAIN_SOURCE) {
         weft_text listing = {.arena = translation->arena};
         if (!source)

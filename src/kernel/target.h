@@ -21,6 +21,7 @@ typedef struct weft_target {
     bool is_gpu;      /* the device class, which is all that a reduction's order depends on */
     int vector_bytes; /* of one register or one widest access; 0 for one lane everywhere */
     int vector_registers;
+    int processor_bytes; /* CPUs: of its widest register, whichever are in use */
     bool has_streaming_stores;
     int64_t cache_bytes; /* of the last level */
     /* GPUs: work-items that are sure to exchange registers, or 1. An exchange with one further off

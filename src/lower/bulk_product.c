@@ -67,7 +67,8 @@ static bool uses_library(const weft_job *job)
     weft_type type = job->node->bulk->types[0];
     weft_multiplication work = weft_product_extents(job);
     return !weft_type_is(type, WEFT_KIND_BITS) && weft_types[type].computed == type &&
-           !weft_product_beats_library(request->target->is_gpu, type, &work) &&
+           (request->prefers_library ||
+            !weft_product_beats_library(request->target, type, &work)) &&
            request->has_library && request->has_library(request->library_data);
 }
 

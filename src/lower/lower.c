@@ -87,7 +87,9 @@ static weft_step make_step(lowering *l, const weft_target *target, const weft_ta
                           : weft_schedule(l->builder.pool, target, task->nest);
     }
     if (task->product)
-        step.kernel = weft_product_kernel(l->builder.pool, target, task->product);
+        step.kernel = l->buffers.request->is_unscheduled
+                          ? weft_kernel_of_nest(arena, &task->product->nest)
+                          : weft_product_kernel(l->builder.pool, target, task->product);
     if (step.kernel) {
         if (step.kernel->body)
             weft_kernel_verify(arena, step.kernel);

@@ -32,7 +32,8 @@ typedef struct weft_request {
      * only when there is a large one. NULL means no. */
     bool (*has_library)(void *data);
     void *library_data;
-    bool is_unscheduled; /* kernels that have a nest need no body */
+    bool prefers_library; /* even where Weft's own product is faster */
+    bool is_unscheduled;  /* kernels that have a nest need no body */
 } weft_request;
 
 /* The program and its scheduled kernels live in `arena`. The graph is only read, so several threads

@@ -31,7 +31,8 @@ weft_home weft_product_factor_home(weft_arena *arena, const weft_job *job, int p
 /* ---- product_tables.c */
 
 /* Whether Weft's own kernel is taken even where there is a library. */
-bool weft_product_beats_library(bool is_gpu, weft_type type, const weft_multiplication *work);
+bool weft_product_beats_library(const weft_target *target, weft_type type,
+                                const weft_multiplication *work);
 void weft_product_choose_pieces(bool is_gpu, weft_multiplication *work);
 /* Its epilogue is final. `type` is the factors'. */
 void weft_product_choose_tiles(weft_arena *arena, const weft_target *target, weft_type type,

@@ -6,21 +6,23 @@
 
 /* ---- Where Weft's own kernel beats the library */
 
+/* All are on x86 with AVX2 or more. cuBLAS wins wherever it has the type. */
 typedef struct region {
-    bool is_gpu;
     weft_type type;
-    int64_t side, inner; /* the least rows and columns, and inner positions */
+    double terms; /* that a batch has at least */
 } region;
 
-static const region won[] = {
-    {false, WEFT_F32, 512, 512},
-};
+static const region won[] = {{WEFT_F32, 0x1p24}, {WEFT_F64, 0x1p24}};
 
-bool weft_product_beats_library(bool is_gpu, weft_type type, const weft_multiplication *work)
+enum { MEASURED_BYTES = 32 };
+
+bool weft_product_beats_library(const weft_target *target, weft_type type,
+                                const weft_multiplication *work)
 {
+    double terms =
+        (double)work->batch * (double)work->rows * (double)work->inner * (double)work->columns;
     for (const region *r = won; r < won + WEFT_LENGTH(won); r++)
-        if (r->is_gpu == is_gpu && r->type == type && work->inner >= r->inner &&
-            weft_least(work->rows, work->columns) >= r->side)
+        if (target->processor_bytes >= MEASURED_BYTES && r->type == type && terms >= r->terms)
             return true;
     return false;
 }

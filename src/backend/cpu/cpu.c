@@ -180,14 +180,16 @@ static weft_status open_cpu(const char *detail, weft_device **device, weft_failu
         return weft_out_of_memory(failure);
     made->calls = calls;
     made->calls.load_tape = only_compiles ? NULL : load_tape;
-    made->base = (weft_device){.calls = &made->calls,
-                               .tape_limits = weft_native_limits,
-                               .target = {.name = traits->name,
-                                          .dialect = WEFT_DIALECT_C,
-                                          .vector_bytes = traits->vector_bytes,
-                                          .vector_registers = traits->vector_registers,
-                                          .has_streaming_stores = traits->has_streaming_stores,
-                                          .cache_bytes = last_cache_bytes()}};
+    made->base =
+        (weft_device){.calls = &made->calls,
+                      .tape_limits = weft_native_limits,
+                      .target = {.name = traits->name,
+                                 .dialect = WEFT_DIALECT_C,
+                                 .vector_bytes = traits->vector_bytes,
+                                 .vector_registers = traits->vector_registers,
+                                 .processor_bytes = weft_packet_traits_of_host()->vector_bytes,
+                                 .has_streaming_stores = traits->has_streaming_stores,
+                                 .cache_bytes = last_cache_bytes()}};
     snprintf(made->base.name, sizeof made->base.name, "cpu%s",
              only_compiles    ? ":jit"
              : never_compiles ? ":native"
