@@ -114,13 +114,12 @@ TEST(bound_scalars_keep_their_precision_without_doubles)
 TEST(many_long_folds_fit_the_arguments)
 {
     context = weft_open_target("opencl");
-    char program[2048] = "";
-    for (int k = 0; k < 60; k++)
-        sprintf(program + strlen(program), "argmax(x + %d), ", k);
-    const char *report = explain(
-        program, WEFT_ARGS(WEFT_IN("x", floats(NULL, SHAPE(1 << 22), NULL))), WEFT_EXPLAIN_SOURCE);
+    const char *report = explain("y = sum(argmax(x + k) for k in range(60))",
+                                 WEFT_ARGS(WEFT_IN("x", floats(NULL, SHAPE(1 << 22), NULL)),
+                                           WEFT_OUT("y", floats(y, 0, NULL, NULL))),
+                                 WEFT_EXPLAIN_SOURCE);
     assert_contains(report, ": 2 kernels");
-    assert_int_equal(occurrences(report, "base, u64 "), 1 + 2 + 2 + 60);
+    assert_int_equal(occurrences(report, "base, u64 "), (1 + 2) + (2 + 1));
 }
 
 TEST(the_target_shows_source_with_no_device)
