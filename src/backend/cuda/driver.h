@@ -68,7 +68,6 @@ typedef struct weft_cu_pool_properties {
     X(pool_create, cuMemPoolCreate, void **pool, const weft_cu_pool_properties *properties)        \
     X(pool_destroy, cuMemPoolDestroy, void *pool)                                                  \
     X(pool_set, cuMemPoolSetAttribute, void *pool, int attribute, void *value)                     \
-    X(pool_trim, cuMemPoolTrimTo, void *pool, size_t bytes_kept)                                   \
     X(pool_allocate, cuMemAllocFromPoolAsync, void **memory, size_t bytes, void *pool,             \
       void *stream)                                                                                \
     X(pool_free, cuMemFreeAsync, void *memory, void *stream)                                       \

@@ -6,7 +6,7 @@
 #include "base/integer.h"
 #include "runtime/memory.h"
 
-/* Scratch memory beyond this share of the device goes back to the driver at the next wait. */
+/* Idle memory beyond this share of the device goes back to the driver at the next wait. */
 enum { POOLED_SHARE = 8 };
 
 typedef struct module {
@@ -42,12 +42,14 @@ static weft_status report_allocation(const weft_gpu *gpu, int result, size_t byt
                      gpu->base.name, bytes, left, total);
 }
 
-/* On a full device, first gives up the scratch memory that is idle. */
-static int allocate_plainly(const weft_gpu *gpu, size_t bytes, void **memory)
+/* The pool serves lasting memory too, because the driver's own calls cost more than most kernels.
+ * After the wait, any stream may use it. */
+static int allocate_now(const weft_gpu *gpu, size_t bytes, void **memory)
 {
-    int result = gpu->driver.allocate(memory, bytes);
-    if (result == WEFT_CU_OUT_OF_MEMORY && gpu->pool && !gpu->driver.pool_trim(gpu->pool, 0))
-        result = gpu->driver.allocate(memory, bytes);
+    void *stream = gpu->base.private_queue.stream;
+    int result = gpu->pool ? gpu->driver.pool_allocate(memory, bytes, gpu->pool, stream)
+                                 ?: gpu->driver.stream_wait(stream)
+                           : gpu->driver.allocate(memory, bytes);
     if (result)
         *memory = NULL;
     return result;
@@ -56,15 +58,17 @@ static int allocate_plainly(const weft_gpu *gpu, size_t bytes, void **memory)
 static weft_status allocate(weft_device *device, size_t bytes, void **memory, weft_failure *failure)
 {
     const weft_gpu *gpu = (weft_gpu *)device;
-    return report_allocation(gpu, WITHIN(gpu, allocate_plainly(gpu, bytes, memory)), bytes,
-                             failure);
+    return report_allocation(gpu, WITHIN(gpu, allocate_now(gpu, bytes, memory)), bytes, failure);
 }
 
 /* Queued kernels may still be using the memory. */
 static int free_when_idle(const weft_gpu *gpu, void *memory)
 {
+    void *stream = gpu->base.private_queue.stream;
     gpu->driver.context_wait();
-    return gpu->driver.free(memory);
+    if (!gpu->pool)
+        return gpu->driver.free(memory);
+    return gpu->driver.pool_free(memory, stream) ?: gpu->driver.stream_wait(stream);
 }
 
 static void free_memory(weft_device *device, void *memory, __attribute__((unused)) size_t bytes)
