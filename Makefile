@@ -10,6 +10,7 @@ MAKEFLAGS += --no-print-directory
 
 export VIRTUAL_ENV = $(abspath $(VENV))
 PYTHON = $(VENV)/bin/python
+WITH_PYTHON = -DWEFT_PYTHON=ON -DPython_EXECUTABLE="$(abspath $(PYTHON))"
 SETUP = scripts/setup.sh "$(VENV)"
 
 # $(call build,FOLDER,OPTIONS)
@@ -29,14 +30,14 @@ $(TESTING) ctest --test-dir $(1) --output-on-failure --no-tests=error --parallel
 @sed -n '/^skipped: /p' $(1)/Testing/Temporary/LastTest.log | sort -u
 endef
 
-.PHONY: all setup demo test sanitize compile-cuda test-opencl sycl test-sycl lint bench clean
+.PHONY: all setup demo test test-install sanitize compile-cuda test-opencl sycl test-sycl lint bench clean
 .NOTPARALLEL:
 
 all:
 	$(call build,$(BUILD))
 
 setup:
-	@$(SETUP) build test opencl lint eigen
+	@$(SETUP) build test install opencl lint eigen
 	@echo "Everything is installed."
 
 demo:
@@ -46,18 +47,24 @@ demo:
 
 test:
 	@$(SETUP) build test
-	$(call build,$(BUILD),-DWEFT_TESTS=ON)
+	$(call build,$(BUILD),-DWEFT_TESTS=ON $(WITH_PYTHON))
 	$(call ctest,$(BUILD))
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST)
 
-# Python is not built with the sanitizer, so its runtime must be loaded first, and Python's own
-# leaks ignored. A report ends the process, so pytest must not be holding it back.
+# One at a time, so that each build finds the first one's objects in the compiler's cache.
+test-install:
+	@$(SETUP) build test install
+	$(PYTHON) -m pytest -q $(PYTEST_FLAGS) tests/install
+
+# Python is not built with the sanitizer, so its runtime must be loaded first, with the C++ library
+# whose exceptions it intercepts, and Python's own leaks ignored. A report ends the process, so
+# pytest must not be holding it back.
 sanitize:
 	@$(SETUP) build test
-	$(call build,$(BUILD)-sanitize,-DWEFT_TESTS=ON -DWEFT_SANITIZE=ON)
+	$(call build,$(BUILD)-sanitize,-DWEFT_TESTS=ON -DWEFT_SANITIZE=ON $(WITH_PYTHON))
 	$(call ctest,$(BUILD)-sanitize)
 	$(TESTING) WEFT_BUILD=$(BUILD)-sanitize ASAN_OPTIONS=detect_leaks=0 \
-	    LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" $(PYTEST) --capture=sys
+	    LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) libstdc++.so.6" $(PYTEST) --capture=sys
 
 compile-cuda:
 	@$(SETUP) build test

@@ -23,9 +23,9 @@ fail() {
     exit 2
 }
 
-all=(build ctest oracle memcheck racecheck opencl beside bench)
+all=(build ctest python oracle memcheck racecheck opencl beside bench)
 declare -A limit=([build]=90 [ctest]=60 [oracle]=120 [memcheck]=60 [racecheck]=60 [opencl]=240 [beside]=60
-    [bench]=420)
+    [python]=60 [bench]=420)
 stages=() debs='' prefixes='' logs=''
 while (($#)); do
     case $1 in
@@ -112,6 +112,10 @@ run_stage() {
         run ctest 6 ctest --test-dir "$build" --output-on-failure --parallel "$(nproc)"
         grep -s '^skipped: ' "$build/Testing/Temporary/LastTest.log"
         ;;
+    python)
+        [ "$package" = ON ] || { note python "skipped: nanobind is missing"; return; }
+        run python 6 "$python" -m pytest -q --tb=short "${pytest_flags[@]}" tests/python
+        ;;
     oracle | opencl)
         "$python" -c 'import xdist' 2>/dev/null && pytest+=(--numprocesses auto --maxprocesses 12)
         [ "$1" = oracle ] || pytest+=(--device opencl)
@@ -137,8 +141,11 @@ mkdir -p "$build/vendors" && echo libnvidia-opencl.so.1 >"$build/vendors/nvidia.
 export OCL_ICD_VENDORS=$build/vendors
 tests=OFF
 echo '#include <cmocka.h>' | cc -E - >/dev/null 2>&1 && tests=ON
+package=OFF
+[[ " ${stages[*]} " = *" python "* ]] && "$python" -c 'import nanobind' 2>/dev/null && package=ON
+flags="-DWEFT_TESTS=$tests -DWEFT_PYTHON=$package -DPython_EXECUTABLE=$(command -v "$python")"
 
-if run build 1 make BUILD="$build" CMAKE_FLAGS=-DWEFT_TESTS=$tests; then
+if run build 1 make BUILD="$build" CMAKE_FLAGS="$flags"; then
     for stage in "${stages[@]}"; do run_stage "$stage"; done
 fi
 printf '\n%s' "$summary"

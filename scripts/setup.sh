@@ -2,7 +2,7 @@
 # Installs whatever the named groups lack, and says what that is first. System packages come from
 # apt, and Python's go in the virtual environment VENV.
 #
-#   scripts/setup.sh VENV GROUP...    groups: build test opencl sycl lint eigen peers-cpu peers-cuda
+#   scripts/setup.sh VENV GROUP...    groups: build test install opencl sycl lint eigen peers-cpu peers-cuda
 set -eu
 
 venv=${1:?usage: scripts/setup.sh VENV GROUP...}
@@ -58,6 +58,10 @@ need() {
             system gcc-aarch64-linux-gnu has_program aarch64-linux-gnu-gcc
             system libc6-dev-arm64-cross test -f /usr/aarch64-linux-gnu/include/stdio.h
         fi
+        system g++ has_program g++
+        system gfortran has_program gfortran
+        system python3-dev has_python_headers
+        python nanobind has_module nanobind
         python 'numpy>=2' has_module numpy
         python ml_dtypes has_module ml_dtypes
         python mpmath has_module mpmath
@@ -65,6 +69,10 @@ need() {
         python pytest-xdist has_module xdist
         python nvidia-cuda-nvrtc has_cuda_library libnvrtc.so
         if has_library libcuda.so.1; then python nvidia-cublas has_cuda_library libcublas.so; fi
+        ;;
+    install)
+        system ccache has_program ccache
+        system pkg-config has_program pkg-config
         ;;
     opencl)
         system ocl-icd-opencl-dev has_header CL/cl.h

@@ -83,6 +83,27 @@ def run_c(shell, path):
     return shell("./sample")
 
 
+def run_fortran(shell, text):
+    if not shutil.which("gfortran"):
+        pytest.skip("the page has a Fortran program, and there is no gfortran")
+    Path("sample.f90").write_text(text)
+    module = [ROOT / "bindings/fortran" / name for name in ("weft.f90", "weft_fortran.c")]
+    options = [*sanitizer(), f"-I{ROOT}/include"]
+    shell("gfortran", *options, *module, "sample.f90", *LINKING, "-o", "sample")
+    return shell("./sample")
+
+
+def run_python(shell, text):
+    if not any(BUILD.glob("python/weft/_core*.so")):
+        pytest.skip("the page has a Python program, and the build has no Python package")
+    Path("sample.py").write_text(text)
+    settings = [f"PYTHONPATH={BUILD}/python"]
+    if sanitizer():
+        runtime = shell("cc", "-print-file-name=libasan.so").strip()
+        settings += [f"LD_PRELOAD={runtime} libstdc++.so.6", "ASAN_OPTIONS=detect_leaks=0"]
+    return shell("env", *settings, sys.executable, "sample.py")
+
+
 def sanitizer():
     is_on = "WEFT_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
     return ["-fsanitize=address,undefined"] * is_on
@@ -92,7 +113,7 @@ def run_program(shell, block):
     if block.language == "c":
         Path("sample.c").write_text(block.text)
         return run_c(shell, "sample.c")
-    raise NotImplementedError
+    return (run_fortran if block.language == "fortran" else run_python)(shell, block.text)
 
 
 def run_console(shell, text):

@@ -1,0 +1,84 @@
+/* The module weft._core: its failures, text and contexts. */
+#include <cstring>
+
+#include <nanobind/stl/string.h>
+
+#include "core.h"
+
+void fail(weft_context *context)
+{
+    nb::str message = python_text(weft_error(context));
+    int status = weft_error_status(context), code = weft_error_code(context);
+    nb::object error = nb::module_::import_("weft._errors").attr("error_of")(status, message, code);
+    PyErr_SetObject(error.type().ptr(), error.ptr());
+    throw nb::python_error();
+}
+
+const char *c_text(nb::handle string)
+{
+    if (!nb::isinstance<nb::str>(string))
+        nb::raise_type_error("a program or a name must be a str, not %s",
+                             nb::inst_name(string).c_str());
+    Py_ssize_t size;
+    const char *text = PyUnicode_AsUTF8AndSize(string.ptr(), &size);
+    if (!text)
+        throw nb::python_error();
+    if (std::strlen(text) != static_cast<size_t>(size))
+        throw nb::value_error("a program or a name cannot hold a null character");
+    return text;
+}
+
+/* A message may quote a file, or be cut short within a character. */
+nb::str python_text(const char *text)
+{
+    PyObject *decoded =
+        PyUnicode_DecodeUTF8(text, static_cast<Py_ssize_t>(std::strlen(text)), "replace");
+    if (!decoded)
+        throw nb::python_error();
+    return nb::steal<nb::str>(decoded);
+}
+
+nb::tuple python_shape(int rank, const int64_t *extents)
+{
+    nb::list shape;
+    for (int axis = 0; axis < rank; axis++)
+        shape.append(extents[axis]);
+    return nb::tuple(shape);
+}
+
+weft_type type_named(const std::string &name)
+{
+    for (int type = WEFT_BOOL; type <= WEFT_C128; type++)
+        if (name == weft_type_name(static_cast<weft_type>(type)))
+            return static_cast<weft_type>(type);
+    nb::raise_type_error("Weft has no type %s", name.c_str());
+}
+
+static void open_context(Context *self, nb::handle name, bool is_target, int threads,
+                         bool vectorize)
+{
+    const char *text = c_text(name);
+    Context opened;
+    opened.handle.reset(
+        without_gil([&] { return is_target ? weft_open_target(text) : weft_open(text); }));
+    weft_context *context = opened.handle.get();
+    check(context, weft_context_set_threads(context, threads));
+    check(context, weft_context_set_vectorize(context, vectorize));
+    new (self) Context(std::move(opened));
+}
+
+static nb::str describe_devices()
+{
+    Text text(check(nullptr, without_gil(weft_devices_describe)));
+    return python_text(text.get());
+}
+
+NB_MODULE(_core, module)
+{
+    nb::set_leak_warnings(false); /* other libraries may hold a result to the very end */
+    module.attr("version") = weft_version();
+    module.def("describe_devices", describe_devices);
+    nb::class_<Context>(module, "Context").def("__init__", open_context);
+    define_memory(module);
+    define_plans(module);
+}

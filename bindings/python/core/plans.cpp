@@ -1,0 +1,245 @@
+/* The arguments of one call, and the plans that run them. */
+#include <nanobind/stl/vector.h>
+
+#include "core.h"
+
+namespace
+{
+
+PyObject *numpy_array_type;
+
+/* It keeps alive all that its arguments point to. */
+struct Call {
+    weft_context *host; /* wraps NumPy's arrays, and outlives the call */
+    std::vector<weft_argument> inputs;
+    std::vector<nb::object> kept;
+    std::vector<Tensor> borrowed;
+    struct Output {
+        weft_tensor *tensor;
+        weft_field *field;
+    };
+    std::vector<Output> outputs; /* the plan allocates each that is missing or has neither */
+
+    explicit Call(Context &context) : host(context.handle.get())
+    {
+        inputs.reserve(8);
+        kept.reserve(8);
+    }
+    Call(const Call &) = delete;
+
+    weft_tensor *tensor_of(nb::handle value, bool is_written)
+    {
+        if (!value.type().is(numpy_array_type))
+            return keep<Tensor>(value);
+        borrowed.push_back(borrow(host, value, is_written));
+        return borrowed.back().handle.get();
+    }
+
+    template <typename T> typename decltype(T::handle)::pointer keep(nb::handle value)
+    {
+        if (!value.type().is(nb::type<T>()))
+            return nullptr;
+        kept.push_back(nb::borrow(value));
+        return nb::inst_ptr<T>(value)->handle.get();
+    }
+
+    /* Subclasses of Python's numbers are left out, because NumPy's are not weak. */
+    bool bind(const char *name, nb::handle value)
+    {
+        PyObject *object = value.ptr();
+        int64_t integer;
+        if (PyFloat_CheckExact(object))
+            inputs.push_back(WEFT_REAL(name, PyFloat_AS_DOUBLE(object)));
+        else if (PyBool_Check(object))
+            inputs.push_back(WEFT_FLAG(name, object == Py_True));
+        else if (PyLong_CheckExact(object) && nb::try_cast(value, integer))
+            inputs.push_back(WEFT_INT(name, integer));
+        else if (PyComplex_CheckExact(object))
+            inputs.push_back(
+                WEFT_COMPLEX(name, PyComplex_RealAsDouble(object), PyComplex_ImagAsDouble(object)));
+        else if (weft_tensor *tensor = tensor_of(value, false))
+            inputs.push_back(WEFT_IN(name, tensor));
+        else if (weft_field *field = keep<Field>(value))
+            inputs.push_back(WEFT_FIELD_IN(name, field));
+        else if (weft_lattice *lattice = keep<Lattice>(value))
+            inputs.push_back(WEFT_LATTICE(name, lattice));
+        else
+            return false;
+        return true;
+    }
+
+    bool add_input(nb::handle name, nb::handle value)
+    {
+        kept.push_back(nb::borrow(name));
+        return bind(c_text(name), value);
+    }
+
+    /* Gives the names of the values that it cannot take as they are. */
+    nb::list add_inputs(const nb::dict &values)
+    {
+        nb::list left;
+        for (auto [name, value] : values)
+            if (!add_input(name, value))
+                left.append(name);
+        return left;
+    }
+
+    bool add_output(nb::handle value)
+    {
+        Output output = {tensor_of(value, true), keep<Field>(value)};
+        if (!output.tensor && !output.field && !value.is_none())
+            return false;
+        outputs.push_back(output);
+        return true;
+    }
+};
+
+struct Plan {
+    weft_context *context; /* the plan holds it */
+    Owned<weft_plan, weft_plan_release> handle;
+
+    /* With no names, its outputs are the program's result. */
+    Plan(Context &owner, nb::handle program, const Call &call, const nb::tuple &names)
+        : context(owner.handle.get())
+    {
+        std::vector<weft_argument> arguments = call.inputs;
+        weft_tensor *unused;
+        for (nb::handle name : names)
+            arguments.push_back(WEFT_NEW(c_text(name), &unused));
+        const char *text = c_text(program);
+        handle.reset(check(context, without_gil([&] {
+                               return weft_plan_new(context, text, arguments.data(),
+                                                    arguments.size());
+                           })));
+    }
+
+    bool accepts(const Call &call) const
+    {
+        return weft_plan_accepts(handle.get(), call.inputs.data(), call.inputs.size());
+    }
+
+    nb::object allocate(int k, bool is_hollow, Call::Output &output) const
+    {
+        const weft_plan *plan = handle.get();
+        if (weft_plan_output_is_field(plan, k)) {
+            Field field;
+            field.handle.reset(output.field = check(context, weft_field_for_output(plan, k)));
+            return nb::cast(std::move(field));
+        }
+        weft_type type = weft_plan_output_type(plan, k);
+        int rank = weft_plan_output_rank(plan, k);
+        const int64_t *shape = weft_plan_output_shape(plan, k);
+        output.tensor = is_hollow
+                            ? weft_wrap_device(context, nullptr, type, rank, shape, nullptr)
+                            : weft_tensor_new(context, WEFT_DEVICE, type, rank, shape, nullptr);
+        Tensor tensor;
+        tensor.handle.reset(check(context, output.tensor));
+        return nb::cast(std::move(tensor));
+    }
+
+    /* Appends each new output to `made`, and None for each of the caller's. */
+    std::vector<weft_argument> complete(const Call &call, bool is_hollow, nb::list &made) const
+    {
+        int count = weft_plan_output_count(handle.get());
+        std::vector<weft_argument> arguments;
+        arguments.reserve(call.inputs.size() + static_cast<size_t>(count));
+        arguments = call.inputs;
+        for (int k = 0; k < count; k++) {
+            auto output =
+                k < static_cast<int>(call.outputs.size()) ? call.outputs[k] : Call::Output{};
+            made.append(output.tensor || output.field ? nb::object(nb::none())
+                                                      : allocate(k, is_hollow, output));
+            const char *name = weft_plan_output_name(handle.get(), k);
+            arguments.push_back(output.field ? WEFT_FIELD_OUT(name, output.field)
+                                             : WEFT_OUT(name, output.tensor));
+        }
+        return arguments;
+    }
+
+    nb::list run(const Call &call) const
+    {
+        nb::list made;
+        std::vector<weft_argument> arguments = complete(call, false, made);
+        check(context, without_gil([&] {
+                  return weft_plan_run(handle.get(), arguments.data(), arguments.size());
+              }));
+        return made;
+    }
+
+    nb::str explain(const Call &call, unsigned flags) const
+    {
+        nb::list made;
+        std::vector<weft_argument> arguments = complete(call, true, made);
+        Text text(check(context, without_gil([&] {
+                            return weft_plan_explain(handle.get(), arguments.data(),
+                                                     arguments.size(), flags);
+                        })));
+        return python_text(text.get());
+    }
+
+    nb::list outputs() const
+    {
+        const weft_plan *plan = handle.get();
+        nb::list all;
+        for (int k = 0; k < weft_plan_output_count(plan); k++)
+            all.append(nb::make_tuple(
+                weft_plan_output_name(plan, k),
+                python_shape(weft_plan_output_rank(plan, k), weft_plan_output_shape(plan, k)),
+                weft_type_name(weft_plan_output_type(plan, k)),
+                weft_plan_output_is_field(plan, k)));
+        return all;
+    }
+};
+
+/* The whole of a usual call, for speed: one of `plans` takes inputs that lie on the host, and gives
+ * one tensor. `on_host` finds the memory of another library's array. Returns None for any other. */
+nb::object repeat(Context &context, const nb::list &plans, const nb::dict &inputs, nb::handle out,
+                  nb::handle on_host)
+{
+    Call call(context);
+    for (auto [name, value] : inputs) {
+        bool is_plain = value.type().is(numpy_array_type) || PyFloat_CheckExact(value.ptr()) ||
+                        PyLong_Check(value.ptr()) || PyComplex_CheckExact(value.ptr());
+        if (!call.add_input(name, is_plain ? nb::borrow(value) : on_host(value)))
+            return nb::none();
+    }
+    if (!(out.is_none() || out.type().is(numpy_array_type)) || !call.add_output(out))
+        return nb::none();
+    for (nb::handle known : plans) {
+        const Plan &plan = nb::cast<const Plan &>(known);
+        if (!plan.accepts(call))
+            continue;
+        if (weft_plan_result_is_tuple(plan.handle.get()) ||
+            weft_plan_output_is_field(plan.handle.get(), 0))
+            break;
+        nb::object made = plan.run(call)[0];
+        return made.is_none() ? nb::borrow(out) : made;
+    }
+    return nb::none();
+}
+
+} // namespace
+
+void define_plans(nb::module_ &module)
+{
+    numpy_array_type = nb::getattr(nb::module_::import_("numpy"), "ndarray").release().ptr();
+    module.attr("EXPLAIN_JSON") = static_cast<int>(WEFT_EXPLAIN_JSON);
+    module.attr("EXPLAIN_SOURCE") = static_cast<int>(WEFT_EXPLAIN_SOURCE);
+    module.attr("EXPLAIN_IR") = static_cast<int>(WEFT_EXPLAIN_IR);
+    module.attr("EXPLAIN_DOT") = static_cast<int>(WEFT_EXPLAIN_DOT);
+    module.def("repeat", repeat, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+    nb::class_<Call>(module, "Call")
+        .def(nb::init<Context &>())
+        .def("add_input", &Call::add_input, nb::arg(), nb::arg().none())
+        .def("add_inputs", &Call::add_inputs)
+        .def("add_output", &Call::add_output, nb::arg().none());
+    nb::class_<Plan>(module, "Plan")
+        .def(nb::init<Context &, nb::handle, const Call &, const nb::tuple &>())
+        .def("accepts", &Plan::accepts)
+        .def("run", &Plan::run)
+        .def("explain", &Plan::explain)
+        .def("outputs", &Plan::outputs)
+        .def_prop_ro("count", [](Plan &self) { return weft_plan_output_count(self.handle.get()); })
+        .def_prop_ro("gives_tuple",
+                     [](Plan &self) { return weft_plan_result_is_tuple(self.handle.get()); });
+}

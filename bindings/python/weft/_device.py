@@ -1,0 +1,83 @@
+"""Devices, and the plans that each remembers."""
+
+import os
+from collections import OrderedDict
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any
+
+from . import _core
+
+if TYPE_CHECKING:
+    from ._point import PointFunction
+
+REMEMBERED_PROGRAMS = 256
+PLANS_OF_A_PROGRAM = 64
+
+
+class Device(_core.Context):
+    """A device with options of its own. Without options, its name alone will do anywhere.
+
+    `name` is "cpu", "cuda:1" or the like, and is `WEFT_DEVICE` by default. A GPU's architecture,
+    such as "sm_90", serves for `explain`. 0 threads means OpenMP's default.
+    """
+
+    def __init__(
+        self, name: str | None = None, *, threads: int = 0, vectorize: bool = True
+    ) -> None:
+        name = name or os.environ.get("WEFT_DEVICE") or "cpu"
+        self.name = "cuda:0" if name == "cuda" else name
+        self.threads = threads
+        self.vectorize = vectorize
+        super().__init__(self.name, self.name.startswith("sm_"), threads, vectorize)
+        kind, _, number = self.name.partition(":")
+        self._is_host = kind == "cpu"
+        self._cuda_number = int(number) if kind == "cuda" else None
+        self._plans: OrderedDict[object, list[_core.Plan]] = OrderedDict()
+
+    def __repr__(self) -> str:
+        return f"weft.Device({self.name!r}, threads={self.threads}, vectorize={self.vectorize})"
+
+    def _plan(self, program: str, call: _core.Call, outputs: tuple[str, ...]) -> _core.Plan:
+        """Threads may race here: at worst one makes a plan that is forgotten at once."""
+        key = (program, outputs) if outputs else program
+        known = self._plans.get(key, ())
+        for plan in known:
+            if plan.accepts(call):
+                return plan
+        plan = _core.Plan(self, program, call, outputs)
+        self._plans[key] = [plan, *known][:PLANS_OF_A_PROGRAM]
+        if len(self._plans) > REMEMBERED_PROGRAMS:
+            self._plans.popitem(last=False)
+        return plan
+
+
+@cache
+def named(name: str | None) -> Device:
+    return named("cuda:0") if name == "cuda" else Device(name)
+
+
+def as_device(device: Any) -> Device:
+    if device is None or type(device) is str:
+        return named(device)
+    if isinstance(device, Device):
+        return device
+    if type(device).__module__ == "torch" and type(device).__name__ == "device":
+        return named(str(device))
+    raise TypeError(
+        f"device must be a name such as 'cuda' or a weft.Device, not {type(device).__name__}; "
+        "an input that is called device goes in a dict: evaluate(program, {'device': value})"
+    )
+
+
+@lru_cache(32)
+def with_functions(device: Device, functions: tuple[tuple[str, "PointFunction"], ...]) -> Device:
+    """A context gives a name to one function for good, so each choice of names has its own."""
+    twin = Device(device.name, threads=device.threads, vectorize=device.vectorize)
+    for name, function in functions:
+        function._register(twin, name)
+    return twin
+
+
+def describe_devices() -> str:
+    """Each device, and what to install for each one that is missing."""
+    return _core.describe_devices()

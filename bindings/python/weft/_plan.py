@@ -1,0 +1,162 @@
+"""Running, planning and explaining a program's text."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from . import _core
+from ._device import Device
+from ._errors import InputError
+from ._request import Request, repeat
+from ._types import numpy_type
+
+Inputs = Mapping[str, Any] | None
+
+
+def merge(inputs: Inputs, names: dict[str, Any]) -> dict[str, Any]:
+    if inputs is None:
+        return names
+    if not isinstance(inputs, Mapping):
+        raise TypeError("inputs go by name, as in evaluate('2 * x', x=a), or in a dict")
+    return dict(inputs, **names)
+
+
+def evaluate(
+    program: str,
+    inputs: Inputs = None,
+    /,
+    *,
+    out: Any = None,
+    device: str | Device | None = None,
+    **names: Any,
+) -> Any:
+    """Runs a program, and returns an `Array` or a `Field`, or a tuple if its result is one.
+
+    Inputs go by keyword, or in a dict, where they may also be called `out` and `device`.
+    `out` is where the result goes: an array or a field, a tuple of them, or a dict that asks for
+    any of the program's names. It is returned, with a new array in place of each None.
+    `device` is by default where the inputs lie. Plans are remembered, so a repeated call is cheap.
+    """
+    if inputs is not None:
+        names = merge(inputs, names)
+    if device is None and (result := repeat(program, names, out)) is not None:
+        return result
+    request = Request(program, names, out, device)
+    return request.run(request.plan())
+
+
+class Explanation(str):
+    """The steps of a run, as text. Its attributes give the figures and the other forms."""
+
+    __module__ = "weft"
+    _plan: _core.Plan
+    _call: _core.Call
+
+    @classmethod
+    def _of(cls, request: Request, plan: _core.Plan) -> Self:
+        request.check_outputs(plan)
+        self = cls(plan.explain(request.call, 0))
+        self._plan, self._call = plan, request.call
+        return self
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    @property
+    def json(self) -> dict[str, Any]:
+        """The object that `weft explain --json` prints."""
+        return json.loads(self._plan.explain(self._call, _core.EXPLAIN_JSON))
+
+    @property
+    def kernels(self) -> int:
+        return self.json["kernels"]
+
+    @property
+    def temporary_bytes(self) -> int:
+        return self.json["temporary_bytes"]
+
+    @property
+    def source(self) -> str:
+        """The text, with each kernel's generated code."""
+        return self._plan.explain(self._call, _core.EXPLAIN_SOURCE)
+
+    @property
+    def ir(self) -> str:
+        """The text, with the graph and each kernel's IR."""
+        return self._plan.explain(self._call, _core.EXPLAIN_IR)
+
+    @property
+    def dot(self) -> str:
+        """A drawing of the steps and buffers, for Graphviz."""
+        return self._plan.explain(self._call, _core.EXPLAIN_DOT)
+
+
+def explain(
+    program: str,
+    inputs: Inputs = None,
+    /,
+    *,
+    out: Any = None,
+    device: str | Device | None = None,
+    **names: Any,
+) -> Explanation:
+    """The steps that `evaluate` would take with the same arguments. Nothing runs."""
+    request = Request(program, merge(inputs, names), out, device)
+    return Explanation._of(request, request.plan())
+
+
+class Output(NamedTuple):
+    """One of a plan's outputs. A field's shape is that of its natural order."""
+
+    name: str
+    shape: tuple[int, ...]
+    dtype: np.dtype
+    is_field: bool
+
+
+class Plan:
+    """A program with fixed types and shapes, which refuses others where `evaluate` plans again.
+
+    It takes the arguments of `evaluate`, and keeps none of their memory. Call it with the same,
+    less the program and the device. Threads may share it.
+    """
+
+    __module__ = "weft"
+
+    def __init__(
+        self,
+        program: str,
+        inputs: Inputs = None,
+        /,
+        *,
+        out: Any = None,
+        device: str | Device | None = None,
+        **names: Any,
+    ) -> None:
+        request = Request(program, merge(inputs, names), out, device)
+        self._plan = request.plan()
+        self._device, self._names = request.device, request.names
+        self._fixed = (sorted(request.definitions), dict(request.functions))
+
+    @property
+    def outputs(self) -> tuple[Output, ...]:
+        rows = self._plan.outputs()
+        return tuple(Output(name, shape, numpy_type(kind), f) for name, shape, kind, f in rows)
+
+    def _request(self, inputs: dict[str, Any], out: Any) -> Request:
+        if self._names and (out is None or isinstance(out, Mapping)):
+            out = {**dict.fromkeys(self._names), **(out or {})}
+        request = Request("", inputs, out, self._device)
+        if request.names != self._names:
+            raise InputError(f"the plan's named outputs are {self._names}, not {request.names}")
+        if (sorted(request.definitions), dict(request.functions)) != self._fixed:
+            raise InputError("the plan was made with other tuples, strings, types or functions")
+        return request
+
+    def __call__(self, inputs: Inputs = None, /, *, out: Any = None, **names: Any) -> Any:
+        return self._request(merge(inputs, names), out).run(self._plan)
+
+    def explain(self, inputs: Inputs = None, /, *, out: Any = None, **names: Any) -> Explanation:
+        return Explanation._of(self._request(merge(inputs, names), out), self._plan)

@@ -1,0 +1,209 @@
+"""weft.jit, from source and by tracing."""
+
+import importlib.util
+import math
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy
+import numpy as xp
+import pytest
+import weft
+from numpy import maximum as larger
+from numpy.testing import assert_allclose, assert_array_equal
+from weft import sum as total
+
+X = xp.arange(6, dtype=xp.float32).reshape(2, 3)
+WEIGHTS = [1, -2, 1]
+SCALE = 2.0
+max_ = 100
+
+
+def softmax(x: xp.ndarray, axis: int = -1) -> xp.ndarray:
+    """Has a docstring
+    of two lines."""
+    e: xp.ndarray = numpy.exp(x - x.max(axis=axis, keepdims=True))
+    return e / xp.sum(e, axis=axis, keepdims=True)
+
+
+def layer(x, /, *biases, gain=SCALE / 4, axis=None):
+    for bias in biases:
+        x = larger(x + bias, 0)
+    return total(softmax(x * gain) * math.pi, axis=axis)
+
+
+def second_difference(u):
+    inner = sum(w * u[:, k : u.shape[1] - 2 + k] ** 2 for k, w in enumerate(WEIGHTS))
+    v = xp.zeros_like(u)
+    v[:, 1:-1] = inner * SCALE
+    return v
+
+
+def halve(x, times):
+    return x if times == 0 else halve(x / 2, times - 1)
+
+
+def confusing(max, np, X=1):
+    """Its names hide a built-in that softmax needs, NumPy's prefix and a global."""
+    return softmax(max) + xp.abs(np) + X + max_ + sum(SCALE for SCALE in range(3)) * SCALE
+
+
+CALLS = [
+    (softmax, (X,), {}),
+    (softmax, (), {"x": X, "axis": 0}),
+    (layer, (X, -1.0, X[0]), {"axis": 0}),
+    (second_difference, (X,), {}),
+    (halve, (X, 3), {}),
+    (confusing, (X, -X), {}),
+]
+
+
+def without_source(function):
+    """The function as it would be if it had been typed at a prompt."""
+    code = function.__code__.replace(co_filename="<stdin>")
+    twin = type(function)(code, function.__globals__, None, function.__defaults__)
+    twin.__kwdefaults__ = function.__kwdefaults__
+    return twin
+
+
+@pytest.mark.parametrize("is_traced", [False, True])
+@pytest.mark.parametrize(("function", "arguments", "keywords"), CALLS)
+def test_it_gives_what_python_gives(function, arguments, keywords, is_traced):
+    compiled = weft.jit(without_source(function) if is_traced else function)
+    expected = xp.asarray(function(*arguments, **keywords))
+    assert_allclose(xp.asarray(compiled(*arguments, **keywords)), expected, 1e-6, strict=True)
+    assert (compiled._translation is None) == is_traced
+
+
+def test_it_is_one_fused_program():
+    for function in (softmax, without_source(softmax)):
+        assert weft.jit(function).explain(xp.ones((64, 512), xp.float32)).kernels == 1
+
+
+def test_it_looks_like_the_function():
+    compiled = weft.jit(device="cpu")(softmax)
+    assert (compiled.__name__, compiled.__doc__) == ("softmax", softmax.__doc__)
+    with pytest.raises(TypeError, match="missing a required argument: 'x'"):
+        compiled()
+    with pytest.raises(TypeError, match="takes a def or a lambda"):
+        weft.jit(xp.exp)
+
+
+def test_outer_names_are_read_at_each_call():
+    shift, table, step = 1, X, xp.negative
+
+    @weft.jit
+    def f(x):
+        return step(x) + shift * table
+
+    assert_array_equal(f(X), 0 * X)
+    shift, table = 3, 2 * X
+    assert_array_equal(f(X), 5 * X)
+    step = weft.jit(lambda v: v + v)
+    assert_array_equal(f(X), 8 * X)
+    assert f._translation is not None
+
+
+def test_the_language_needs_no_import():
+    @weft.jit
+    def f(x):
+        return sum(rsqrt(x), axis=0), xp.sigmoid(0 * x).astype(weft.float64)  # noqa: F821
+
+    traced = weft.jit(without_source(lambda x: sum(rsqrt(x), axis=0)))  # noqa: F821
+    assert traced(xp.full((2, 1), 4.0)).tolist() == [1]
+    first, second = f(xp.full((2, 1), 4.0))
+    assert (first.tolist(), second.tolist()) == ([1], [[0.5], [0.5]])
+
+
+def test_lambdas_on_one_line():
+    plus, minus, make = lambda x: x + 1, lambda x: x - 1, lambda n: lambda x: x * n
+    compiled = [weft.jit(f) for f in (plus, minus, make(5))]
+    assert [f(xp.array(2)).item() for f in compiled] == [3, 1, 10]
+    assert all(f._translation for f in compiled)
+
+
+def test_out_and_device_are_options_unless_they_are_parameters():
+    out = xp.empty_like(X)
+    assert weft.jit(lambda x: x + 1)(X, out=out, device="cpu") is out
+    assert_array_equal(out, X + 1)
+    assert_array_equal(weft.jit(lambda out, device: out + device)(out=X, device=1), X + 1)
+
+
+def test_objects_dicts_and_functions_are_arguments_too():
+    @dataclass
+    class Model:
+        rate: float
+
+        @weft.jit
+        def step(self, x, parameters, activation):
+            return x + self.rate * activation(x * parameters["w"])
+
+    for rate in (0.5, 2.0):
+        assert_array_equal(Model(rate).step(X, {"w": X}, lambda v: -v), X - rate * X * X)
+
+
+def helper_with_a_fault(θ, y):
+    return θ * 2 + θ @ y
+
+
+def test_an_error_points_into_the_file():
+    @weft.jit
+    def f(x):
+        y = x + 1
+        return helper_with_a_fault(x,   y)  # fmt: skip
+
+    with pytest.raises(weft.InputError) as caught:
+        f(X)
+    first, *rest = str(caught.value).split("\n")
+    line = helper_with_a_fault.__code__.co_firstlineno + 1
+    assert first.startswith(f'File "{__file__}", line {line}, in helper_with_a_fault: ')
+    assert rest == [
+        "    return θ * 2 + θ @ y",
+        "                   ^^^^^",
+        f'called from File "{__file__}", line {line + 7}, in f:',
+        "    return helper_with_a_fault(x,   y)  # fmt: skip",
+        "           ^^^^^^^^^^^^^^^^^^^",
+    ]
+
+
+def test_an_error_in_a_traced_function_has_its_line():
+    line = helper_with_a_fault.__code__.co_firstlineno + 1
+    with pytest.raises(weft.InputError, match=f'^File "<stdin>", line {line}: '):
+        weft.jit(without_source(helper_with_a_fault))(X, X)
+
+
+@pytest.mark.parametrize("is_traced", [False, True])
+def test_a_branch_on_an_array_is_refused(is_traced):
+    def f(x):
+        return x if x.sum() > 0 else -x
+
+    with pytest.raises(weft.InputError, match="where"):
+        weft.jit(without_source(f) if is_traced else f)(X)
+
+
+def test_a_helper_does_not_see_the_caller_s_names():
+    def helper():
+        return x  # noqa: F821
+
+    with pytest.raises(weft.InputError, match="'x' is not defined"):
+        weft.jit(lambda x: helper())(X)
+
+
+def test_a_file_that_has_changed_is_not_believed(tmp_path):
+    path = tmp_path / "changing.py"
+    path.write_text("def f(x):\n    return x + 1\n")
+    module = importlib.util.module_from_spec(importlib.util.spec_from_file_location("m", path))
+    module.__spec__.loader.exec_module(module)
+    path.write_text("def f(x):\n    return x - 1\n")
+    assert_array_equal(weft.jit(module.f)(X), X + 1)
+
+
+def test_the_module_has_the_names_of_the_language():
+    page = (Path(__file__).parents[2] / "docs/language.md").read_text()
+    tables = page[page.index("## Functions") : page.index("### Beyond NumPy")]
+    listed = " ".join(re.findall(r"^\| [^|]*\| `([a-z0-9_ ]+)`", tables, re.MULTILINE)).split()
+    names = [name for name in vars(weft.language) if not name.startswith("_")]
+    assert len(listed) > 150
+    assert set(listed) <= set(names)
+    assert weft.evaluate(f"len([{', '.join(names)}])").item() == len(names)
