@@ -4,6 +4,9 @@
 #include "kernel/survey.h"
 #include "lower/product.h"
 
+/* A GPU compiles an epilogue for up to 32 lanes, and a heavy one gains little from fusing. */
+enum { HEAVIEST_EPILOGUE = 400 };
+
 typedef struct substitution {
     weft_rewriter rewriter;
     const weft_index *values[WEFT_MAX_VARIABLES];
@@ -98,6 +101,8 @@ bool weft_epilogue_from_reader(weft_builder *builder, const weft_multiplication 
         if (store->loops->count || store->value->has_folds)
             return false;
     weft_values values = weft_nest_values(builder->arena, reader);
+    if (weft_values_weight(values) > HEAVIEST_EPILOGUE)
+        return false;
     WEFT_EACH (each, values) {
         const weft_ir *load = *each;
         if (load->memory != result.memory)
@@ -149,8 +154,8 @@ static const weft_combiner *sum_of_products(weft_builder *builder, const weft_mu
     weft_combiner sum = {"dot", parts, !weft_type_is(work->type, WEFT_KIND_FLOAT),
                          .step = {add_term(builder, a[0], b[0], state[0])}};
     if (parts == 2) {
-        const weft_ir *negated = weft_ir_op(builder, WEFT_OP_NEG, work->type, &a[1]);
-        sum.step[0] = add_term(builder, negated, b[1], sum.step[0]);
+        const weft_ir *negated = weft_ir_op(builder, WEFT_OP_NEG, work->type, &b[1]);
+        sum.step[0] = add_term(builder, a[1], negated, sum.step[0]);
         sum.step[1] = add_term(builder, a[!first], b[first],
                                add_term(builder, a[first], b[!first], state[1]));
     }

@@ -31,17 +31,21 @@ bool weft_product_beats_library(const weft_target *target, weft_type type,
 
 enum { NOMINAL_SIDE = 64, MOST_RUNS = 256 };
 
-static const struct {
-    int64_t tiles, runs; /* that fill a device, and that a piece has at least */
-} filling[] = {{16, 16}, {128, 4}};
+/* A product is cut until it has this many tiles, if each piece then keeps this many runs. */
+static const struct cut {
+    bool is_gpu;
+    int64_t tiles, runs;
+} cuts[] = {{false, 16, 16}, {true, 128, 4}, {true, 512, 16}};
 
 void weft_product_choose_pieces(bool is_gpu, weft_multiplication *work)
 {
     int64_t runs = weft_ceil_divide(work->inner, WEFT_PRODUCT_RUN);
     int64_t tiles = work->batch * weft_ceil_divide(work->rows, NOMINAL_SIDE) *
                     weft_ceil_divide(work->columns, NOMINAL_SIDE);
-    int64_t pieces = weft_least(filling[is_gpu].tiles / tiles, runs / filling[is_gpu].runs);
-    pieces = weft_greatest(pieces, weft_ceil_divide(runs, MOST_RUNS));
+    int64_t pieces = weft_ceil_divide(runs, MOST_RUNS);
+    for (const struct cut *c = cuts; c < cuts + WEFT_LENGTH(cuts); c++)
+        if (c->is_gpu == is_gpu)
+            pieces = weft_greatest(pieces, weft_least(c->tiles / tiles, runs / c->runs));
     work->piece_runs = weft_ceil_divide(runs, pieces);
     work->pieces = weft_ceil_divide(runs, work->piece_runs);
 }

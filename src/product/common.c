@@ -57,7 +57,7 @@ void weft_sums_add(weft_kernel *k, const weft_multiplication *m, const weft_sums
         if (m->parts == 1)
             continue;
         add_term(k, m, real[vectors], a[first], b[!first]);
-        add_term(k, m, *real, weft_kernel_unary(k, "neg", a[1]), b[1]);
+        add_term(k, m, *real, a[1], weft_kernel_unary(k, "neg", b[1]));
         add_term(k, m, real[vectors], a[!first], b[first]);
     }
 }

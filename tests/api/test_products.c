@@ -50,6 +50,16 @@ static int library_steps(int64_t rows, int64_t inner, int64_t columns)
     return occurrences(json, "\"kind\": \"library\"");
 }
 
+/* Opens the context again with WEFT_BLAS set. */
+static void reopen(const char *setting)
+{
+    require_library();
+    setenv("WEFT_BLAS", setting, 1);
+    weft_context_release(context);
+    context = weft_open(NULL);
+    unsetenv("WEFT_BLAS");
+}
+
 TEST(shapes_alone_choose_the_library)
 {
     require_library();
@@ -61,10 +71,22 @@ TEST(shapes_alone_choose_the_library)
     assert_int_equal(library_steps(512, 512, 1), 0);
 }
 
+TEST(a_table_prefers_the_own_kernel_unless_the_setting_does_not)
+{
+    require_library();
+    bool wins = false;
+#ifdef __x86_64__
+    wins = is_on_cpu() && __builtin_cpu_supports("avx2");
+#endif
+    assert_int_equal(library_steps(1024, 1024, 1024), !wins);
+    reopen("always");
+    assert_int_equal(library_steps(1024, 1024, 1024), 1);
+}
+
 TEST(counts_past_32_bits_never_reach_the_library)
 {
     const int64_t huge = INT64_C(1) << 31;
-    require_library();
+    reopen("always");
     assert_int_equal(library_steps(huge - 1, 16, 8), 1);
     assert_int_equal(library_steps(huge, 16, 8), 0);
     if (!is_on_cpu())
@@ -76,17 +98,7 @@ TEST(counts_past_32_bits_never_reach_the_library)
     assert_contains(json, "\"kernels\": 1, \"copies\": 0, \"temporary_bytes\": 4096");
 }
 
-/* Opens the context again with WEFT_BLAS set. */
-static void reopen(const char *setting)
-{
-    require_library();
-    setenv("WEFT_BLAS", setting, 1);
-    weft_context_release(context);
-    context = weft_open(NULL);
-    unsetenv("WEFT_BLAS");
-}
-
-TEST(products_are_fused_without_a_library)
+TEST(products_run_without_a_library)
 {
     reopen("none");
     assert_int_equal(library_steps(ROWS, INNER, COLUMNS), 0);
@@ -138,11 +150,13 @@ TEST(the_hosts_own_openblas_keeps_its_threads)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {API_TEST(shapes_alone_choose_the_library),
-                                       API_TEST(counts_past_32_bits_never_reach_the_library),
-                                       API_TEST(products_are_fused_without_a_library),
-                                       API_TEST(threads_share_the_library),
-                                       API_TEST(a_forked_child_multiplies),
-                                       API_TEST(the_hosts_own_openblas_keeps_its_threads)};
+    const struct CMUnitTest tests[] = {
+        API_TEST(shapes_alone_choose_the_library),
+        API_TEST(a_table_prefers_the_own_kernel_unless_the_setting_does_not),
+        API_TEST(counts_past_32_bits_never_reach_the_library),
+        API_TEST(products_run_without_a_library),
+        API_TEST(threads_share_the_library),
+        API_TEST(a_forked_child_multiplies),
+        API_TEST(the_hosts_own_openblas_keeps_its_threads)};
     return cmocka_run_group_tests(tests, fill_factors, NULL);
 }
