@@ -30,7 +30,7 @@ def test_one_element_is_a_number():
     total = weft.evaluate("sum(x)", x=X)
     assert (float(total), int(total), complex(total), bool(total)) == (15, 15, 15, True)
     assert (f"{total:.2f}", f"{total}") == ("15.00", "15.0")
-    assert total == 15
+    assert total == round(total) == 15
     assert total != None  # noqa: E711
     assert "abcdefg"[weft.evaluate("argmax(x)", x=X)] == "f"
     with pytest.raises(TypeError):
@@ -39,6 +39,7 @@ def test_one_element_is_a_number():
 
 def test_it_is_indexed_as_numpy_would(result):
     assert result[1, 2] == 6
+    assert (6 in result, 7 in result) == (True, False)
     assert result.tolist() == [row.tolist() for row in result] == (X + 1).tolist()
     with pytest.raises(ValueError, match="ambiguous"):
         bool(result)
@@ -90,7 +91,9 @@ def test_dlpack_is_versioned_on_request(result):
 
 def test_its_memory_lasts_as_long_as_any_view():
     large = np.ones(1 << 20)
-    views = [take(weft.evaluate("x + 1", x=large, device="cpu")) for take in (np.asarray, np.from_dlpack)]
+    views = [
+        take(weft.evaluate("x + 1", x=large, device="cpu")) for take in (np.asarray, np.from_dlpack)
+    ]
     gc.collect()
     weft.evaluate("x + 1", x=-large)
     assert [view.sum() for view in views] == [2 << 20] * 2

@@ -3,6 +3,7 @@
 import array
 import enum
 import gc
+import pickle
 import sys
 import threading
 import weakref
@@ -250,6 +251,7 @@ def test_explain():
 def test_a_device_has_options():
     device = weft.Device("cpu:jit", threads=1, vectorize=False)
     assert_same(weft.evaluate("x + 1", x=X, device=device), X + 1)
+    assert repr(pickle.loads(pickle.dumps(device))) == repr(device)
     long = np.ones(1000)
     assert weft.explain("x + 1", x=long, device=device).source != (
         weft.explain("x + 1", x=long, device="cpu:jit").source

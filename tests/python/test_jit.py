@@ -35,7 +35,7 @@ def layer(x, /, *biases, gain=SCALE / 4, axis=None):
 
 def second_difference(u):
     inner = sum(w * u[:, k : u.shape[1] - 2 + k] ** 2 for k, w in enumerate(WEIGHTS))
-    v = xp.zeros_like(u)
+    v = xp.zeros(xp.asarray(u).shape, xp.float32)
     v[:, 1:-1] = inner * SCALE
     return v
 
@@ -141,6 +141,19 @@ def test_objects_dicts_and_functions_are_arguments_too():
 
     for rate in (0.5, 2.0):
         assert_array_equal(Model(rate).step(X, {"w": X}, lambda v: -v), X - rate * X * X)
+
+
+def test_a_decorated_helper():
+    def twice(function):
+        return lambda *values, **keywords: function(function(*values, **keywords))
+
+    step = twice(lambda x: x + 1)
+    assert_array_equal(weft.jit(lambda x: step(x))(X), X + 2)
+
+
+def test_a_function_must_return_something():
+    with pytest.raises(weft.InputError, match="got None"):
+        weft.jit(lambda x: None)(X)
 
 
 def helper_with_a_fault(θ, y):

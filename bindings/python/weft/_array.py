@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._device import Device, as_device
+from ._device import Device
 from ._operators import Operators, apply
 from ._types import numpy_type
 
@@ -118,6 +118,9 @@ class Array(Operators):
     def __iter__(self) -> Iterator[Any]:
         return iter(np.asarray(self))
 
+    def __contains__(self, value: object) -> bool:
+        return value in np.asarray(self)
+
     def __len__(self) -> int:
         if not self.shape:
             raise TypeError("an array with no axes has no len()")
@@ -134,6 +137,9 @@ class Array(Operators):
 
     def __complex__(self) -> complex:
         return complex(self.item())
+
+    def __round__(self, digits: int | None = None) -> Any:
+        return round(self.item(), digits)
 
     def __index__(self) -> int:
         return operator.index(self._values())
@@ -154,4 +160,4 @@ class Array(Operators):
 def restore(values: np.ndarray, device: str) -> Array:
     from ._plan import evaluate
 
-    return evaluate("x", x=values, device=as_device(device))
+    return evaluate("x", x=values, device=device)

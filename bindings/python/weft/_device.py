@@ -2,7 +2,7 @@
 
 import os
 from collections import OrderedDict
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from . import _core
@@ -36,6 +36,9 @@ class Device(_core.Context):
 
     def __repr__(self) -> str:
         return f"weft.Device({self.name!r}, threads={self.threads}, vectorize={self.vectorize})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Device, threads=self.threads, vectorize=self.vectorize), (self.name,)
 
     def _plan(self, program: str, call: _core.Call, outputs: tuple[str, ...]) -> _core.Plan:
         """Threads may race here: at worst one makes a plan that is forgotten at once."""

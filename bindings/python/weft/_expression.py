@@ -145,6 +145,11 @@ class Expression(Operators):
             call(f"{{}}.{name}", values, keywords), self, *values, *keywords.values()
         )
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        raise TypeError(
+            "an array in a traced function has no values yet: use Weft's functions on it"
+        )
+
     def __array_ufunc__(
         self, function: np.ufunc, method: str, *values: Any, **keywords: Any
     ) -> Any:

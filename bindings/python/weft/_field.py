@@ -12,7 +12,7 @@ import numpy as np
 from . import _core
 from ._array import Array
 from ._device import Device, as_device, named
-from ._errors import InputError
+from ._errors import InputError, relocate
 from ._exchange import borrow
 from ._operators import Operators, apply
 from ._types import numpy_type, type_name
@@ -27,9 +27,14 @@ def integers(values: Iterable[int]) -> tuple[int, ...]:
 
 
 def evaluate(program: str, **arguments: Any) -> Any:
+    """For a program of this file's, which a message need not quote."""
     from ._plan import evaluate  # which makes fields
 
-    return evaluate(program, **arguments)
+    try:
+        return evaluate(program, **arguments)
+    except InputError as error:
+        relocate(error, lambda place: ("", ""))
+        raise
 
 
 @dataclass(frozen=True, init=False)

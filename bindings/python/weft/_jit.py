@@ -1,55 +1,20 @@
 """Compiled Python functions: from their source, or failing that by tracing them."""
 
-import builtins
 import functools
 import inspect
 from collections.abc import Callable
 from types import FunctionType, MethodType
 from typing import Any, overload
 
-from . import _core, language
+from . import _core
 from ._device import Device
 from ._errors import InputError, NotDataError, relocate
-from ._expression import Expression, Script, Step, is_tracing
+from ._expression import is_tracing
 from ._plan import Explanation
 from ._request import Request
-from ._source import NoSourceError
-from ._spelling import Builtin, holds_only_numbers
+from ._source import UntranslatableError
+from ._tracing import trace, with_language
 from ._translation import Translation
-
-# In a traced function these keep the language's meaning, which is NumPy's for an array.
-SHARED_NAMES = ("abs", "all", "any", "max", "min", "pow", "round", "sum")
-TRACED_BUILTINS = {
-    **vars(language),
-    **vars(builtins),
-    **{name: Builtin(name, prefix="") for name in SHARED_NAMES},
-}
-
-
-def with_language(function: FunctionType) -> FunctionType:
-    """A copy that, like the functions beside it, has the language's names in scope."""
-    scope = {**function.__globals__, "__builtins__": TRACED_BUILTINS}
-
-    def rebuild(old: FunctionType) -> FunctionType:
-        new = FunctionType(old.__code__, scope, old.__name__, old.__defaults__, old.__closure__)
-        new.__kwdefaults__ = old.__kwdefaults__
-        return new
-
-    for name, value in scope.items():
-        if isinstance(value, FunctionType) and value.__globals__ is function.__globals__:
-            scope[name] = rebuild(value)
-    return rebuild(function)
-
-
-def stand_in(value: Any) -> Any:
-    """The value, with an expression in place of each array."""
-    if type(value) is dict:
-        return {key: stand_in(item) for key, item in value.items()}
-    if type(value) is tuple or (type(value) is list and not holds_only_numbers(value)):
-        return type(value)(map(stand_in, value))
-    if type(value) is list or hasattr(type(value), "__array__"):
-        return Expression("np.asarray({})", (value,))
-    return value
 
 
 class Jit:
@@ -68,7 +33,7 @@ class Jit:
         code = function.__code__
         is_plain = code.co_argcount == len(self._signature.parameters)
         self._count = code.co_argcount if is_plain else -1
-        self._has_source = not code.co_flags & inspect.CO_VARKEYWORDS
+        self._is_translatable = True
         self._translation: Translation | None = None
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
@@ -112,23 +77,15 @@ class Jit:
                 raise
             except NotDataError:
                 pass
-        return self._trace(arguments, keywords).plan(out, device)
+        return trace(self._function, arguments, keywords).plan(out, device)
 
     def _translate(self) -> Translation | None:
-        if self._has_source and not (self._translation and self._translation.is_current()):
+        if self._is_translatable and not (self._translation and self._translation.is_current()):
             try:
                 self._translation = Translation(self._function)
-            except NoSourceError:
-                self._translation, self._has_source = None, False
+            except UntranslatableError:
+                self._translation, self._is_translatable = None, False
         return self._translation
-
-    def _trace(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Script:
-        token = is_tracing.set(True)
-        try:
-            result = with_language(self._function)(*stand_in(arguments), **stand_in(keywords))
-        finally:
-            is_tracing.reset(token)
-        return Script(Step("{}", (result,)))
 
 
 @overload

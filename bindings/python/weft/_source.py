@@ -3,6 +3,7 @@
 import ast
 import copy
 import dis
+import inspect
 import linecache
 import warnings
 from collections.abc import Iterator
@@ -12,8 +13,8 @@ from types import CodeType, FunctionType
 Definition = ast.FunctionDef | ast.Lambda
 
 
-class NoSourceError(Exception):
-    """The function was typed at a prompt or made by exec, or its file has changed."""
+class UntranslatableError(Exception):
+    """The function has no source, its file has changed, or it takes `**`."""
 
 
 def fingerprint(code: CodeType) -> list[object]:
@@ -41,7 +42,7 @@ def parse(text: str) -> tuple[list[Definition], list[CodeType]]:
             tree = ast.parse(text)
             code = compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
     except SyntaxError:
-        raise NoSourceError from None
+        raise UntranslatableError from None
     return [node for node in ast.walk(tree) if isinstance(node, Definition)], list(codes_in(code))
 
 
@@ -62,10 +63,12 @@ def is_source_of(node: Definition, code: CodeType) -> bool:
 def definition_of(function: FunctionType) -> Definition:
     """A copy of the syntax that the function was compiled from."""
     code = function.__code__
+    if code.co_flags & inspect.CO_VARKEYWORDS:
+        raise UntranslatableError
     nodes, codes = parse("".join(linecache.getlines(code.co_filename, function.__globals__)))
     wanted = fingerprint(code)
     if any(c.co_firstlineno == code.co_firstlineno and fingerprint(c) == wanted for c in codes):
         for node in reversed(nodes):  # the innermost first
             if is_source_of(node, code):
                 return copy.deepcopy(node)
-    raise NoSourceError
+    raise UntranslatableError

@@ -45,6 +45,8 @@ def keep_short(value: object) -> object:
     return PythonList(value) if type(value) is list and len(value) <= LONGEST_LIST else value
 
 
+# As an attribute of these, each of the language's names is the built-in.
+LIBRARIES = ("numpy", "jax.numpy", "cupy", "weft", "weft.language")
 # The modules that have functions which mean the same in the language. None stands for all of them.
 SAME_MEANING: dict[str, list[str] | None] = {
     "numpy": None,

@@ -17,13 +17,11 @@ from typing import Any
 from . import language
 from ._errors import Quotation, quote
 from ._source import Definition, definition_of
-from ._spelling import keep_short, spell_builtin
+from ._spelling import LIBRARIES, keep_short, spell_builtin
 
 Getter = Callable[[], Any]
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 MISSING = object()
-# As an attribute of these, each of the language's names is the built-in.
-LIBRARIES = ("numpy", "jax.numpy", "cupy", "weft", "weft.language")
 
 
 @dataclass
@@ -202,7 +200,7 @@ class Translation:
             definition.name = self.symbols[helper].name
         passed = map(passing, parameters, self.parameters)
         texts = map(ast.unparse, self.definitions.values())
-        self.program = "\n".join([*texts, f"{main.name}({', '.join(passed)})"])
+        self.program = "\n".join([*texts, f"result = {main.name}({', '.join(passed)})"])
 
     def define(self, function: FunctionType) -> Symbol:
         if function not in self.symbols:

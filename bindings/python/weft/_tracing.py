@@ -1,0 +1,71 @@
+"""Tracing a Python function: running it on expressions, which record what is done to them."""
+
+import builtins
+from types import FunctionType, ModuleType
+from typing import Any
+
+from . import language
+from ._expression import Expression, Script, Step, is_tracing
+from ._spelling import LIBRARIES, SAME_MEANING, Builtin, holds_only_numbers, spell_builtin
+
+NAMES = {name: value for name, value in vars(language).items() if not name.startswith("_")}
+# These are Python's for numbers, and NumPy's for arrays, as in any program.
+SHARED_NAMES = ("abs", "all", "any", "max", "min", "pow", "round", "sum")
+BUILTINS = NAMES | vars(builtins) | {name: Builtin(name, prefix="") for name in SHARED_NAMES}
+
+
+class Library:
+    """A module such as NumPy, with the language's functions in place of its own."""
+
+    def __init__(self, module: ModuleType) -> None:
+        self._module = module
+
+    def __getattr__(self, name: str) -> Any:
+        if self._module.__name__ in LIBRARIES and name in NAMES:
+            return NAMES[name]
+        return in_language(getattr(self._module, name))
+
+
+def in_language(value: Any) -> Any:
+    if isinstance(value, ModuleType):
+        return Library(value) if value.__name__ in SAME_MEANING else value
+    name = None if isinstance(value, type) else getattr(value, "__name__", None)
+    return NAMES[name] if name in NAMES and spell_builtin(value) else value
+
+
+def with_language(function: FunctionType) -> FunctionType:
+    """A copy that, like the functions beside it, has the language's names in scope."""
+    scope = function.__globals__ | {"__builtins__": BUILTINS}
+
+    def rebuild(old: FunctionType) -> FunctionType:
+        new = FunctionType(old.__code__, scope, old.__name__, old.__defaults__, old.__closure__)
+        new.__kwdefaults__ = old.__kwdefaults__
+        return new
+
+    for name, value in scope.items():
+        if isinstance(value, FunctionType) and value.__globals__ is function.__globals__:
+            scope[name] = rebuild(value)
+        elif callable(value) or isinstance(value, ModuleType):
+            scope[name] = in_language(value)
+    return rebuild(function)
+
+
+def stand_in(value: Any) -> Any:
+    """The value, with an expression in place of each array."""
+    kind = type(value)
+    if kind is dict:
+        return {key: stand_in(item) for key, item in value.items()}
+    if kind is tuple or (kind is list and not holds_only_numbers(value)):
+        return kind(map(stand_in, value))
+    if kind is list or hasattr(kind, "__array__") or hasattr(kind, "__dlpack__"):
+        return Expression("np.asarray({})", (value,))
+    return value
+
+
+def trace(function: FunctionType, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Script:
+    token = is_tracing.set(True)
+    try:
+        result = with_language(function)(*stand_in(arguments), **stand_in(keywords))
+    finally:
+        is_tracing.reset(token)
+    return Script(Step("{}", (result,)))
