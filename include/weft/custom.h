@@ -42,8 +42,9 @@ typedef struct weft_custom_op {
      * and shape, which NULL keeps. Returns NULL, or a message that refuses the call. */
     const char *(*describe)(void *data, const weft_buffer *inputs, weft_buffer *outputs);
     /* Writes every element of the outputs, from the inputs alone. No output overlaps another
-     * tensor. On CUDA the device's context is current, and the work must go on `stream`; it need
-     * not have finished. Returns 0, or a code that stops the run with WEFT_ERROR_FUNCTION. */
+     * tensor. On CUDA the device's context is current. There and on OpenCL the work must go on
+     * `stream`; it need not have finished. Returns 0, or a code that stops the run with
+     * WEFT_ERROR_FUNCTION. */
     int (*run)(void *data, const weft_buffer *inputs, const weft_buffer *outputs, void *stream);
     /* Called once the context and all its plans and graphs are gone. May be NULL. */
     void (*release)(void *data);

@@ -76,7 +76,7 @@ WEFT_API void weft_text_release(char *text);
 
 typedef struct weft_context weft_context;
 
-/* Opens "cpu", "cpu:jit" or "cuda[:N]". NULL means $WEFT_DEVICE, or else "cpu".
+/* Opens a device such as "cpu", "cuda:1" or "opencl". NULL means $WEFT_DEVICE, or else "cpu".
  * A device that cannot be opened still gives a context, on which every call fails with the reason.
  * The result is NULL only when memory runs out, and every call accepts that too. */
 WEFT_API weft_context *weft_open(const char *device);
