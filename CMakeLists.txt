@@ -67,6 +67,11 @@ include(cmake/embed.cmake)
 file(GLOB templates CONFIGURE_DEPENDS src/packet/instance.h src/packet/pair.h
      src/packet/vocabulary/*.h src/packet/math/*.h src/packet/math/generated/*.h)
 weft_embed(weft_objects weft_packet_templates ${PROJECT_SOURCE_DIR}/src ${templates})
+set(device ${PROJECT_SOURCE_DIR}/src/emit/device)
+weft_embed(weft_objects weft_call_templates ${device} ${device}/opening.h ${device}/standard.h
+           ${device}/library.h)
+weft_embed(weft_objects weft_ceed_headers ${PROJECT_SOURCE_DIR}/include/weft/compat
+           ${PROJECT_SOURCE_DIR}/include/weft/compat/ceed/types.h)
 weft_embed(weft_objects weft_export_templates ${PROJECT_SOURCE_DIR}/src
            ${PROJECT_SOURCE_DIR}/src/export/templates/opening.h
            ${PROJECT_SOURCE_DIR}/src/export/templates/running.h)

@@ -26,6 +26,7 @@ BELOW = {
     "src/emit": ["src/program", "src/packet"],
     "src/interpret": ["src/program", "src/packet"],
     "src/runtime": ["src/interpret"],
+    "src/point": ["src/ops", "src/runtime"],
     "src/backend": ["src/runtime", "src/emit"],
     "src/backend/native": ["src/interpret"],
     "src/backend/cpu": ["src/backend", "src/backend/native"],
@@ -35,6 +36,7 @@ BELOW = {
     "plugins/sycl": ["src/backend/sycl"],
     "src/api": [
         "src/lang",
+        "src/point",
         "src/lower",
         "src/backend/cpu",
         "src/backend/cuda",

@@ -45,12 +45,11 @@ static weft_status check(const char *name, const weft_custom_op *op, weft_failur
 }
 
 weft_status weft_custom_add(weft_context *context, const char *name, const weft_custom_op *op,
-                            const weft_value *(*function)(const weft_op_call *),
-                            weft_failure *failure)
+                            const weft_builtin *form, weft_failure *failure)
 {
     if (!is_name(name))
         return weft_fail(failure, WEFT_ERROR_INPUT,
-                         "\"%s\" cannot name a custom op: use letters, digits and underscores",
+                         "\"%s\" cannot name a function: use letters, digits and underscores",
                          name);
     weft_custom *added = malloc(sizeof *added + strlen(name) + 1);
     if (!added)
@@ -58,8 +57,8 @@ weft_status weft_custom_add(weft_context *context, const char *name, const weft_
     added->op = *op;
     memcpy(added->name, name, strlen(name) + 1);
     weft_custom_start(added);
-    if (function)
-        added->builtin.function = function;
+    if (form)
+        added->builtin = (weft_builtin){added->name, form->signature, form->function, 0};
     weft_lock();
     const weft_custom *same = added->next = context->customs;
     while (same && strcmp(same->name, name) != 0)
@@ -70,7 +69,7 @@ weft_status weft_custom_add(weft_context *context, const char *name, const weft_
     if (!same)
         return WEFT_OK;
     free(added);
-    return weft_fail(failure, WEFT_ERROR_INPUT, "a custom op named '%s' is already registered",
+    return weft_fail(failure, WEFT_ERROR_INPUT, "a function named '%s' is already registered",
                      name);
 }
 

@@ -4,11 +4,10 @@
 
 #include "ops/custom.h"
 
-/* Registers `op` under a name. Programs call it through `function`, or as a custom op if that is
- * NULL. */
+/* Registers `op` under a name. Programs call it by the signature and function of `form`, or
+ * as a custom op if that is NULL. */
 weft_status weft_custom_add(weft_context *context, const char *name, const weft_custom_op *op,
-                            const weft_value *(*function)(const weft_op_call *),
-                            weft_failure *failure);
+                            const weft_builtin *form, weft_failure *failure);
 /* Frees the whole list, after each function's own release callback. */
 void weft_customs_release(const weft_custom *customs);
 

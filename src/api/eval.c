@@ -198,7 +198,7 @@ bool weft_eval_fits(const void *plan, const void *call)
              !weft_argument_suits(argument, &known->inputs[expected->port])))
             return false;
     }
-    return true;
+    return weft_uses_are_current(&known->points);
 }
 
 static bool has_output(const call *c)

@@ -188,7 +188,7 @@ static bool start(weft_frame *frame, weft_plan *plan)
     frame->host_scalars = NULL;
     if (count > WEFT_SMALL_FRAME) {
         frame->ports = calloc((size_t)count, sizeof *frame->ports);
-        frame->addresses = calloc(WEFT_FIRST_INPUT + (size_t)count + 2, sizeof *frame->addresses);
+        frame->addresses = calloc(WEFT_FIRST_INPUT + (size_t)count + 3, sizeof *frame->addresses);
         return frame->ports && frame->addresses;
     }
     frame->ports = frame->small_ports;

@@ -17,14 +17,14 @@ typedef struct weft_frame {
     weft_plan *plan;
     int port_count, overlap_count, overlap_capacity;
     weft_port *ports;
-    char **addresses;   /* for the executor, with room for a hidden port and the host's scalars */
+    char **addresses;   /* for the executor, with room for three hidden ports */
     void *host_scalars; /* from malloc, or NULL */
     weft_overlap *overlaps;
     bool is_plain;      /* every tensor has memory already, and is the context's own */
     bool is_collective; /* of a run */
 
     weft_port small_ports[WEFT_SMALL_FRAME];
-    char *small_addresses[WEFT_FIRST_INPUT + WEFT_SMALL_FRAME + 2];
+    char *small_addresses[WEFT_FIRST_INPUT + WEFT_SMALL_FRAME + 3];
     weft_overlap small_overlaps[WEFT_SMALL_FRAME];
 } weft_frame;
 

@@ -162,8 +162,8 @@ weft_status weft_kernel_register(weft_kernel *kernel, const char *name)
         weft_fail(&failure, WEFT_ERROR_INPUT,
                   "kernel '%s' writes %d buffers, but an op has from 1 to %d results", kernel->name,
                   results, WEFT_MAX_RESULTS);
-    else if (!weft_custom_add(owner->context, name ? name : kernel->name, &op, call_kernel,
-                              &failure))
+    else if (!weft_custom_add(owner->context, name ? name : kernel->name, &op,
+                              &(weft_builtin){.signature = "*tensors", call_kernel}, &failure))
         return weft_retain(owner), WEFT_OK;
     return weft_context_fail(owner->context, &failure);
 }

@@ -114,9 +114,23 @@ static const char *name_port(weft_plan *plan, int port, const char *name)
     return copy;
 }
 
+/* Only Intel's devices let a kernel choose the size of its sub-groups. */
+static void take_points(weft_plan *plan, const weft_point_uses *points)
+{
+    plan->points = *points;
+    int size = points->subgroup_size;
+    if (!size || plan->target.shuffles != WEFT_SHUFFLES_INTEL)
+        return;
+    if (!(plan->target.subgroup_sizes & (unsigned)size))
+        WEFT_REFUSE(&plan->arena, "%s has no sub-groups of %d", plan->context->device->name, size);
+    plan->target.subgroup_size = size;
+}
+
 void weft_plan_set_ports(weft_plan *plan, const weft_scope *scope, int count,
                          const weft_plan_output *outputs)
 {
+    if (scope->points)
+        take_points(plan, scope->points);
     weft_arena *arena = &plan->arena;
     plan->has_lattice = scope->lattices.count;
     plan->input_count = scope->inputs.count;

@@ -3,6 +3,7 @@
 #define WEFT_API_PLAN_H
 
 #include "api/argument.h"
+#include "point/uses.h"
 
 typedef struct weft_plan_output {
     const char *name;
@@ -43,7 +44,8 @@ struct weft_plan {
     bool result_is_tuple;
     WEFT_LIST(weft_expected) expected;
     const weft_node *check;     /* for the hidden port of watch.h, or NULL if there is none */
-    struct weft_places *places; /* that its failures name */
+    struct weft_places *places; /* that its failures name; NULL unless its runs are watched */
+    weft_point_uses points;
     const struct weft_host_scalars *host_scalars; /* or NULL; see host_scalars.h */
 
     /* The first few variants stay for the plan's life, so a run finds them with no lock. */

@@ -84,7 +84,7 @@ static weft_status execute(weft_frame *frame, weft_variant *variant, const weft_
     if (!status && frame->plan->host_scalars)
         status = weft_host_scalars_compute(frame, failure);
     if (!status)
-        status = frame->plan->check
+        status = frame->plan->places
                      ? weft_watch_run(frame, executable, queue, is_queued, failure)
                      : weft_executable_run(executable, queue, frame->addresses, failure);
     if (!status && !is_queued)

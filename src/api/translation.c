@@ -72,6 +72,19 @@ static void add_hidden_port(weft_arena *arena, const weft_plan *plan, weft_reque
     values[request->output_count++] = plan->check;
 }
 
+/* Its number leads to the address after those of the hidden port and the host's scalars. */
+static void add_status_input(weft_arena *arena, const weft_plan *plan, weft_request *request)
+{
+    int port = plan->input_count + plan->output_count + 2;
+    weft_binding *inputs = WEFT_ALLOCATE(arena, weft_binding, port + 1);
+    for (int k = 0; k < request->input_count; k++)
+        inputs[k] = request->inputs[k];
+    inputs[port] = (weft_binding){"%status", {.type = WEFT_I64}, .alignment = sizeof(int64_t)};
+    request->inputs = inputs;
+    request->input_count = port + 1;
+    request->status_input = port;
+}
+
 weft_request weft_plan_request(weft_arena *arena, const weft_plan *plan, weft_binding *bindings,
                                const weft_node **values, const weft_overlap *overlaps,
                                int overlap_count)
@@ -86,6 +99,8 @@ weft_request weft_plan_request(weft_arena *arena, const weft_plan *plan, weft_bi
                             .overlaps = overlaps};
     if (plan->check)
         add_hidden_port(arena, plan, &request, bindings, values);
+    if (plan->points.can_fail)
+        add_status_input(arena, plan, &request);
     return request;
 }
 
@@ -137,7 +152,7 @@ weft_executable *weft_translation_compile(const weft_translation *translation)
     weft_failure failure;
     if (weft_executable_new(&plan->context->cache, translation->program, plan->input_count, units,
                             translation->tapes, &executable, &failure))
-        weft_raise(arena, failure.status, "%s", failure.message);
+        weft_raise(arena, weft_uses_blame(&plan->points, &failure), "%s", failure.message);
     for (int k = 0; k < count; k++)
         translation->usages[k] = weft_executable_usage(executable, k);
     return executable;

@@ -11,8 +11,12 @@
 typedef struct weft_places {
     weft_counted counted;
     weft_arena arena;
-    const char **items;
+    const char **items, **faults;
 } places;
+
+typedef struct words {
+    int64_t check, status;
+} words;
 
 typedef struct weft_watch {
     struct weft_watch *next;
@@ -48,6 +52,10 @@ static void copy_places(void *data)
     made->items = WEFT_ALLOCATE(&made->arena, const char *, g->checks.places.count);
     for (int k = 0; k < g->checks.places.count; k++)
         made->items[k] = weft_format(&made->arena, "%s", g->checks.places.items[k]);
+    weft_strings faults = g->plan->points.faults;
+    made->faults = WEFT_ALLOCATE(&made->arena, const char *, faults.count);
+    for (int k = 0; k < faults.count; k++)
+        made->faults[k] = faults.items[k] ? weft_format(&made->arena, "%s", faults.items[k]) : NULL;
 }
 
 static void destroy_places(void *object)
@@ -58,8 +66,9 @@ static void destroy_places(void *object)
 
 static weft_status keep_checks(gathering *g, weft_failure *failure)
 {
-    weft_status status = weft_try(g->scope->arena, failure, gather, g);
-    if (status || !g->checks.word)
+    weft_status status =
+        g->scope->checks.count ? weft_try(g->scope->arena, failure, gather, g) : WEFT_OK;
+    if (status || !(g->checks.word || g->plan->points.can_fail))
         return status;
     places *made = g->plan->places = malloc(sizeof *made);
     if (!made)
@@ -72,17 +81,23 @@ static weft_status keep_checks(gathering *g, weft_failure *failure)
 void weft_watch_add_checks(weft_plan *plan, weft_scope *scope, bool takes_all)
 {
     weft_failure failure;
-    if (scope->checks.count &&
-        keep_checks(&(gathering){plan, scope, .takes_all = takes_all}, &failure))
+    if (keep_checks(&(gathering){plan, scope, .takes_all = takes_all}, &failure))
         weft_raise(&plan->arena, failure.status, "%s", failure.message);
 }
 
 /* ---- Running */
 
+static weft_status judge(words found, const places *p, weft_failure *failure)
+{
+    if (found.check)
+        return weft_checks_fail(found.check, p->items, failure);
+    return found.status ? weft_faults_fail(found.status, p->faults, failure) : WEFT_OK;
+}
+
 static weft_status open_word(weft_device *device, const weft_queue *queue, void **word,
                              weft_failure *failure)
 {
-    static const int64_t zero = 0;
+    static const words zero = {0};
     weft_status status = device->calls->borrow(device, queue, sizeof zero, word, failure);
     if (status)
         return status;
@@ -96,20 +111,22 @@ static weft_status open_word(weft_device *device, const weft_queue *queue, void 
 static weft_status close_word(weft_device *device, const weft_queue *queue, const watch *w,
                               weft_status status, weft_failure *failure)
 {
-    int64_t word = 0;
+    words word = {0};
     if (!status)
         status =
             device->calls->copy(device, queue, WEFT_TO_HOST, &word, w->word, sizeof word, failure);
     device->calls->give_back(device, queue, w->word, sizeof word);
     if (!status)
         status = weft_device_wait(device, queue, failure);
-    return status || !word ? status : weft_checks_fail(word, w->places->items, failure);
+    return status ? status : judge(word, w->places, failure);
 }
 
 static weft_status run_with(weft_frame *frame, const weft_executable *executable,
                             const weft_queue *queue, void *word, weft_failure *failure)
 {
     frame->addresses[WEFT_FIRST_INPUT + frame->port_count] = word;
+    frame->addresses[WEFT_FIRST_INPUT + frame->port_count + 2] =
+        (char *)word + offsetof(words, status);
     return weft_executable_run(executable, queue, frame->addresses, failure);
 }
 
@@ -148,9 +165,9 @@ weft_status weft_watch_run(weft_frame *frame, const weft_executable *executable,
     const weft_plan *plan = frame->plan;
     weft_device *device = plan->context->device;
     if (!device->has_own_memory) {
-        int64_t word = 0;
+        words word = {0};
         weft_status status = run_with(frame, executable, queue, &word, failure);
-        return status || !word ? status : weft_checks_fail(word, plan->places->items, failure);
+        return status ? status : judge(word, plan->places, failure);
     }
     if (!is_queued) {
         watch own = {.places = plan->places};
@@ -202,5 +219,5 @@ weft_status weft_watch_wait(weft_context *context, const weft_queue *queue, weft
 void weft_watch_finish(weft_context *context)
 {
     for (watch *w = context->watches; w; w = forget(w))
-        context->device->calls->free(context->device, w->word, sizeof(int64_t));
+        context->device->calls->free(context->device, w->word, sizeof(words));
 }

@@ -1,5 +1,6 @@
-/* Watching runs for an index out of range. A plan with checks has a hidden last port: one word on
- * the device, which each run reads and writes, and which stays 0 while all is well. */
+/* Watching runs for a failure in a kernel. A plan with checks has a hidden last port: one word on
+ * the device, which each run reads and writes, and which stays 0 while all is well. The word
+ * after it is a hidden input, which a point function sets when it fails. */
 #ifndef WEFT_API_WATCH_H
 #define WEFT_API_WATCH_H
 

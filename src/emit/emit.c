@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "emit/statement.h"
+#include "emit/call.h"
 #include "packet/packet.h"
 
 static void write_parameters(weft_writer *w, const weft_kernel *kernel)
@@ -33,8 +33,8 @@ static void write_cpu_kernel(weft_writer *w, const weft_kernel *kernel, const ch
                     linkage, name, name);
     for (int k = 0; k < kernel->parameters.count; k++) {
         const weft_memory *memory = kernel->parameters.items[k].memory;
-        if (memory->space == WEFT_SPACE_SCALAR)
-            weft_text_print(&w->text, "*(%s *)", weft_types[memory->type].tag);
+        weft_text_print(&w->text, "%s(%s *)", memory->space == WEFT_SPACE_SCALAR ? "*" : "",
+                        weft_types[memory->type].tag);
         if (kernel->name && memory->alignment > weft_types[memory->type].size)
             weft_text_print(&w->text, "__builtin_assume_aligned(arguments[%d], %d), ", k,
                             memory->alignment);
@@ -83,7 +83,7 @@ static void write_opencl_parameters(weft_writer *w, const weft_kernel *kernel, w
 }
 
 /* The statements are written first, since they decide what the attributes ask for. */
-static void write_opencl_kernel(weft_writer *w, const weft_kernel *kernel)
+static void write_opencl_kernel(weft_writer *w, const weft_kernel *kernel, bool has_calls)
 {
     weft_text body = {.arena = w->e.arena}, whole = body;
     write_opencl_parameters(w, kernel, &body);
@@ -97,7 +97,8 @@ static void write_opencl_kernel(weft_writer *w, const weft_kernel *kernel)
         weft_text_print(&whole, WEFT_REGISTERS_LINE "%d\n", kernel->register_budget);
     weft_text_print(&whole, "__attribute__((reqd_work_group_size(%d, 1, 1)))\n", size);
     int members = kernel->subgroup_size;
-    if (!members && w->e.target->shuffles == WEFT_SHUFFLES_INTEL && strstr(w->text.bytes, " swap_"))
+    if (!members && w->e.target->shuffles == WEFT_SHUFFLES_INTEL &&
+        (has_calls || strstr(w->text.bytes, " swap_")))
         members = w->e.target->subgroup_size;
     if (members)
         weft_text_print(&whole, "__attribute__((intel_reqd_sub_group_size(%d)))\n", members);
@@ -143,15 +144,24 @@ weft_source weft_emit_kernel(weft_arena *arena, const weft_kernel *kernel,
                              const weft_target *target)
 {
     weft_writer w = start_writing(arena, kernel, target);
+    weft_calls calls = {0};
+    weft_calls_gather(arena, &calls, kernel->body);
+    weft_call_texts called = weft_emit_calls(arena, calls, target);
     weft_text prelude = {.arena = arena};
+    weft_text_add(&prelude, called.opening);
     switch (target->dialect) {
-    case WEFT_DIALECT_C: write_cpu_kernel(&w, kernel, "", "kernel"); break;
+    case WEFT_DIALECT_C:
+        write_cpu_kernel(&w, kernel, called.is_cxx ? "WEFT_LINKAGE " : "", "kernel");
+        break;
     case WEFT_DIALECT_CUDA: write_cuda_kernel(&w, kernel); break;
     case WEFT_DIALECT_OPENCL:
         write_opencl_features(&prelude, target);
-        write_opencl_kernel(&w, kernel);
+        write_opencl_kernel(&w, kernel, calls.count);
         break;
     }
-    weft_packet_source_for(&prelude, w.text.bytes);
-    return (weft_source){weft_text_string(&prelude), w.text.bytes};
+    weft_packet_source_for(
+        &prelude, weft_format(arena, "%s%s%s", called.library, called.wrappers, w.text.bytes));
+    weft_text_add(&prelude, called.library);
+    return (weft_source){weft_text_string(&prelude), weft_format(arena, "%s%s%s", called.sources,
+                                                                 called.wrappers, w.text.bytes)};
 }

@@ -16,7 +16,12 @@
 /* Whether a source names the lines that it came from, which its compiler should then keep. */
 bool weft_source_has_lines(const char *source);
 
-/* A whole translation unit is `prelude` followed by `kernel`. It includes no header. */
+/* The first line of a source that holds a user's function, which needs other flags. */
+#define WEFT_CALLS_C "/* With C functions */\n"
+#define WEFT_CALLS_CXX "/* With C++ functions */\n"
+
+/* A whole translation unit is `prelude` followed by `kernel`. It includes no header, but for the
+ * standard ones that a user's function needs on a CPU. */
 typedef struct weft_source {
     const char *prelude; /* the packet functions that the kernel calls */
     const char *kernel;

@@ -245,6 +245,7 @@ const char *weft_emit_value(const weft_emitter *e, const weft_ir *value)
     case WEFT_IR_FROM_MEMBER:
         return weft_format(e->arena, e->words->from_member, name_of(e, first),
                            name_of(e, value->operands[1]), value->number);
+    case WEFT_IR_RESULT: return weft_format(e->arena, "%s[%d]", name_of(e, first), value->number);
     case WEFT_IR_EXCHANGE:
         return weft_format(e->arena,
                            value->number < e->target->subgroup_size ? e->words->exchange

@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "emit/call.h"
+
 #include "base/integer.h"
 #include "emit/emit.h"
 
@@ -62,7 +64,8 @@ void weft_mark_used(weft_writer *w, const weft_block *block)
         }
         if (statement->body)
             weft_mark_used(w, statement->body);
-        if (value && (statement->kind != WEFT_STATEMENT_DEFINE || value->snippet))
+        if (value && (statement->kind != WEFT_STATEMENT_DEFINE || value->snippet ||
+                      (value->callee && value->callee->writes_context)))
             weft_map_put(w->e.arena, &w->used, value, value);
         if (value && statement->kind == WEFT_STATEMENT_DEFINE && weft_map_find(&w->used, value))
             for (int k = 0; k < value->count; k++)
@@ -126,8 +129,8 @@ static void write_definition(weft_writer *w, int depth, const weft_ir *value)
 {
     if (!weft_map_find(&w->used, value))
         return;
-    if (value->snippet) {
-        write_snippet(w, depth, value);
+    if (value->snippet || value->callee) {
+        (value->snippet ? write_snippet : weft_write_call)(w, depth, value);
         return;
     }
     name_atoms(w, depth, value->index);

@@ -6,6 +6,7 @@
 
 #include "backend/cpu/threads.h"
 #include "base/integer.h"
+#include "emit/call.h"
 #include "emit/emit.h"
 #include "packet/packet.h"
 #include "program/summary.h"
@@ -21,6 +22,7 @@ typedef struct writing {
     const weft_target *target;
     weft_text constants, kernels, calls;
     weft_map names; /* from a kernel's text to its name */
+    weft_calls called;
 } writing;
 
 /* As bit patterns, which is the one spelling that every value of every type has. */
@@ -52,8 +54,8 @@ static const char *address_of(writing *w, int number)
     if (slot->kind == WEFT_SLOT_CONSTANT)
         return weft_format(arena, "(void *)%s_constant%d", signature->name, number);
     int port = slot->number + (slot->kind == WEFT_SLOT_OUTPUT ? signature->plan->input_count : 0);
-    if (port == signature->count)
-        return "&failure";
+    if (port >= signature->count)
+        return port == signature->count ? "&failure[0]" : "&failure[1]";
     const char *name = signature->ports[port].name;
     if (slot->kind == WEFT_SLOT_SCALAR)
         return weft_format(arena, slot->part ? "(double *)&%s + 1" : "&%s", name);
@@ -64,6 +66,7 @@ static const char *address_of(writing *w, int number)
 static const char *write_kernel(writing *w, const weft_kernel *kernel)
 {
     weft_arena *arena = w->kernels.arena;
+    weft_calls_gather(arena, &w->called, kernel->body);
     const char *key = weft_emit_static_kernel(arena, kernel, w->target, "kernel");
     void **name = weft_map_at(arena, &w->names, key, strlen(key));
     if (!*name) {
@@ -123,13 +126,15 @@ static void write_preparation(weft_text *text, const writing *w)
 
 static void write_function(weft_text *text, const writing *w)
 {
-    bool may_fail = w->signature->plan->check != NULL;
+    bool may_fail = w->signature->plan->places != NULL;
     weft_signature_write(text, w->signature);
     weft_text_add(text, "\n{\n");
     write_preparation(text, w);
     weft_text_print(text, "%s%s    free(memory);\n    return %s;\n}\n",
-                    may_fail ? "    i64 failure = 0;\n" : "", weft_text_string(&w->calls),
-                    may_fail ? "failure ? RUN_WRONG_ARGUMENT : 0" : "0");
+                    may_fail ? "    i64 failure[2] = {0, 0};\n" : "", weft_text_string(&w->calls),
+                    may_fail ? "(i32)failure[1] ? (i32)failure[1] : failure[0] || failure[1] ? "
+                               "RUN_WRONG_ARGUMENT : 0"
+                             : "0");
 }
 
 static void write_part(weft_text *text, const char *title, const char *body)
@@ -148,14 +153,21 @@ void weft_standalone_write(weft_text *text, const weft_signature *signature,
             write_constant(&w, number);
     WEFT_EACH (step, program->steps)
         write_step(&w, step);
-    weft_packet_source_for(&packets, weft_text_string(&w.kernels));
+    weft_call_texts called = weft_emit_calls(text->arena, w.called, target);
+    if (called.is_cxx)
+        WEFT_REFUSE(text->arena, "a point function in C++ cannot be exported as C");
+    weft_packet_source_for(&packets, weft_format(text->arena, "%s%s%s", called.library,
+                                                 called.wrappers, weft_text_string(&w.kernels)));
     write_function(&function, &w);
 
     weft_signature_describe(text, signature);
     weft_text_add(text, weft_export_templates[OPENING][1]);
+    weft_text_add(text, called.opening);
     write_part(text, "Vectors, and the arithmetic on them", packets.bytes);
     write_part(text, "Running kernels", weft_export_templates[RUNNING][1]);
     write_part(text, "Constants", weft_text_string(&w.constants));
+    write_part(text, "Point functions",
+               weft_format(text->arena, "%s%s%s", called.library, called.sources, called.wrappers));
     write_part(text, "Kernels", weft_text_string(&w.kernels));
     write_part(text, "The steps", function.bytes);
 }

@@ -38,6 +38,12 @@ typedef struct weft_kernel_details {
     weft_number scalars[]; /* one for each argument */
 } weft_kernel_details;
 
+/* POINTS: a function that changes its context, on each point in order. The context is the first
+ * operand and the first result, and the others are fields of the shape (components, points). */
+typedef struct weft_points_details {
+    const weft_callee *callee;
+} weft_points_details;
+
 /* SCAN: each element of the operand, cast to the result's type and combined with all before it. */
 typedef struct weft_scan_details {
     int64_t op; /* ADD or MUL, or for real types MIN or MAX */

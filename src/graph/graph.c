@@ -70,7 +70,7 @@ const weft_node *weft_node_intern(weft_dag *dag, weft_node node)
         (uintptr_t)node.operands | (uintptr_t)node.whole,
         (uintptr_t)node.sites | node.has_field_data,
         (uintptr_t)node.table | (uintptr_t)node.map | (uintptr_t)node.reducer |
-            (uintptr_t)node.bulk,
+            (uintptr_t)node.bulk | (uintptr_t)node.callee,
     };
     void **place = weft_map_at(dag->arena, &dag->nodes, key, sizeof key);
     if (!*place) {
@@ -278,6 +278,15 @@ const weft_node *weft_node_result(weft_dag *dag, const weft_node *fold, int memb
         return weft_node_constant(dag, identity->type, fold->shape, identity->constant);
     return weft_node_intern(dag, (weft_node){WEFT_NODE_RESULT, identity->type, fold->shape, 1,
                                              &fold, .number = member});
+}
+
+const weft_node *weft_node_call(weft_dag *dag, const weft_callee *callee, int count,
+                                const weft_node *const *operands)
+{
+    weft_shape shape = *operands[0]->shape;
+    shape.extents[shape.rank - 1] = callee->output_total;
+    return weft_node_intern(
+        dag, (weft_node){WEFT_NODE_CALL, callee->type, &shape, count, operands, .callee = callee});
 }
 
 const weft_node *weft_node_complex(weft_dag *dag, const weft_node *real, const weft_node *imaginary)

@@ -7,6 +7,7 @@
 #ifndef WEFT_GRAPH_GRAPH_H
 #define WEFT_GRAPH_GRAPH_H
 
+#include "base/callee.h"
 #include "base/op.h"
 #include "index/layout.h"
 
@@ -24,6 +25,7 @@ typedef enum weft_node_kind {
     WEFT_NODE_GATHER,      /* the second operand, read through a map that the first takes part in */
     WEFT_NODE_REDUCE,      /* a fold along some axes; only RESULT nodes read it */
     WEFT_NODE_RESULT,      /* one member of a fold's state */
+    WEFT_NODE_CALL,        /* a user's function at each position but along the last axis */
     WEFT_NODE_PARAMETER,   /* an argument of a reducer's expressions */
     WEFT_NODE_SITE,        /* a whole field at one site; see sites.h */
     WEFT_NODE_COMPLEX,     /* a real and an imaginary part */
@@ -56,6 +58,7 @@ typedef enum weft_bulk_kind {
     WEFT_BULK_PRODUCT,
     WEFT_BULK_CUSTOM,
     WEFT_BULK_KERNEL,
+    WEFT_BULK_POINTS,
     WEFT_BULK_SCAN,
     WEFT_BULK_SCATTER,
     WEFT_BULK_HALO,
@@ -63,7 +66,7 @@ typedef enum weft_bulk_kind {
     WEFT_BULK_KIND_COUNT
 } weft_bulk_kind;
 
-enum { WEFT_MAX_RESULTS = 8 };
+enum { WEFT_MAX_RESULTS = WEFT_MAX_POINT_FIELDS + 1 };
 
 /* An operation that needs its operands in memory, and leaves its results there. */
 typedef struct weft_bulk {
@@ -95,6 +98,7 @@ struct weft_node {
     const weft_sites *sites;      /* interned; NULL unless it depends on a SITE */
     bool has_field_data;          /* it depends on a field, and not on coordinates alone */
     const weft_bulk *bulk;        /* BULK */
+    const weft_callee *callee;    /* CALL */
 };
 
 /* Start one with weft_dag_start(). */
@@ -159,6 +163,11 @@ const weft_node *weft_node_parameter(weft_dag *dag, int number, weft_type type);
 const weft_node *weft_node_reduce(weft_dag *dag, const weft_reducer *reducer, uint32_t axes,
                                   int count, const weft_node *const *operands);
 const weft_node *weft_node_result(weft_dag *dag, const weft_node *fold, int member);
+
+/* The last axis of each input field holds its components, and that of the result holds those of all
+ * the outputs. A context follows the fields, as a MATERIALIZE node with one axis. */
+const weft_node *weft_node_call(weft_dag *dag, const weft_callee *callee, int count,
+                                const weft_node *const *operands);
 
 const weft_node *weft_node_complex(weft_dag *dag, const weft_node *real,
                                    const weft_node *imaginary);

@@ -58,6 +58,7 @@ static void print_head(weft_text *text, const weft_node *node)
         weft_text_print(text, "%s over axes %#" PRIx32, node->reducer->name, node->axes);
         break;
     case WEFT_NODE_RESULT: weft_text_print(text, "result %d", node->number); break;
+    case WEFT_NODE_CALL: weft_text_print(text, "call %s", node->callee->name); break;
     case WEFT_NODE_PARAMETER: weft_text_print(text, "parameter %d", node->number); break;
     case WEFT_NODE_SITE: weft_text_add(text, "site"); break;
     case WEFT_NODE_COMPLEX: weft_text_add(text, "complex"); break;
@@ -124,7 +125,7 @@ void weft_node_verify(weft_arena *arena, const weft_node *node)
     for (int k = 0; k < node->count; k++) {
         const weft_node *operand = node->operands[k];
         WEFT_CHECK(arena, node->bulk || operand->kind != WEFT_NODE_COMPLEX);
-        WEFT_CHECK(arena, node->bulk || node->kind == WEFT_NODE_GATHER ||
+        WEFT_CHECK(arena, node->bulk || node->callee || node->kind == WEFT_NODE_GATHER ||
                               operand->shape == node->operands[0]->shape);
         WEFT_CHECK(arena, !!operand->bulk == (node->kind == WEFT_NODE_OUTCOME));
         WEFT_CHECK(arena, (operand->kind == WEFT_NODE_REDUCE) == (node->kind == WEFT_NODE_RESULT));

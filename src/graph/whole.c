@@ -76,6 +76,10 @@ static const weft_node *lift(const lifter *l, const weft_node *node)
     case WEFT_NODE_VIEW:
     case WEFT_NODE_GATHER: return lift_view(l, node, &shape, operands);
     case WEFT_NODE_REDUCE: return lift_reduce(l, node, operands);
+    case WEFT_NODE_CALL:
+        for (int k = node->callee->input_count; k < node->count; k++)
+            operands[k] = node->operands[k]; /* the context is not a field */
+        return weft_node_intern(l->dag, copy);
     case WEFT_NODE_MAP:
     case WEFT_NODE_RESULT:
     case WEFT_NODE_COMPLEX:

@@ -243,5 +243,10 @@ weft_launch weft_tape_launch(const weft_tape *tape, const weft_kernel *kernel)
 
 const char *weft_tape_obstacle(weft_arena *arena, const weft_kernel *kernel)
 {
+    weft_values values = kernel->nest ? weft_nest_values(arena, kernel->nest)
+                                      : weft_block_calls(arena, kernel->body);
+    WEFT_EACH (value, values)
+        if ((*value)->callee)
+            return weft_format(arena, "the source of %s()", (*value)->callee->name);
     return kernel->nest ? NULL : weft_format(arena, "the hand-built kernel '%s'", kernel->name);
 }

@@ -227,6 +227,28 @@ void weft_ir_identity(weft_builder *builder, const weft_combiner *combiner, cons
             weft_ir_constant(builder, combiner->identity[k]->type, combiner->identity[k]->constant);
 }
 
+const weft_ir *weft_ir_call(weft_builder *builder, const weft_callee *callee, int count,
+                            const weft_ir *const *operands)
+{
+    const void **key = WEFT_ALLOCATE(builder->arena, const void *, count + 1);
+    for (int k = 0; k <= count; k++)
+        key[k] = k < count ? (const void *)operands[k] : callee;
+    void **place = weft_map_at(builder->arena, &builder->values, (const void *)key,
+                               (size_t)(count + 1) * sizeof *key);
+    const weft_ir *known = *place;
+    if (!known || (known->block && known->block->is_closed))
+        *place = (void *)weft_ir_unshared(builder,
+                                          &(weft_ir){WEFT_IR_CALL, callee->type, operands[0]->lanes,
+                                                     count, operands, .callee = callee});
+    return *place;
+}
+
+const weft_ir *weft_ir_result(weft_builder *builder, const weft_ir *call, int number)
+{
+    return intern(builder,
+                  (weft_ir){WEFT_IR_RESULT, call->type, call->lanes, 1, &call, .number = number});
+}
+
 const weft_ir *weft_ir_gather(weft_builder *builder, const weft_memory *memory,
                               const weft_index *base, const weft_ir *offsets)
 {

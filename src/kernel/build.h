@@ -61,6 +61,11 @@ void weft_ir_combine(weft_builder *builder, const weft_combiner *combiner, bool 
                      const weft_ir **state, int count, const weft_ir *const *more);
 void weft_ir_identity(weft_builder *builder, const weft_combiner *combiner, const weft_ir **state);
 
+/* The inputs have one number of lanes. */
+const weft_ir *weft_ir_call(weft_builder *builder, const weft_callee *callee, int count,
+                            const weft_ir *const *operands);
+const weft_ir *weft_ir_result(weft_builder *builder, const weft_ir *call, int number);
+
 const weft_ir *weft_ir_gather(weft_builder *builder, const weft_memory *memory,
                               const weft_index *base, const weft_ir *offsets);
 const weft_ir *weft_ir_iota(weft_builder *builder, weft_type type, int lanes);

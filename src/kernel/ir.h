@@ -8,6 +8,7 @@
 #ifndef WEFT_KERNEL_IR_H
 #define WEFT_KERNEL_IR_H
 
+#include "base/callee.h"
 #include "base/op.h"
 #include "index/index.h"
 #include "kernel/launch.h"
@@ -75,6 +76,9 @@ typedef enum weft_ir_kind {
     WEFT_IR_LOAD,   /* `number` consecutive elements, or one packet of private or shared memory;
                      * in a kernel, a scalar operand may add to the index */
     WEFT_IR_GATHER, /* at the index plus each lane of the operand */
+    WEFT_IR_CALL,   /* a user's function of its inputs' components, and then of loads that stand for
+                     * the addresses of its context and of the status word, which a failure sets */
+    WEFT_IR_RESULT, /* component `number` among a call's outputs */
     /* Only in nests: */
     WEFT_IR_FOLD,
     WEFT_IR_MEMBER, /* member `number` of a fold's state */
@@ -118,6 +122,7 @@ struct weft_ir {
     const weft_fold *fold;
     const uint8_t *pattern;
     const weft_snippet *snippet;
+    const weft_callee *callee;
 
     uint64_t variables;      /* that it depends on, without those that a fold binds */
     bool has_folds;          /* itself or among its operands, at any depth */

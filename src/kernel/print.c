@@ -55,6 +55,8 @@ static void print_head(printer *p, const weft_ir *value)
         break;
     case WEFT_IR_LOAD:
     case WEFT_IR_GATHER: print_element(p, value->memory, value->index); break;
+    case WEFT_IR_CALL: weft_text_print(p->text, "call %s of", value->callee->name); break;
+    case WEFT_IR_RESULT: weft_text_print(p->text, "result %d of", value->number); break;
     case WEFT_IR_FOLD:
         weft_text_print(p->text, "%s%s in %" PRId64 " ways", value->fold->merges ? "merge " : "",
                         value->fold->combiner->name, value->fold->ways);

@@ -9,7 +9,9 @@ static const weft_index *rewrite_index(weft_rewriter *rewriter, const weft_index
 static const weft_ir *rebuild(weft_rewriter *rewriter, const weft_ir *value)
 {
     weft_builder *builder = rewriter->builder;
-    const weft_ir *operands[WEFT_MAX_MEMBERS] = {0};
+    const weft_ir *few[WEFT_MAX_MEMBERS] = {0};
+    const weft_ir **operands =
+        value->callee ? WEFT_ALLOCATE(builder->arena, const weft_ir *, value->count) : few;
     for (int k = 0; k < value->count; k++) {
         operands[k] = weft_rewrite(rewriter, value->operands[k]);
         if (value->kind == WEFT_IR_OP && value->op == WEFT_OP_SELECT &&
@@ -26,6 +28,8 @@ static const weft_ir *rebuild(weft_rewriter *rewriter, const weft_ir *value)
         return weft_ir_gather(builder, value->memory, rewrite_index(rewriter, value->index),
                               operands[0]);
     case WEFT_IR_OP: return weft_ir_op_like(builder, value, operands);
+    case WEFT_IR_CALL: return weft_ir_call(builder, value->callee, value->count, operands);
+    case WEFT_IR_RESULT: return weft_ir_result(builder, operands[0], value->number);
     case WEFT_IR_MEMBER: return weft_ir_member(builder, operands[0], value->number);
     case WEFT_IR_FOLD:
         return rewriter->fold ? rewriter->fold(rewriter, value, operands)

@@ -89,6 +89,20 @@ weft_store_groups weft_stores_group(weft_arena *arena, weft_stores stores)
     return groups;
 }
 
+weft_values weft_block_calls(weft_arena *arena, const weft_block *block)
+{
+    weft_values calls = {0};
+    WEFT_EACH (statement, block->statements) {
+        if (statement->kind == WEFT_STATEMENT_DEFINE && statement->value->callee)
+            WEFT_PUSH(arena, calls, statement->value);
+        weft_values inner =
+            statement->body ? weft_block_calls(arena, statement->body) : (weft_values){0};
+        WEFT_EACH (call, inner)
+            WEFT_PUSH(arena, calls, *call);
+    }
+    return calls;
+}
+
 int weft_op_weight(weft_op op)
 {
     return op >= WEFT_OP_FLOOR_DIVIDE ? weft_ops[op].cost : 1;
@@ -99,6 +113,7 @@ int64_t weft_values_weight(weft_values values)
     int64_t weight = 0;
     WEFT_EACH (value, values)
         weight += (*value)->kind == WEFT_IR_OP ? weft_op_weight((*value)->op)
+                  : (*value)->callee           ? (*value)->callee->cost
                                                : (*value)->kind != WEFT_IR_CONSTANT;
     return weight;
 }
@@ -214,6 +229,7 @@ static void count_access(tally *t, const weft_memory *memory, uint64_t variables
 
 static void count_op(tally *t, const weft_ir *value, double times)
 {
+    t->launch->work += value->callee ? times * value->callee->cost : 0;
     if (value->kind != WEFT_IR_OP)
         return;
     bool is_flop = weft_type_is(value->type, WEFT_KIND_FLOAT) && value->op >= WEFT_OP_ADD;

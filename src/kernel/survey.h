@@ -11,6 +11,8 @@ weft_values weft_stores_roots(weft_arena *arena, weft_stores stores);
 weft_values weft_stores_values(weft_arena *arena, weft_stores stores);
 /* Those, and the values of its sweep. */
 weft_values weft_nest_values(weft_arena *arena, const weft_nest *nest);
+/* The CALL values that a block computes, at any depth. */
+weft_values weft_block_calls(weft_arena *arena, const weft_block *block);
 
 /* Into the order of the graph. Finishing each of its nodes before the next keeps far fewer values
  * alive than finishing each store does, when there are many stores. */

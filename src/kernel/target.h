@@ -37,6 +37,7 @@ typedef struct weft_target {
     int compute_capability; /* CUDA: 90 for sm_90 */
     weft_shuffles shuffles;
     bool lacks_doubles, lacks_wide_atomics;
+    bool has_one_address_space; /* OpenCL: a private pointer can hold a buffer's address */
 } weft_target;
 
 #endif

@@ -2,15 +2,11 @@
 #include "lower/bulk.h"
 
 static const weft_bulk_rule *const rules[WEFT_BULK_KIND_COUNT] = {
-    [WEFT_BULK_UPDATE] = &weft_update_rule,
-    [WEFT_BULK_PRODUCT] = &weft_product_rule,
-    [WEFT_BULK_CUSTOM] = &weft_custom_rule,
-    [WEFT_BULK_SCAN] = &weft_scan_rule,
-    [WEFT_BULK_KERNEL] = &weft_kernel_rule,
-    [WEFT_BULK_SCATTER] = &weft_scatter_rule,
-    [WEFT_BULK_JOIN] = &weft_join_rule,
-    [WEFT_BULK_HALO] = &weft_halo_rule,
-    [WEFT_BULK_ALL_REDUCE] = &weft_all_reduce_rule,
+    [WEFT_BULK_UPDATE] = &weft_update_rule, [WEFT_BULK_PRODUCT] = &weft_product_rule,
+    [WEFT_BULK_CUSTOM] = &weft_custom_rule, [WEFT_BULK_SCAN] = &weft_scan_rule,
+    [WEFT_BULK_KERNEL] = &weft_kernel_rule, [WEFT_BULK_SCATTER] = &weft_scatter_rule,
+    [WEFT_BULK_JOIN] = &weft_join_rule,     [WEFT_BULK_POINTS] = &weft_points_rule,
+    [WEFT_BULK_HALO] = &weft_halo_rule,     [WEFT_BULK_ALL_REDUCE] = &weft_all_reduce_rule,
 };
 
 const weft_bulk_rule *weft_job_rule(const weft_job *job)

@@ -24,7 +24,8 @@ typedef struct weft_bulk_rule {
 } weft_bulk_rule;
 
 extern const weft_bulk_rule weft_update_rule, weft_join_rule, weft_product_rule, weft_custom_rule,
-    weft_kernel_rule, weft_scan_rule, weft_scatter_rule, weft_halo_rule, weft_all_reduce_rule;
+    weft_kernel_rule, weft_points_rule, weft_scan_rule, weft_scatter_rule, weft_halo_rule,
+    weft_all_reduce_rule;
 
 const weft_bulk_rule *weft_job_rule(const weft_job *job);
 bool weft_job_accepts(const weft_job *job, int port, const weft_operand *place);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/integer.h"
+#include "lower/call.h"
 
 enum { UNROLLED_EXTENT = 8, UNROLLED_SIZE = 64, UNROLLED_COST = 512, IN_ORDER_SIZE = 1024 };
 enum { GATHER_COST = 8 };
@@ -110,7 +111,8 @@ weft_estimate weft_estimate_node(weft_arena *arena, const weft_request *request,
     int rank = (same_axes ? node->operands[0] : node)->shape->rank;
     double *strides = WEFT_ALLOCATE(arena, double, rank);
     weft_estimate estimate = {.strides = strides};
-    for (int k = 0; same_axes && k < node->count; k++) {
+    int alike = node->callee ? node->callee->input_count : same_axes ? node->count : 0;
+    for (int k = 0; k < alike; k++) {
         estimate.cost += k && operands[k] == operands[k - 1] ? 0 : operands[k]->cost;
         for (int axis = 0; axis < rank; axis++)
             strides[axis] = fmax(strides[axis], operands[k]->strides[axis]);
@@ -138,5 +140,6 @@ weft_estimate weft_estimate_node(weft_arena *arena, const weft_request *request,
             strides[axis] = (double)settled.strides[axis];
         estimate.cost = 1;
     }
+    weft_call_estimate(node, operands, strides, &estimate);
     return estimate;
 }

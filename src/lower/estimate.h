@@ -18,6 +18,10 @@ typedef struct weft_estimate {
     const double *strides; /* for each axis, the largest step that it makes in any input */
     bool is_unrolled;      /* REDUCE: it is so small that it needs no loop */
     bool is_wide;          /* REDUCE: it folds the axis that runs fastest in memory */
+    /* Of a value that a user's function goes into, with a bit for each axis: */
+    uint32_t points; /* along which the function's point changes */
+    uint32_t shared; /* along which one call serves many elements, and which so get no loop */
+    uint32_t peeled; /* REDUCE: its operands' shared axes that it folds */
 } weft_estimate;
 
 /* `operands` holds the estimate of each of the node's operands. */

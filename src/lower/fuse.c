@@ -8,6 +8,7 @@
 #include "base/integer.h"
 #include "graph/traffic.h"
 #include "kernel/survey.h"
+#include "lower/call.h"
 #include "lower/traffic.h"
 
 enum {
@@ -84,26 +85,46 @@ int64_t weft_fold_size(const weft_node *fold)
     return weft_shape_size(fold->operands[0]->shape) / weft_shape_size(fold->shape);
 }
 
+static uint32_t unrolled_axes(const weft_fusion *fusion, const weft_node *fold)
+{
+    const weft_estimate *estimate = &placement_of(fusion, fold)->estimate;
+    return estimate->is_unrolled ? fold->axes : estimate->peeled;
+}
+
+int64_t weft_fold_turns(const weft_fusion *fusion, const weft_node *fold)
+{
+    return weft_axes_size(fold->operands[0]->shape, unrolled_axes(fusion, fold));
+}
+
+bool weft_root_turn(weft_pool *pool, const weft_root *root, int64_t turn, const weft_index **at)
+{
+    for (int axis = root->shape->rank - 1; axis >= 0; axis--) {
+        int64_t extent = root->unrolled & weft_bit(axis) ? root->shape->extents[axis] : 1;
+        at[axis] = extent > 1 ? weft_index_constant(pool, turn % extent) : root->at[axis];
+        turn /= extent;
+    }
+    return !turn;
+}
+
 weft_loops weft_fold_source(const weft_fusion *fusion, const weft_node *fold,
                             const weft_index *const *at, int64_t turn, const weft_index **source)
 {
     weft_pool *pool = fusion->buffers->builder->pool;
     const weft_shape *whole = fold->operands[0]->shape;
+    uint32_t unrolled = unrolled_axes(fusion, fold);
     uint64_t taken = 0;
     double strides[WEFT_MAX_AXES] = {0};
     for (int axis = whole->rank - 1, kept = fold->shape->rank; axis >= 0; axis--) {
         bool is_folded = fold->axes & weft_bit(axis);
         source[axis] =
             is_folded ? weft_index_constant(pool, turn % whole->extents[axis]) : at[--kept];
-        turn /= is_folded ? whole->extents[axis] : 1;
+        turn /= unrolled & weft_bit(axis) ? whole->extents[axis] : 1;
         taken |= source[axis]->variables;
         for (int k = 0; k < fold->count; k++)
             strides[axis] = fmax(strides[axis],
                                  placement_of(fusion, fold->operands[k])->estimate.strides[axis]);
     }
-    if (placement_of(fusion, fold)->estimate.is_unrolled)
-        return (weft_loops){0};
-    return name_axes(pool, whole, strides, fold->axes, taken, source);
+    return name_axes(pool, whole, strides, fold->axes & ~unrolled, taken, source);
 }
 
 static const enclosure *enclose(weft_arena *arena, const enclosure *outer, const weft_loops *loops,
@@ -206,7 +227,8 @@ static int64_t weight_of(const weft_fusion *fusion, const weft_node *node)
 {
     if (node->kind != WEFT_NODE_REDUCE)
         return node->kind == WEFT_NODE_MAP ? weft_op_weight(node->op) : 0;
-    return has_loops(fusion, node) ? 40 : weft_fold_size(node) * node->reducer->count;
+    int64_t steps = weft_fold_turns(fusion, node) * node->reducer->count;
+    return has_loops(fusion, node) ? weft_greatest(40, steps) : steps;
 }
 
 static bool is_own(const demand *d)
@@ -271,18 +293,61 @@ static bool repays_storing(const weft_fusion *fusion, const weft_node *node)
                                size * WEFT_TEMPORARY_COST + KERNEL_COST;
 }
 
+/* Whether a user's function within the node would meet more points than it has. Each pass over a
+ * point counts, but not each element that the point gives. */
+static bool repeats_a_call(const weft_fusion *fusion, const weft_node *node)
+{
+    const weft_placement *placement = placement_of(fusion, node);
+    uint32_t points = placement->estimate.points;
+    double count = 0;
+    weft_map seen = {0};
+    WEFT_EACH (each, placement->demands) {
+        demand d = {.loops = (*each)->loops};
+        uintptr_t key[2 + WEFT_MAX_AXES] = {(uintptr_t)(*each)->root->stage, (*each)->passes};
+        for (int axis = 0; axis < node->shape->rank; axis++) {
+            key[2 + axis] = points & weft_bit(axis) ? (uintptr_t)(*each)->at[axis] : 0;
+            d.variables |= points & weft_bit(axis) ? (*each)->at[axis]->variables : 0;
+        }
+        void **place = weft_map_at(arena_of(fusion), &seen, key, sizeof key);
+        double turns = *place ? 0 : __builtin_popcountll((*each)->passes);
+        for (const enclosure *loop = hoisted(&d); loop; loop = loop->outer)
+            turns *= (double)loop->extent;
+        count += turns;
+        *place = *each;
+    }
+    return points && count > (double)weft_axes_size(node->shape, points);
+}
+
+/* A stored value's own estimate no longer tells of the calls that make it. */
+static uint32_t shared_axes(const weft_fusion *fusion, const weft_node *node)
+{
+    node = node ? weft_buffers_resolve(fusion->buffers, node) : NULL;
+    if (node && node->kind == WEFT_NODE_MATERIALIZE)
+        node = node->operands[0];
+    return node ? placement_of(fusion, node)->estimate.shared : 0;
+}
+
 static weft_root *add_root(weft_fusion *fusion, const weft_node *node, const weft_shape *shape,
                            const double *strides)
 {
     weft_builder *builder = fusion->buffers->builder;
     const weft_index **at = WEFT_ALLOCATE(builder->arena, const weft_index *, shape->rank);
-    weft_loops loops = weft_loops_over(builder->pool, shape, strides, at);
+    uint32_t unrolled = shared_axes(fusion, node);
+    for (int axis = 0; axis < shape->rank; axis++)
+        at[axis] = weft_index_constant(builder->pool, 0);
+    weft_loops loops = name_axes(builder->pool, shape, strides, ~unrolled, 0, at);
     weft_root *root = WEFT_ALLOCATE(builder->arena, weft_root, 1);
-    *root = (weft_root){node, shape, .at = at, .loops = weft_loops_intern(builder, &loops),
+    *root = (weft_root){node,
+                        shape,
+                        .at = at,
+                        .loops = weft_loops_intern(builder, &loops),
+                        .unrolled = unrolled,
                         .shared_loops = -1};
     WEFT_PUSH(builder->arena, fusion->roots, root);
-    if (node)
-        want(fusion, node, root, at, enclose(builder->arena, NULL, &loops, false), 0, 1);
+    const enclosure *around = enclose(builder->arena, NULL, &loops, false);
+    const weft_index *place[WEFT_MAX_AXES];
+    for (int64_t turn = 0; node && weft_root_turn(builder->pool, root, turn, place); turn++)
+        want(fusion, node, root, place, around, 0, 1);
     return root;
 }
 
@@ -292,6 +357,8 @@ static weft_home add_temporary(weft_fusion *fusion, const weft_root *root, weft_
     weft_layout layout = {.type = weft_types[type].computed, .shape = *root->shape};
     for (int axis = 0; axis < root->shape->rank; axis++) {
         const weft_atom *variable = weft_index_as_variable(root->at[axis]);
+        if (root->unrolled & weft_bit(axis))
+            layout.strides[axis] = 2 * WEFT_MAX_AXES - axis;
         for (int k = 0; variable && k < root->loops->count; k++)
             if (root->loops->items[k].position == variable->position)
                 layout.strides[axis] = root->loops->count - k;
@@ -341,9 +408,10 @@ static int highest_stage(const weft_placement *placement, const weft_root *root,
 static void decide(weft_fusion *fusion, const weft_node *node)
 {
     weft_placement *placement = placement_of(fusion, node);
-    bool is_barrier = node->kind == WEFT_NODE_MATERIALIZE || !fits(fusion, node);
-    bool is_stored = is_barrier || (node->kind != WEFT_NODE_VIEW && repays_storing(fusion, node));
     weft_root *root = find_sink_root(placement, node);
+    bool is_barrier = node->kind == WEFT_NODE_MATERIALIZE || !fits(fusion, node) ||
+                      ((root || node->callee) && repeats_a_call(fusion, node));
+    bool is_stored = is_barrier || (node->kind != WEFT_NODE_VIEW && repays_storing(fusion, node));
     if (!root && !is_stored)
         return;
     root = root ? root : add_temporary_root(fusion, node);
@@ -357,13 +425,34 @@ static void decide(weft_fusion *fusion, const weft_node *node)
     }
 }
 
+static void pass_to_fields(weft_fusion *fusion, const weft_node *call, const demand *d)
+{
+    weft_pool *pool = fusion->buffers->builder->pool;
+    int last = call->shape->rank - 1;
+    const weft_index *at[WEFT_MAX_AXES];
+    memcpy((void *)at, (const void *)d->at, (size_t)last * sizeof *at);
+    for (int field = 0; field < call->callee->input_count; field++) {
+        for (int k = 0; k < call->callee->input_sizes[field]; k++) {
+            at[last] = weft_index_constant(pool, k);
+            want(fusion, call->operands[field], d->root, at, d->loops, d->depth + 1, d->passes);
+        }
+    }
+    if (!call->callee->has_context_operand)
+        return;
+    /* The context lies in memory, so its first element stands for all. */
+    at[0] = weft_index_constant(pool, 0);
+    const weft_node *context = weft_call_context(fusion->buffers, call, &(weft_home){0});
+    for (int axis = 1; axis < context->shape->rank; axis++)
+        at[axis] = at[0];
+    want(fusion, context, d->root, at, d->loops, d->depth + 1, d->passes);
+}
+
 static void pass_to_operands(weft_fusion *fusion, const weft_node *node, const demand *d)
 {
     weft_arena *arena = arena_of(fusion);
     const weft_index *source[WEFT_MAX_AXES];
     const weft_index *const *at = node->kind == WEFT_NODE_VIEW || node->reducer ? source : d->at;
     const enclosure *loops = d->loops;
-    bool is_unrolled = placement_of(fusion, node)->estimate.is_unrolled;
     if (node->kind == WEFT_NODE_VIEW)
         weft_view_source(fusion->buffers->builder->pool, node, d->at, source);
     if (node->kind == WEFT_NODE_GATHER) {
@@ -384,7 +473,7 @@ static void pass_to_operands(weft_fusion *fusion, const weft_node *node, const d
     uint64_t passes = d->passes;
     if (has_loops(fusion, node))
         passes = weft_bit((int)weft_least(64 - __builtin_clzll(passes), 63));
-    for (int64_t turn = 0; turn < (is_unrolled ? weft_fold_size(node) : 1); turn++) {
+    for (int64_t turn = 0; turn < (node->reducer ? weft_fold_turns(fusion, node) : 1); turn++) {
         if (node->reducer) {
             weft_loops own = weft_fold_source(fusion, node, d->at, turn, source);
             loops = own.count ? enclose(arena, hoisted(d), &own, true) : loops;
@@ -412,7 +501,7 @@ static void place(weft_fusion *fusion, const weft_node *node)
         root->weight += weight_of(fusion, node);
         root->parameters -= !weft_map_find(&settled, root);
         weft_map_put(arena_of(fusion), &settled, root, root);
-        pass_to_operands(fusion, node, *each);
+        (node->callee ? pass_to_fields : pass_to_operands)(fusion, node, *each);
     }
 }
 
@@ -460,7 +549,7 @@ static weft_estimate estimate(weft_fusion *fusion, const weft_node *node)
             strides[axis] = fabs((double)layout->strides[axis]);
         return (weft_estimate){1, .strides = strides};
     }
-    const weft_estimate *operands[WEFT_MAX_STATE];
+    const weft_estimate *operands[WEFT_MAX_POINT_FIELDS + 1];
     for (int k = 0; k < node->count; k++)
         operands[k] = &placement_of(fusion, node->operands[k])->estimate;
     return weft_estimate_node(arena_of(fusion), fusion->buffers->request, node, operands);

@@ -22,8 +22,9 @@ typedef struct weft_root {
     int stage;
     const weft_index *const *at; /* its variable for each axis */
     const weft_loops *loops;
-    int shared_loops; /* how many of them enclose its folds; -1 if it has none */
-    bool is_wide;     /* whether those fold the fastest axis */
+    uint32_t unrolled; /* axes that have no variable, and are 0 in `at` */
+    int shared_loops;  /* how many of them enclose its folds; -1 if it has none */
+    bool is_wide;      /* whether those fold the fastest axis */
     int64_t weight;
     int parameters; /* with every node that it has yet to decide on */
 } weft_root;
@@ -54,10 +55,13 @@ weft_loops weft_loops_over(weft_pool *pool, const weft_shape *shape, const doubl
 /* Writes where the operand of a VIEW is read, for the element at `at`. */
 void weft_view_source(weft_pool *pool, const weft_node *view, const weft_index *const *at,
                       const weft_index **source);
-/* Writes where a fold's operands are read, for the element at `at`, and returns its loops. An
- * unrolled fold has none: it reads at each `turn` below weft_fold_size() instead. */
+/* Writes where a fold's operands are read, for the element at `at`, and returns its loops. Its
+ * unrolled axes have none: it reads at each `turn` below weft_fold_turns() instead. */
 weft_loops weft_fold_source(const weft_fusion *fusion, const weft_node *fold,
                             const weft_index *const *at, int64_t turn, const weft_index **source);
 int64_t weft_fold_size(const weft_node *fold);
+int64_t weft_fold_turns(const weft_fusion *fusion, const weft_node *fold);
+/* Writes the place of a root's element at a turn of its unrolled axes; false after the last. */
+bool weft_root_turn(weft_pool *pool, const weft_root *root, int64_t turn, const weft_index **at);
 
 #endif

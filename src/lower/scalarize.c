@@ -1,4 +1,7 @@
 /* From a root's nodes to the scalar values of one element. */
+#include <string.h>
+
+#include "lower/call.h"
 #include "lower/gather.h"
 #include "lower/passes.h"
 
@@ -73,17 +76,50 @@ __attribute__((noinline)) static void fold_at(scalarizer *s, const weft_node *no
     const weft_ir *operands[WEFT_MAX_STATE];
     fold->combiner = combiner_of(s, node->reducer);
     weft_ir_identity(s->builder, fold->combiner, state);
-    for (int64_t turn = 0; turn < weft_fold_size(node) && !fold->loops.count; turn++) {
+    int64_t turns = weft_fold_turns(s->fusion, node);
+    for (int64_t turn = 0; turn < turns; turn++) {
         fold->loops = weft_fold_source(s->fusion, node, at, turn, source);
         for (int k = 0; k < node->count; k++)
             operands[k] = value_at(s, node->operands[k], source);
         take_rank(s, node);
-        if (!fold->loops.count)
+        if (!fold->loops.count || turns > 1)
             weft_ir_combine(s->builder, fold->combiner, false, state, node->count, operands);
     }
-    for (int k = 0; fold->loops.count && k < fold->combiner->count; k++)
-        state[k] =
-            weft_ir_member(s->builder, weft_ir_fold(s->builder, fold, node->count, operands), k);
+    if (!fold->loops.count)
+        return;
+    fold->merges = turns > 1; /* the states that its unrolled axes leave */
+    const weft_ir *made = fold->merges
+                              ? weft_ir_fold(s->builder, fold, fold->combiner->count, state)
+                              : weft_ir_fold(s->builder, fold, node->count, operands);
+    for (int k = 0; k < fold->combiner->count; k++)
+        state[k] = weft_ir_member(s->builder, made, k);
+}
+
+__attribute__((noinline)) static const weft_ir *call_at(scalarizer *s, const weft_node *node,
+                                                        const weft_index *const *at)
+{
+    const weft_callee *callee = node->callee;
+    weft_builder *builder = s->builder;
+    int last = node->shape->rank - 1;
+    const weft_index *source[WEFT_MAX_AXES];
+    memcpy((void *)source, (const void *)at, (size_t)last * sizeof *source);
+    const weft_ir **operands =
+        WEFT_ALLOCATE(builder->arena, const weft_ir *, callee->input_total + 2);
+    for (int field = 0, count = 0; field < callee->input_count; field++) {
+        for (int k = 0; k < callee->input_sizes[field]; k++) {
+            source[last] = weft_index_constant(builder->pool, k);
+            operands[count++] = value_at(s, node->operands[field], source);
+        }
+    }
+    weft_home context = {0};
+    if (callee->has_context_operand) {
+        const weft_placement *stored = weft_map_find(
+            &s->fusion->placements, weft_call_context(s->fusion->buffers, node, &context));
+        context = stored->root ? stored->root->homes[0] : context;
+    }
+    take_rank(s, node);
+    return weft_call_pick(
+        builder, weft_call_make(s->fusion->buffers, builder, callee, operands, context), at[last]);
 }
 
 static const weft_ir *gather_at(scalarizer *s, const weft_node *node, const weft_index *const *at)
@@ -116,6 +152,7 @@ static const weft_ir *compute_at(scalarizer *s, const weft_node *node, const wef
         weft_view_source(builder->pool, node, at, source);
         return value_at(s, node->operands[0], source);
     case WEFT_NODE_GATHER: return gather_at(s, node, at);
+    case WEFT_NODE_CALL: return call_at(s, node, at);
     case WEFT_NODE_RESULT: return members_at(s, node->operands[0], at)[node->number];
     case WEFT_NODE_MATERIALIZE: return value_at(s, node->operands[0], at);
     default: return weft_home_load(builder, weft_buffers_leaf(s->fusion->buffers, node), at);
@@ -149,21 +186,29 @@ static const weft_ir *const *members_at(scalarizer *s, const weft_node *node,
     return members;
 }
 
-weft_stores weft_scalarize(weft_fusion *fusion, const weft_root *root)
+static void add_stores(scalarizer *s, const weft_index *const *at, weft_stores *stores)
 {
-    weft_builder *builder = fusion->buffers->builder;
-    scalarizer s = {fusion, builder, .root = root};
-    weft_stores stores = {0};
+    weft_builder *builder = s->builder;
+    const weft_root *root = s->root;
     for (int k = 0; k < WEFT_MAX_STATE; k++) {
         weft_home home = root->homes[k];
         if (!home.memory)
             continue;
-        const weft_ir *value = root->node ? members_at(&s, root->node, root->at)[k]
+        const weft_ir *value = root->node ? members_at(s, root->node, at)[k]
                                           : weft_ir_integer(builder, home.memory->type, 0);
         /* A sink is rounded to the value's own type before it is widened to the buffer's. */
         if (root->is_sink && !root->is_private && root->node)
             value = weft_convert(builder, value, root->node->type);
-        WEFT_PUSH(builder->arena, stores, weft_home_store(builder, home, root->at, value));
+        WEFT_PUSH(builder->arena, *stores, weft_home_store(builder, home, at, value));
     }
+}
+
+weft_stores weft_scalarize(weft_fusion *fusion, const weft_root *root)
+{
+    scalarizer s = {fusion, fusion->buffers->builder, .root = root};
+    weft_stores stores = {0};
+    const weft_index *at[WEFT_MAX_AXES];
+    for (int64_t turn = 0; weft_root_turn(s.builder->pool, root, turn, at); turn++)
+        add_stores(&s, at, &stores);
     return stores;
 }

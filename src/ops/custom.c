@@ -44,7 +44,7 @@ static _Noreturn void refuse_inputs(const weft_op_call *call, const char *messag
     weft_call_refuse(call, "%s; it was given %s", message, weft_text_string(&given));
 }
 
-static const weft_custom *find(const weft_scope *scope, const char *name)
+const weft_custom *weft_custom_named(const weft_scope *scope, const char *name)
 {
     const weft_custom *custom = scope->customs;
     while (custom && strcmp(custom->name, name) != 0)
@@ -55,7 +55,7 @@ static const weft_custom *find(const weft_scope *scope, const char *name)
 static const weft_value *call_custom(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
-    const weft_custom *custom = find(s, call->name);
+    const weft_custom *custom = weft_custom_named(s, call->name);
     const weft_custom_op *op = &custom->op;
     const weft_value *given = call->values[0];
     if (given->count != op->input_count)
@@ -97,7 +97,7 @@ void weft_custom_start(weft_custom *custom)
 
 const weft_value *weft_custom_find(weft_scope *scope, const char *name)
 {
-    const weft_custom *custom = find(scope, name);
+    const weft_custom *custom = weft_custom_named(scope, name);
     if (!custom)
         return NULL;
     weft_value function = {WEFT_VALUE_BUILTIN, .builtin = &custom->builtin};

@@ -17,6 +17,7 @@ typedef struct weft_custom {
 
 /* Fills in `builtin`, given the name. */
 void weft_custom_start(weft_custom *custom);
+const weft_custom *weft_custom_named(const weft_scope *scope, const char *name);
 /* The scope's function of that name, or NULL. */
 const weft_value *weft_custom_find(weft_scope *scope, const char *name);
 /* Considers each registered name as what was meant. */

@@ -67,6 +67,7 @@ typedef struct weft_scope {
     WEFT_LIST(weft_sites) lattices;    /* of the fields so far */
     struct weft_grid *grid;            /* that divides them among ranks, or NULL */
     const struct weft_custom *customs; /* the host's functions */
+    struct weft_point_uses *points;    /* NULL until a point function is called */
     WEFT_LIST(const struct weft_check *) checks;
     weft_map checked; /* from an index that is held in range to its check */
 } weft_scope;

@@ -146,6 +146,9 @@ static int choose_lanes(weft_scheduler *s, const walk *w)
         if (!(value->variables & variables))
             continue;
         bool is_arithmetic = value->kind == WEFT_IR_OP && value->op != WEFT_OP_CAST;
+        for (int k = 0; value->callee && k < value->callee->input_count; k++)
+            widest = weft_greatest(
+                widest, weft_greatest(size, weft_types[value->callee->input_types[k]].size));
         if (is_arithmetic)
             widest =
                 weft_greatest(widest, weft_types[value->operands[value->count - 1]->type].size);

@@ -259,7 +259,8 @@ static int64_t weight_along(weft_scheduler *s, const weft_ir *value, uint64_t va
 static void stash_shared_values(weft_scheduler *s, row_search *row, const weft_ir *value)
 {
     int position = (int)row->loop->position;
-    if (!(value->variables & weft_bit(position)) || value->fold || weft_map_find(&row->seen, value))
+    if (!(value->variables & weft_bit(position)) || value->fold || value->callee ||
+        weft_map_find(&row->seen, value))
         return;
     weft_map_put(s->arena, &row->seen, value, value);
     if (!weft_map_find(&row->folded, value)) {

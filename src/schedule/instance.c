@@ -143,6 +143,13 @@ static const weft_ir *member_of(weft_scheduler *s, const weft_ir *fold, int memb
     return find_instance(s, fold)->members[member];
 }
 
+static const instance *call_once(weft_scheduler *s, const weft_ir *call)
+{
+    if (!find_instance(s, call))
+        record(s, call, call->callee->output_total, weft_call_in_lanes(s, call));
+    return find_instance(s, call);
+}
+
 static const weft_ir *compute_op(weft_scheduler *s, const weft_ir *value)
 {
     const weft_ir *operands[3] = {weft_instance(s, value->operands[0])};
@@ -165,6 +172,7 @@ static const weft_ir *compute(weft_scheduler *s, const weft_ir *value)
         return weft_gather_in_lanes(s, value->memory, weft_bound(s, value->index),
                                     weft_instance(s, value->operands[0]));
     case WEFT_IR_OP: return compute_op(s, value);
+    case WEFT_IR_RESULT: return call_once(s, value->operands[0])->members[value->number];
     case WEFT_IR_MEMBER: return member_of(s, value->operands[0], value->number);
     default: return weft_ir_constant(&s->builder, value->type, value->constant);
     }
@@ -172,7 +180,7 @@ static const weft_ir *compute(weft_scheduler *s, const weft_ir *value)
 
 const weft_ir *weft_instance(weft_scheduler *s, const weft_ir *value)
 {
-    const instance *known = find_instance(s, value);
+    const instance *known = value->callee ? call_once(s, value) : find_instance(s, value);
     if (known)
         return known->members[0];
     const weft_ir *made = compute(s, value);

@@ -101,6 +101,11 @@ const weft_ir *weft_vector_gather(weft_scheduler *s, const weft_memory *memory,
 const weft_ir *weft_gather_in_lanes(weft_scheduler *s, const weft_memory *memory,
                                     const weft_index *index, const weft_ir *offset);
 
+/* ---- call.c */
+
+/* The results of a CALL. */
+const weft_ir *const *weft_call_in_lanes(weft_scheduler *s, const weft_ir *call);
+
 /* ---- blocks.c */
 
 /* The code for `count` positions from `base`. */

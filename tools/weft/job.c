@@ -1,6 +1,7 @@
 /* Taking a job from the command line to a plan that has run. */
 #include "job.h"
 #include "fields.h"
+#include "functions.h"
 #include "input.h"
 #include "stop.h"
 
@@ -111,6 +112,7 @@ void weft_job_start(weft_job *job, const weft_options *options, weft_context *co
                     weft_place place)
 {
     *job = (weft_job){.options = options, .context = context, .place = place};
+    weft_functions_register(context, options);
     const weft_words *operands = &options->operands;
     size_t next = 0;
     for (size_t i = 0; i < options->program_files.count; i++)

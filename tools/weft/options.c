@@ -52,6 +52,9 @@ static const option table[] = {
      "the lattice, x first, if no input is a field"},
     {"--grid", "1x1x2x4", TEXT, EVAL | EXPLAIN | TIME, AT(grid),
      "under mpirun, the ranks along each direction"},
+    {"--function", "NAME=FILE:SYMBOL", LIST, PROGRAMS, AT(functions), "a point function in C"},
+    {"-I", "FOLDER", LIST, PROGRAMS, AT(includes), "where its includes are"},
+    {"-D", "NAME[=VALUE]", LIST, PROGRAMS, AT(defines), "a macro for it"},
     {"--device", "DEVICE", TEXT, ALL, AT(device), "cpu by default; 'weft devices' lists them"},
     {"--threads", "N", NUMBER, ALL, AT(threads), "CPU threads"},
     {"--no-vectorize", "", FLAG, ALL, AT(no_vectorize), "one lane everywhere, with the same bits"},
@@ -157,6 +160,20 @@ static void add_operand(weft_options *options, const char *word)
     append(&options->in_order, word);
 }
 
+/* As for a compiler, -I and -D may touch their values, where there is a function to take them. */
+static const option *find_joined_option(const char *word, char **argv, const char **value)
+{
+    bool has_function = false;
+    for (; *argv; argv++)
+        has_function |= strncmp(*argv, "--function", strlen("--function")) == 0;
+    if (!has_function || word[0] != '-' || (word[1] != 'I' && word[1] != 'D') ||
+        strchr(" @*+-[", word[2]))
+        return NULL;
+    const option *row = find_option(word[1] == 'I' ? "-I" : "-D", value);
+    *value = word + 2;
+    return row;
+}
+
 static void take_command(weft_options *options)
 {
     weft_words *operands = &options->operands;
@@ -187,6 +204,7 @@ void weft_options_parse(weft_options *options, int argc, char **argv)
         }
         const char *value;
         const option *row = find_option(argv[at], &value);
+        row = row ? row : find_joined_option(argv[at], argv, &value);
         if (!row) {
             add_operand(options, argv[at]);
             continue;
@@ -210,6 +228,9 @@ void weft_options_release(weft_options *options)
     free(options->program_files.items);
     free(options->outputs.items);
     free(options->fields.items);
+    free(options->functions.items);
+    free(options->includes.items);
+    free(options->defines.items);
 }
 
 unsigned weft_options_file_flags(const weft_options *options)

@@ -25,7 +25,7 @@ typedef struct weft_words {
 typedef struct weft_options {
     weft_command command;
     weft_words operands; /* what follows the command, options aside */
-    weft_words program_files, outputs, fields;
+    weft_words program_files, outputs, fields, functions, includes, defines;
     weft_words in_order; /* the operands and the values of repeatable options, as they came */
     const char *device, *target, *lattice, *grid;
     int threads, repeat, dimensions; /* 0 if not given */

@@ -17,7 +17,7 @@
 #include "runtime/memory.h"
 #include "runtime/process.h"
 
-enum { DEFAULT_SECONDS = 600, MOST_WORDS = 128, FILE_WORDS = 4 };
+enum { DEFAULT_SECONDS = 600, MOST_WORDS = 128, FILE_WORDS = 16 };
 
 static const char *const flags[] = {"-O2",
                                     "-ffp-contract=off",
@@ -27,8 +27,7 @@ static const char *const flags[] = {"-O2",
                                     "-fPIC",
                                     "-shared",
                                     "-nostdlib",
-                                    "-pipe",
-                                    "-w"};
+                                    "-pipe"};
 
 typedef struct cc {
     weft_compiler base;
@@ -173,13 +172,36 @@ static char *read_path(const char *path, size_t *size)
     return bytes;
 }
 
-static weft_status run(const cc *c, const workshop *w, bool keeps_lines, weft_blob *blob,
+/* A user's function may need the C library, and its inner loops are unrolled so that the loop over
+ * its points can be vectorised. Some of its warnings are errors, which -w would silence. */
+static void list_words(const cc *c, const workshop *w, const char *source, const char **words)
+{
+    bool is_cxx = !strncmp(source, WEFT_CALLS_CXX, strlen(WEFT_CALLS_CXX));
+    const char *plain[FILE_WORDS] = {"-w", w->source, "-o", w->object,
+                                     weft_source_has_lines(source) ? "-g" : NULL};
+    const char *calling[FILE_WORDS] = {"--param=max-completely-peeled-insns=20000",
+                                       "--param=max-completely-peel-times=128",
+                                       "--param=max-peel-branches=1000",
+                                       "--param=max-tree-if-conversion-phi-args=64",
+                                       "-Wno-unused-command-line-argument",
+                                       "-fno-exceptions",
+                                       is_cxx ? "-xc++" : "-xc",
+                                       w->source,
+                                       "-o",
+                                       w->object,
+                                       "-lm",
+                                       "-lc",
+                                       "-lgcc"};
+    bool has_calls = is_cxx || !strncmp(source, WEFT_CALLS_C, strlen(WEFT_CALLS_C));
+    memcpy(mempcpy(words, c->words.items, (size_t)c->words.count * sizeof *words),
+           has_calls ? calling : plain, sizeof plain);
+}
+
+static weft_status run(const cc *c, const workshop *w, const char *source, weft_blob *blob,
                        weft_failure *failure)
 {
-    const char *words[MOST_WORDS],
-        *files[FILE_WORDS + 1] = {w->source, "-o", w->object, keeps_lines ? "-g" : NULL, NULL};
-    memcpy(mempcpy(words, c->words.items, (size_t)c->words.count * sizeof *words), files,
-           sizeof files);
+    const char *words[MOST_WORDS];
+    list_words(c, w, source, words);
     if (!weft_child_run(words, w->folder, w->log, c->seconds, failure)) {
         blob->bytes = read_path(w->object, &blob->size);
         if (blob->bytes && weft_module_is_whole(blob))
@@ -208,7 +230,7 @@ static weft_status compile(const weft_compiler *compiler, const char *source, we
                          strerror(errno));
     weft_status status;
     if (write_source(&w, source))
-        status = run((const cc *)compiler, &w, weft_source_has_lines(source), blob, failure);
+        status = run((const cc *)compiler, &w, source, blob, failure);
     else
         status = weft_fail(failure, WEFT_ERROR_SYSTEM,
                            "cannot write a kernel's source in %s: %s; set TMPDIR", w.folder,

@@ -49,9 +49,16 @@ static const weft_import symbols[] = {
 #define SYMBOL(member, symbol, ...) {#symbol, offsetof(nvrtc, member)},
     FUNCTIONS(SYMBOL)};
 
-/* Arithmetic as on the CPU: no contraction, correct rounding, and subnormals. */
-static const char *const options[] = {"--fmad=false", "--prec-div=true",    "--prec-sqrt=true",
-                                      "--ftz=false",  "--disable-warnings", "--ptxas-options=-v"};
+/* Arithmetic as on the CPU: no contraction, correct rounding, and subnormals. A user's helpers are
+ * not marked as the device's, and have designated initialisers. */
+static const char *const options[] = {"--fmad=false",
+                                      "--prec-div=true",
+                                      "--prec-sqrt=true",
+                                      "--ftz=false",
+                                      "--disable-warnings",
+                                      "--ptxas-options=-v",
+                                      "--device-as-default-execution-space",
+                                      "--std=c++20"};
 
 /* ---- Finding it */
 

@@ -103,6 +103,8 @@ static weft_shuffles choose_shuffles(const weft_cl *cl, const weft_cl_hardware *
                                                                 : WEFT_SHUFFLES_NONE;
 }
 
+enum { TYPE_CPU = 2, TYPE_GPU = 4 };
+
 static int ask_for_extensions(const weft_cl *cl, weft_cl_hardware *h)
 {
     char *list;
@@ -113,6 +115,9 @@ static int ask_for_extensions(const weft_cl *cl, weft_cl_hardware *h)
         target->lacks_wide_atomics = !has_extension(list, "cl_khr_int64_base_atomics") ||
                                      !has_extension(list, "cl_khr_int64_extended_atomics");
         target->shuffles = choose_shuffles(cl, h, list);
+        uint64_t type = 0;
+        result = cl->device_info(h->id, WEFT_CL_DEVICE_TYPE, sizeof type, &type, NULL);
+        target->has_one_address_space = (type & (TYPE_CPU | TYPE_GPU)) == TYPE_CPU;
         if (target->shuffles == WEFT_SHUFFLES_INTEL || target->shuffles == WEFT_SHUFFLES_PTX)
             target->subgroup_size = SUBGROUP;
         if (target->shuffles == WEFT_SHUFFLES_INTEL)

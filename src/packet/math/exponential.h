@@ -12,7 +12,7 @@ PACKET_INLINE P P_(shifted_exponent)(P x, T rate)
 /* 2^n, which must be a normal number. */
 PACKET_INLINE P P_(power_of_two)(P shifted)
 {
-    return P_(from_bits)(P_(to_bits)(shifted) << P_(fraction_bits));
+    return P_(from_bits)(P_(to_bits)(shifted) << (int)P_(fraction_bits));
 }
 
 PACKET_OUTLINE P P_(scale_far)(P a, P n)

@@ -12,9 +12,9 @@ PACKET_INLINE P_(octave) P_(split_normal)(P x)
     P significand =
         P_(from_bits)((offset & (~UINT_(broadcast)(0) >> (BITS - P_(fraction_bits)))) + start);
 #if BITS == 32 || (LANES > 1 && (PACKET_AVX512 || PACKET_NEON))
-    P exponent = CONVERT(P, INT)((INT)offset >> P_(fraction_bits));
+    P exponent = CONVERT(P, INT)((INT)offset >> (int)P_(fraction_bits));
 #else
-    UINT field = (offset + P_(to_bits)(P_(broadcast)(1))) >> P_(fraction_bits);
+    UINT field = (offset + P_(to_bits)(P_(broadcast)(1))) >> (int)P_(fraction_bits);
     P exponent = P_(from_bits)(field | P_(to_bits)(P_(broadcast)(0x1p52))) - (0x1p52 + P_(bias));
 #endif
     P_(octave) octave = {exponent, significand - (T)1};

@@ -20,7 +20,7 @@ PACKET_INLINE P P_(from_bits)(UINT bits)
 
 PACKET_INLINE P P_(infinity)(void)
 {
-    return P_(from_bits)(UINT_(broadcast)(2 * P_(bias) + 1) << P_(fraction_bits));
+    return P_(from_bits)(UINT_(broadcast)(2 * P_(bias) + 1) << (int)P_(fraction_bits));
 }
 
 PACKET_INLINE P P_(not_a_number)(void)

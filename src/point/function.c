@@ -1,0 +1,169 @@
+/* Finding a symbol's definition, and reading its form, its type and its size. */
+#include "point/function.h"
+
+#include <string.h>
+
+#include "base/integer.h"
+#include "base/spelling.h"
+#include "point/portable.h"
+
+enum { LEAST_COST = 8, MOST_COST = 1000, LIBRARY_COST = 30 };
+
+/* The name in a symbol such as "space::apply<3>". */
+static weft_c_token name_in(const char *symbol)
+{
+    weft_c_lexer lexer = {symbol, .line = 1};
+    weft_c_token name = weft_c_next(&lexer);
+    for (weft_c_token t = name; t.kind != WEFT_C_END && *t.text != '<'; t = weft_c_next(&lexer))
+        name = t.kind == WEFT_C_WORD ? t : name;
+    return name;
+}
+
+static _Noreturn void refuse_symbol(weft_arena *arena, const weft_function *f,
+                                    const weft_outline *outline, const char *symbol)
+{
+    weft_spelling spelling = {.word = symbol};
+    WEFT_EACH (item, outline->items)
+        if (item->body && item->name)
+            weft_spelling_consider(&spelling, weft_c_spell(arena, item->name));
+    WEFT_REFUSE(arena, "%s defines no function named '%s'%s", f->loaded.name, symbol,
+                weft_spelling_hint(arena, &spelling));
+}
+
+/* The first type that the tokens spell, among those that every device agrees on. */
+static bool read_type(const weft_c_token *t, const weft_c_token *end, weft_type *type)
+{
+    static const struct {
+        const char *words;
+        weft_type type;
+    } types[] = {{" double ", WEFT_F64},
+                 {" float ", WEFT_F32},
+                 {" bool _Bool ", WEFT_BOOL},
+                 {" int8_t CeedInt8 char ", WEFT_I8},
+                 {" int16_t short ", WEFT_I16},
+                 {" int64_t long ptrdiff_t CeedSize ", WEFT_I64},
+                 {" uint8_t ", WEFT_U8},
+                 {" uint16_t ", WEFT_U16},
+                 {" uint32_t ", WEFT_U32},
+                 {" uint64_t size_t ", WEFT_U64},
+                 {" int32_t int CeedInt unsigned ", WEFT_I32}};
+    bool is_unsigned = false;
+    int best = WEFT_LENGTH(types);
+    for (; t < end; t++) {
+        is_unsigned |= weft_c_is(t, "unsigned");
+        best = weft_c_is(t, ">") ? WEFT_LENGTH(types) : best; /* after a template's parameters */
+        for (int k = 0; k < best; k++)
+            best = weft_c_is_among(t, types[k].words) ? k : best;
+    }
+    if (best < WEFT_LENGTH(types))
+        *type = types[best].type + (is_unsigned ? WEFT_U8 - WEFT_I8 : 0);
+    return best < WEFT_LENGTH(types);
+}
+
+static void read_signature(weft_arena *arena, weft_function *f, const weft_c_item *item)
+{
+    int count;
+    const weft_c_token *points = weft_c_parameter(item, 1, &count);
+    const weft_c_token *close = weft_c_closing(item->parameters);
+    if (count == 4 && points && weft_c_takes_context(item)) {
+        f->form = WEFT_FORM_FIELDS;
+        f->has_type = read_type(points + 1, close, &f->type);
+        return;
+    }
+    for (const weft_c_token *t = item->first; t < close; t++)
+        if (weft_c_is_among(t, " * [ ") || (t < item->name && weft_c_is(t, "void")))
+            WEFT_REFUSE(arena,
+                        "%s:%d: '%.*s' must take and return numbers, or else have the form "
+                        "int f(void *ctx, CeedInt Q, const CeedScalar *const *in, "
+                        "CeedScalar *const *out)",
+                        weft_format(arena, "%.*s", (int)strlen(item->file) - 2, item->file + 1),
+                        item->name->line, item->name->length, item->name->text);
+    f->form = WEFT_FORM_PLAIN;
+    f->arity = count;
+    f->has_type = read_type(item->first, item->name, &f->type);
+}
+
+/* Whether a function takes its context for a pointer to something, and never asks if it is NULL. */
+static bool needs_context(const weft_c_item *item)
+{
+    int count;
+    const weft_c_token *name =
+        weft_c_takes_context(item) ? weft_c_parameter(item, 0, &count) : NULL;
+    bool is_converted = false;
+    for (const weft_c_token *t = item->body; name && t < item->last; t++) {
+        if (t->length != name->length || memcmp(t->text, name->text, (size_t)t->length) != 0)
+            continue;
+        if (weft_c_is_among(t + 1, " ? = ! & ") || weft_c_is(t - 1, "!") || weft_c_is(t - 2, "if"))
+            return false;
+        is_converted |=
+            (weft_c_is_among(t - 1, " ) = ") && !weft_c_is(t - 2, "void")) || weft_c_is(t - 2, ">");
+    }
+    return is_converted;
+}
+
+/* Reads the function, and each one that it mentions. */
+static void read_bodies(weft_arena *arena, weft_function *f, const weft_outline *outline,
+                        const weft_c_item *first)
+{
+    WEFT_LIST(const weft_c_item *) items = {0};
+    weft_map seen = {0};
+    WEFT_PUSH(arena, items, first);
+    weft_map_put(arena, &seen, first, first);
+    int64_t cost = 0;
+    for (int k = 0; k < items.count; k++) {
+        const weft_c_item *item = items.items[k];
+        f->needs_context |= needs_context(item);
+        for (const weft_c_token *t = item->body; t < item->last; t++) {
+            const weft_c_item *other = weft_c_find(&outline->functions, t);
+            cost += weft_c_is_among(t, " * / - + ");
+            if (t->kind == WEFT_C_WORD && weft_c_is(t + 1, "(") &&
+                !weft_c_is_among(t, " for if while switch return sizeof CeedScalar "))
+                cost += LIBRARY_COST;
+            if (other && !weft_map_find(&seen, other)) {
+                weft_map_put(arena, &seen, other, other);
+                WEFT_PUSH(arena, items, other);
+            }
+        }
+    }
+    f->cost = (int)weft_clamp(cost, LEAST_COST, MOST_COST);
+}
+
+static bool names_cxx(const weft_description *description, const weft_loaded *loaded)
+{
+    const char *dot = description->path ? strrchr(description->path, '.') : NULL;
+    bool is_cxx = strpbrk(description->symbol, ":<") ||
+                  (dot && weft_c_is_among(&(weft_c_token){.length = (int)strlen(dot), .text = dot},
+                                          " .cc .cpp .cu .cuh .cxx .hh .hpp .hxx "));
+    WEFT_EACH (header, loaded->headers)
+        is_cxx |= !strchr(*header, '.') && !strstr(loaded->text, "__cplusplus");
+    return is_cxx;
+}
+
+const weft_function *weft_function_load(weft_arena *arena, const weft_description *description)
+{
+    weft_function *f = WEFT_ALLOCATE(arena, weft_function, 1);
+    *f = (weft_function){weft_point_load(arena, description), .arity = -1, .cost = MOST_COST / 2};
+    weft_outline outline = weft_outline_of(arena, f->loaded.text);
+    outline.is_cxx |= names_cxx(description, &f->loaded);
+    weft_c_token name = name_in(description->symbol);
+    const weft_c_item *item = weft_c_find(&outline.functions, &name);
+    if (!outline.pastes_tokens && !weft_c_find(&outline.words, &name))
+        refuse_symbol(arena, f, &outline, description->symbol);
+    if (item && item->parameters) {
+        read_signature(arena, f, item);
+        read_bodies(arena, f, &outline, item);
+    }
+    const weft_c_item *place = item                  ? item
+                               : outline.items.count ? &outline.items.items[outline.items.count - 1]
+                                                     : NULL;
+    f->unit = (weft_unit){
+        f->loaded.text,
+        .place = place ? weft_format(arena, "#line %d %s", place->first->line, place->file) : "",
+        .is_cxx = outline.is_cxx,
+        .words = outline.words,
+        .names = outline.names,
+        .macros = outline.macro_names,
+        .headers = f->loaded.headers};
+    f->unit.portable_text = weft_portable_text(arena, &outline, &f->unit.macros);
+    return f;
+}

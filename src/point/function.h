@@ -1,0 +1,27 @@
+/* A function's source, loaded, with what its tokens tell about it. */
+#ifndef WEFT_POINT_FUNCTION_H
+#define WEFT_POINT_FUNCTION_H
+
+#include "point/load.h"
+
+typedef enum weft_form {
+    WEFT_FORM_UNKNOWN, /* a macro makes its definition */
+    WEFT_FORM_PLAIN,
+    WEFT_FORM_FIELDS /* libCEED's */
+} weft_form;
+
+typedef struct weft_function {
+    weft_loaded loaded;
+    weft_unit unit;
+    weft_form form;
+    int arity;     /* of a plain one; -1 if it is not known */
+    bool has_type; /* its definition names the type of its result, or of its fields */
+    weft_type type;
+    bool needs_context;
+    int cost;
+} weft_function;
+
+/* Refuses a symbol that the source cannot define. */
+const weft_function *weft_function_load(weft_arena *arena, const weft_description *description);
+
+#endif

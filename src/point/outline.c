@@ -1,0 +1,246 @@
+/* Finding the items at file scope, the names that they define, and whether they are C++. */
+#include "point/outline.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char keywords[] =
+    " alignas asm auto bool char class const constexpr decltype double enum extern float inline int"
+    " long noexcept operator restrict return short signed sizeof static static_assert struct"
+    " template typedef typename typeof union unsigned using void volatile ";
+
+/* The file that holds the text from `from` on. */
+typedef struct place {
+    const char *from, *file;
+} place;
+
+typedef struct reader {
+    weft_arena *arena;
+    weft_outline outline;
+    WEFT_LIST(place) places;
+    int place;
+    weft_map named, typedefs, tags;
+} reader;
+
+/* Whether the word is new to the map. */
+static bool note(weft_arena *arena, weft_map *map, const weft_c_token *word)
+{
+    void **known = weft_map_at(arena, map, word->text, (size_t)word->length);
+    bool is_new = !*known;
+    *known = map;
+    return is_new;
+}
+
+static void read_directive(reader *r, const weft_c_token *directive, weft_c_lexer *lexer)
+{
+    weft_outline *o = &r->outline;
+    weft_c_lexer inside = weft_c_enter(directive);
+    weft_c_token word = weft_c_next(&inside), token = weft_c_next(&inside);
+    if (weft_c_is(&word, "line") && token.kind == WEFT_C_NUMBER) {
+        lexer->line = (int)strtol(token.text, NULL, 10) - 1;
+        token = weft_c_next(&inside);
+        if (token.kind == WEFT_C_QUOTED)
+            WEFT_PUSH(r->arena, r->places, (place){token.text, weft_c_spell(r->arena, &token)});
+    }
+    if (!weft_c_is(&word, "define") || token.kind != WEFT_C_WORD)
+        return;
+    if (note(r->arena, &o->macros, &token))
+        WEFT_PUSH(r->arena, o->macro_names, weft_c_spell(r->arena, &token));
+    for (; token.kind != WEFT_C_END; token = weft_c_next(&inside)) {
+        if (token.kind == WEFT_C_WORD)
+            note(r->arena, &o->words, &token);
+        o->pastes_tokens |= !strncmp(token.text, "##", 2);
+    }
+}
+
+static void read_tokens(reader *r)
+{
+    weft_outline *o = &r->outline;
+    weft_c_lexer lexer = {o->text, .line = 1};
+    weft_c_token token = {WEFT_C_END, .text = o->text};
+    do {
+        if (token.kind == WEFT_C_DIRECTIVE)
+            read_directive(r, &token, &lexer);
+        else
+            WEFT_PUSH(r->arena, o->tokens, token);
+        if (token.kind == WEFT_C_WORD)
+            note(r->arena, &o->words, &token);
+        token = weft_c_next(&lexer);
+    } while (token.kind != WEFT_C_END);
+    for (int k = 0; k < 3; k++) /* so that looking ahead is safe */
+        WEFT_PUSH(r->arena, o->tokens, token);
+}
+
+const weft_c_token *weft_c_closing(const weft_c_token *open)
+{
+    const char closer[] = {(char)(*open->text == '(' ? ')' : *open->text + 2), '\0'};
+    const weft_c_token *t = open;
+    for (int depth = 1; depth && t[1].kind != WEFT_C_END;) {
+        t++;
+        depth += (t->kind == WEFT_C_SIGN && *t->text == *open->text) - weft_c_is(t, closer);
+    }
+    return t;
+}
+
+/* Names that start with an underscore are the compiler's. */
+static bool is_name(const reader *r, const weft_c_token *t)
+{
+    return t->kind == WEFT_C_WORD && strncmp(t->text, "__", 2) != 0 &&
+           !weft_c_is_among(t, " _Alignas _Static_assert _Pragma _Bool _Complex ") &&
+           !weft_c_is_among(t, keywords) && !weft_c_find(&r->outline.macros, t) &&
+           !weft_c_is(t - 1, ":");
+}
+
+static void define(reader *r, const weft_c_token *name)
+{
+    if (is_name(r, name) && note(r->arena, &r->named, name))
+        WEFT_PUSH(r->arena, r->outline.names, weft_c_spell(r->arena, name));
+}
+
+static void declare(reader *r, weft_c_item *item, const weft_c_token *name)
+{
+    define(r, name);
+    if (!item->name && is_name(r, name))
+        item->name = name;
+    if (weft_c_is(item->first, "typedef"))
+        note(r->arena, &r->typedefs, name);
+}
+
+static void read_parentheses(reader *r, weft_c_item *item, const weft_c_token *open)
+{
+    const weft_c_token *before = open - 1;
+    if (item->parameters || item->equals)
+        return;
+    if (weft_c_is(open + 1, "*")) {
+        declare(r, item, open + 2);
+    } else if (weft_c_is(before, "CEED_QFUNCTION")) {
+        item->name = open + 1;
+    } else if (is_name(r, before) || weft_c_is(before, ")")) {
+        item->name = is_name(r, before) ? before : item->name;
+        item->parameters = open;
+    }
+}
+
+/* The braces of a struct, a union or an enum. */
+static void read_members(reader *r, const weft_c_token *open, const weft_c_token *close)
+{
+    if (is_name(r, open - 1)) {
+        define(r, open - 1);
+        note(r->arena, &r->tags, open - 1);
+    }
+    if (!weft_c_is(open - 1, "enum") && !weft_c_is(open - 2, "enum"))
+        return;
+    for (const weft_c_token *t = open + 1; t < close; t++)
+        if (weft_c_is_among(t - 1, " { , ") && weft_c_is_among(t + 1, " , = } "))
+            define(r, t);
+}
+
+static void read_item(reader *r, weft_c_item *item)
+{
+    bool is_in_value = false;
+    const weft_c_token *t = item->first;
+    for (; t[1].kind != WEFT_C_END && !weft_c_is(t, ";"); t++) {
+        if (weft_c_is(t, "template") && weft_c_is(t + 1, "<"))
+            while (t[2].kind != WEFT_C_END && !weft_c_is(t, ">"))
+                t++;
+        if (!is_in_value && !item->parameters && weft_c_is_among(t + 1, " [ = ; , "))
+            declare(r, item, t);
+        if (weft_c_is_among(t, " = , "))
+            is_in_value = *t->text == '=' && !weft_c_is(t - 1, "operator");
+        item->equals = is_in_value && !item->equals ? t : item->equals;
+        if (!weft_c_is_among(t, " ( [ { "))
+            continue;
+        const weft_c_token *open = t;
+        t = weft_c_closing(open);
+        if (*open->text == '(')
+            read_parentheses(r, item, open);
+        if (*open->text == '{' && !is_in_value && (item->parameters || weft_c_is(open - 1, ")")))
+            item->body = open;
+        else if (*open->text == '{' && !is_in_value)
+            read_members(r, open, t);
+        if (item->body || t[1].kind == WEFT_C_END)
+            break;
+    }
+    item->last = t;
+}
+
+/* Past `extern "C" {`, `namespace name {` and their ends, whose contents are at file scope. */
+static const weft_c_token *skip_wrappers(const weft_c_token *t)
+{
+    for (;;) {
+        bool opens =
+            weft_c_is(t, "namespace") ||
+            (weft_c_is(t, "extern") && t[1].kind == WEFT_C_QUOTED && weft_c_is(t + 2, "{"));
+        if (!opens && !weft_c_is_among(t, " } ; "))
+            return t;
+        while (t[1].kind != WEFT_C_END && !weft_c_is_among(t, " { } ; "))
+            t++;
+        t++;
+    }
+}
+
+static void read_items(reader *r)
+{
+    weft_outline *o = &r->outline;
+    for (const weft_c_token *t = o->tokens.items + 1; (t = skip_wrappers(t))->kind != WEFT_C_END;) {
+        while (r->place + 1 < r->places.count && r->places.items[r->place + 1].from < t->text)
+            r->place++;
+        weft_c_item item = {t, .file = r->places.items[r->place].file};
+        read_item(r, &item);
+        WEFT_PUSH(r->arena, o->items, item);
+        t = item.last + 1;
+    }
+    WEFT_EACH (item, o->items) {
+        if (!item->body || !item->name)
+            continue;
+        define(r, item->name);
+        *weft_map_at(r->arena, &o->functions, item->name->text, (size_t)item->name->length) = item;
+    }
+}
+
+/* Whether only C++ could have these tokens. */
+static bool shows_cxx(const reader *r, const weft_c_token *t)
+{
+    bool is_declared = t[1].kind == WEFT_C_WORD && weft_c_is_among(t + 2, " { = ; ");
+    bool is_bare_tag = weft_c_find(&r->tags, t) && !weft_c_find(&r->typedefs, t) &&
+                       !weft_c_is_among(t - 1, " struct union enum . > ");
+    return weft_c_is_among(t, " constexpr static_cast reinterpret_cast nullptr typename ") ||
+           (weft_c_is(t, "template") && weft_c_is(t + 1, "<")) ||
+           (weft_c_is_among(t, " namespace class using auto ") && is_declared) ||
+           (t->kind == WEFT_C_WORD && !strncmp(t[1].text, "::", 2) && t[3].kind == WEFT_C_WORD) ||
+           (weft_c_is_among(t, " CeedScalar CeedInt double float int ") && weft_c_is(t + 1, "&")) ||
+           (is_bare_tag &&
+            (t[1].kind == WEFT_C_WORD || (weft_c_is(t + 1, "*") && weft_c_is(t + 2, ")"))));
+}
+
+weft_outline weft_outline_of(weft_arena *arena, const char *text)
+{
+    reader r = {arena, .outline = {.text = text}};
+    read_tokens(&r);
+    read_items(&r);
+    for (const weft_c_token *t = r.outline.tokens.items + 1; t->kind != WEFT_C_END; t++)
+        r.outline.is_cxx |= t->kind == WEFT_C_WORD && shows_cxx(&r, t);
+    return r.outline;
+}
+
+const weft_c_token *weft_c_parameter(const weft_c_item *function, int number, int *count)
+{
+    const weft_c_token *open = function->parameters, *close = weft_c_closing(open), *name = NULL;
+    *count = close > open + 1 + weft_c_is(open + 1, "void");
+    for (const weft_c_token *t = open + 1; t < close; t++) {
+        if (weft_c_is_among(t, " ( [ "))
+            t = weft_c_closing(t);
+        *count += weft_c_is(t, ",");
+        name = *count == number + 1 && t->kind == WEFT_C_WORD ? t : name;
+    }
+    return name;
+}
+
+bool weft_c_takes_context(const weft_c_item *function)
+{
+    const weft_c_token *t = function->parameters;
+    while (t && t[1].kind != WEFT_C_END && !weft_c_is_among(t, " void , "))
+        t++;
+    return t && t < weft_c_closing(function->parameters) && weft_c_is(t, "void") &&
+           weft_c_is(t + 1, "*");
+}

@@ -1,0 +1,113 @@
+/* Splitting C into tokens. What is malformed is left for the device's compiler to explain. */
+#include "point/token.h"
+
+#include <string.h>
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool is_in_word(char c)
+{
+    return is_digit(c) || c == '_' || c == '$' || c & 0x80 || ((c | 32) >= 'a' && (c | 32) <= 'z');
+}
+
+/* Moves past a character, or past a backslash and the one after it. */
+static void step(weft_c_lexer *l)
+{
+    l->at += l->at[0] == '\\' && l->at[1];
+    l->line += *l->at++ == '\n';
+}
+
+/* Returns false at a comment that never ends. */
+static bool skip_space(weft_c_lexer *l)
+{
+    for (;;) {
+        if (!strncmp(l->at, "/*", 2)) {
+            const char *end = strstr(l->at + 2, "*/");
+            if (!end)
+                return false;
+            for (; l->at < end + 2; l->at++)
+                l->line += *l->at == '\n';
+        } else if (!strncmp(l->at, "//", 2)) {
+            for (; *l->at && (*l->at != '\n' || l->at[-1] == '\\'); l->at++)
+                l->line += *l->at == '\n';
+        } else if (*l->at == '\n' && !l->is_in_directive) {
+            l->is_in_line = false;
+            step(l);
+        } else if ((*l->at && strchr(" \t\f\v", *l->at)) || !strncmp(l->at, "\\\n", 2)) {
+            step(l);
+        } else {
+            return true;
+        }
+    }
+}
+
+static weft_c_token_kind read_directive(weft_c_lexer *l)
+{
+    weft_c_token_kind kind;
+    l->is_in_directive = true;
+    do
+        kind = weft_c_next(l).kind;
+    while (kind != WEFT_C_END && kind != WEFT_C_OPEN_COMMENT);
+    l->is_in_directive = false;
+    return kind == WEFT_C_END ? WEFT_C_DIRECTIVE : kind;
+}
+
+static weft_c_token_kind read_token(weft_c_lexer *l)
+{
+    char first = *l->at;
+    if (!first || first == '\n')
+        return WEFT_C_END;
+    bool starts_line = !l->is_in_line;
+    l->is_in_line = true;
+    l->at++;
+    if (first == '#' && starts_line)
+        return read_directive(l);
+    if (first == '"' || first == '\'') {
+        while (*l->at && *l->at != first && *l->at != '\n')
+            step(l);
+        l->at += *l->at == first;
+        return WEFT_C_QUOTED;
+    }
+    if (!is_in_word(first))
+        return WEFT_C_SIGN;
+    while (is_in_word(*l->at) ||
+           (is_digit(first) && (*l->at == '.' || (*l->at == '\'' && is_digit(l->at[1])))))
+        l->at++;
+    return is_digit(first) ? WEFT_C_NUMBER : WEFT_C_WORD;
+}
+
+weft_c_token weft_c_next(weft_c_lexer *lexer)
+{
+    bool is_closed = skip_space(lexer);
+    weft_c_token token = {WEFT_C_OPEN_COMMENT, lexer->line, .text = lexer->at};
+    if (is_closed)
+        token.kind = read_token(lexer);
+    token.length = (int)(lexer->at - token.text);
+    return token;
+}
+
+weft_c_lexer weft_c_enter(const weft_c_token *directive)
+{
+    return (weft_c_lexer){directive->text + 1, directive->line, true, true};
+}
+
+bool weft_c_is(const weft_c_token *token, const char *text)
+{
+    return !strncmp(token->text, text, (size_t)token->length) && !text[token->length];
+}
+
+bool weft_c_is_among(const weft_c_token *token, const char *choices)
+{
+    for (const char *at = choices; token->length && (at = strchr(at, ' ')) && *++at;)
+        if (!strncmp(at, token->text, (size_t)token->length) && at[token->length] == ' ')
+            return true;
+    return false;
+}
+
+const char *weft_c_spell(weft_arena *arena, const weft_c_token *token)
+{
+    return weft_format(arena, "%.*s", token->length, token->text);
+}

@@ -1,0 +1,40 @@
+/* The tokens of C, before preprocessing. */
+#ifndef WEFT_POINT_TOKEN_H
+#define WEFT_POINT_TOKEN_H
+
+#include "base/text.h"
+
+typedef enum weft_c_token_kind {
+    WEFT_C_END,
+    WEFT_C_WORD,
+    WEFT_C_NUMBER,
+    WEFT_C_QUOTED,    /* a string or a character */
+    WEFT_C_SIGN,      /* one character of punctuation */
+    WEFT_C_DIRECTIVE, /* a whole line that starts with #, and its continuations */
+    WEFT_C_OPEN_COMMENT
+} weft_c_token_kind;
+
+typedef struct weft_c_token {
+    weft_c_token_kind kind;
+    int line, length;
+    const char *text;
+} weft_c_token;
+
+/* Start one as `weft_c_lexer lexer = {text, .line = 1}`. The text has no carriage returns. */
+typedef struct weft_c_lexer {
+    const char *at;
+    int line;
+    bool is_in_line;      /* a token stands before it on this line */
+    bool is_in_directive; /* the line's end is the text's */
+} weft_c_lexer;
+
+weft_c_token weft_c_next(weft_c_lexer *lexer);
+/* A lexer for what follows a directive's #. */
+weft_c_lexer weft_c_enter(const weft_c_token *directive);
+
+bool weft_c_is(const weft_c_token *token, const char *text);
+/* `choices` is a list of texts, each with a space before and after it. */
+bool weft_c_is_among(const weft_c_token *token, const char *choices);
+const char *weft_c_spell(weft_arena *arena, const weft_c_token *token);
+
+#endif
