@@ -9,10 +9,14 @@
 /* All are on x86 with AVX2 or more. cuBLAS wins wherever it has the type. */
 typedef struct region {
     weft_type type;
-    double terms; /* that a batch has at least */
+    double terms; /* that the batch has at least */
+    int64_t side; /* the least rows and columns */
 } region;
 
-static const region won[] = {{WEFT_F32, 0x1p24}, {WEFT_F64, 0x1p24}};
+static const region won[] = {{WEFT_F32, 0x1p24, 0},
+                             {WEFT_F64, 0x1p24, 0},
+                             {WEFT_C64, 0x1p24, 256},
+                             {WEFT_C128, 0x1p24, 256}};
 
 enum { MEASURED_BYTES = 32 };
 
@@ -22,7 +26,8 @@ bool weft_product_beats_library(const weft_target *target, weft_type type,
     double terms =
         (double)work->batch * (double)work->rows * (double)work->inner * (double)work->columns;
     for (const region *r = won; r < won + WEFT_LENGTH(won); r++)
-        if (target->processor_bytes >= MEASURED_BYTES && r->type == type && terms >= r->terms)
+        if (target->processor_bytes >= MEASURED_BYTES && r->type == type && terms >= r->terms &&
+            weft_least(work->rows, work->columns) >= r->side)
             return true;
     return false;
 }
@@ -64,13 +69,16 @@ static const struct register_tile {
 } register_tiles[] = {{1, 6, 4, 32}, {1, 8, 3, 32}, {1, 8, 2, 32}, {1, 6, 2, 0}, {1, 4, 3, 0},
                       {1, 8, 1, 0},  {2, 6, 2, 32}, {2, 8, 1, 32}, {2, 5, 1, 0}};
 
-enum {
-    TASK_ROWS = 144,
-    TASK_ROW_BYTES = 512,
-    TASKS_WANTED = 64,
-    LEAST_SLIVERS = 4,
-    BUSY_SUMS = 10 /* that keep the multipliers busy */
-};
+enum { BUSY_SUMS = 10 }; /* that keep the multipliers busy */
+
+/* The most that a CPU's task takes. The first that gives enough tasks is chosen. A short product is
+ * mostly stores, which totals in the first cache serve best. */
+static const struct task_tile {
+    int64_t inner; /* at most */
+    int rows, row_bytes;
+    int64_t tasks;
+} task_tiles[] = {{256, 48, 512, 64},        {INT64_MAX, 240, 512, 256}, {INT64_MAX, 144, 512, 64},
+                  {INT64_MAX, 144, 256, 64}, {INT64_MAX, 72, 256, 32},   {INT64_MAX, 32, 256, 0}};
 
 static void choose_registers(const weft_target *target, const weft_multiplication *work,
                              weft_product_tiles *tiles)
@@ -106,19 +114,12 @@ static weft_product_tiles cpu_tiles(const weft_target *target, const weft_multip
                             .sink_lanes = (int)weft_greatest(target->vector_bytes / widest, 1)};
     choose_registers(target, work, &t);
     int width = t.item_vectors * t.lanes;
-    int slivers = TASK_ROWS / t.item_rows, panels = TASK_ROW_BYTES / (width * size * work->parts);
-    for (;;) {
-        slivers = share_evenly(weft_ceil_divide(work->rows, t.item_rows), slivers);
-        panels = share_evenly(weft_ceil_divide(work->columns, width), panels);
-        t.rows = slivers * t.item_rows;
-        t.columns = panels * width;
-        if (count_tiles(work, t.rows, t.columns) >= TASKS_WANTED)
-            return t;
-        if (panels > 1 && (t.columns >= t.rows / 2 || slivers < 2 * LEAST_SLIVERS))
-            panels = (panels + 1) / 2;
-        else if (slivers >= 2 * LEAST_SLIVERS)
-            slivers = (slivers + 1) / 2;
-        else
+    int64_t slivers = weft_ceil_divide(work->rows, t.item_rows);
+    int64_t panels = weft_ceil_divide(work->columns, width);
+    for (const struct task_tile *most = task_tiles;; most++) {
+        t.rows = t.item_rows * share_evenly(slivers, most->rows / t.item_rows);
+        t.columns = width * share_evenly(panels, most->row_bytes / (width * size * work->parts));
+        if (work->inner <= most->inner && count_tiles(work, t.rows, t.columns) >= most->tasks)
             return t;
     }
 }
@@ -133,7 +134,7 @@ typedef struct group_tile {
 // clang-format off
 static const group_tile plain_tiles[] = {
     /*         rows, columns, items, lanes, an item's share, depth, stages */
-    { 4, 120, {128,  128,     256,   4, 4,  8, 2,            8,     2}},
+    { 4, 120, {128,  64,      256,   4, 4,  8, 1,            16,    2}},
     { 4,  64, {64,   64,      256,   4, 4,  4, 1,            16,    2}},
     { 4,   0, {32,   32,      64,    4, 4,  4, 1,            16,    2}},
     { 8,  64, {64,   64,      256,   2, 2,  4, 2,            8,     2}},
