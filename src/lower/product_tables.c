@@ -6,29 +6,27 @@
 
 /* ---- Where Weft's own kernel beats the library */
 
-/* All are on x86 with AVX2 or more. cuBLAS wins wherever it has the type. */
-typedef struct region {
+/* The least that each product of a batch has. Smaller ones gain too little to repay compiling. */
+static const struct region {
     weft_type type;
-    double terms; /* that the batch has at least */
-    int64_t side; /* the least rows and columns */
-} region;
+    double terms;
+    int64_t side, inner; /* rows and columns, and inner positions */
+} won[] = {{WEFT_F32, 0x1p26, 0, 0},
+           {WEFT_F64, 0x1p26, 0, 64},
+           {WEFT_C64, 0x1p26, 256, 256},
+           {WEFT_C128, 0x1p26, 256, 256}};
 
-static const region won[] = {{WEFT_F32, 0x1p24, 0},
-                             {WEFT_F64, 0x1p24, 0},
-                             {WEFT_C64, 0x1p24, 256},
-                             {WEFT_C128, 0x1p24, 256}};
-
+/* The table is of x86 with AVX2 or more. cuBLAS wins wherever it has the type. */
 enum { MEASURED_BYTES = 32 };
 
 bool weft_product_beats_library(const weft_target *target, weft_type type,
                                 const weft_multiplication *work)
 {
-    double terms =
-        (double)work->batch * (double)work->rows * (double)work->inner * (double)work->columns;
-    for (const region *r = won; r < won + WEFT_LENGTH(won); r++)
-        if (target->processor_bytes >= MEASURED_BYTES && r->type == type && terms >= r->terms &&
+    double terms = (double)work->rows * (double)work->inner * (double)work->columns;
+    for (const struct region *r = won; r < won + WEFT_LENGTH(won); r++)
+        if (r->type == type && terms >= r->terms && work->inner >= r->inner &&
             weft_least(work->rows, work->columns) >= r->side)
-            return true;
+            return target->processor_bytes >= MEASURED_BYTES;
     return false;
 }
 

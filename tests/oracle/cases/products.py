@@ -59,8 +59,8 @@ def cases() -> Iterator[Case]:
     # The result is cut into tiles, with a remainder either way.
     for order in "CF":
         tiled = {
-            "a": Data("float32", (1050, 16), layout=Layout(order)),
-            "b": Data("float32", (16, 990), layout=Layout(order)),
-            "c": Data("float32", (990,)),
+            "a": Data("float32", (1100, 17), layout=Layout(order)),
+            "b": Data("float32", (17, 1030), layout=Layout(order)),
+            "c": Data("float32", (1030,)),
         }
         yield Case(f"tiled-{order}", "y = maximum(a @ b + c, 0)", tiled, most_kernels=1)
