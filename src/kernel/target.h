@@ -36,6 +36,7 @@ typedef struct weft_target {
     bool has_matrix_units;
     int compute_capability; /* CUDA: 90 for sm_90 */
     weft_shuffles shuffles;
+    bool is_on_cpu; /* GPUs: the driver runs the work-items on a CPU */
     bool lacks_doubles, lacks_wide_atomics;
     bool has_one_address_space; /* OpenCL: a private pointer can hold a buffer's address */
 } weft_target;

@@ -2,6 +2,8 @@
 #include "schedule/team.h"
 
 enum { SUBGROUP = 32 }; /* work-items that meet by exchanges */
+/* A CPU's OpenCL compiler takes minutes over a kernel that exchanges many more values. */
+enum { MOST_EXCHANGED_ON_CPU = 4 };
 
 static const weft_index *own_item(const weft_scheduler *s)
 {
@@ -79,16 +81,19 @@ static void merge_ways(weft_scheduler *s, const weft_accumulators *a, int f, int
     weft_record_fold(s, a->folds.items[f], state);
 }
 
-/* Whether the device has no sub-groups, and room for these folds' states in every work-item. */
+/* Whether sub-groups cannot serve, and there is room for these folds' states in every work-item. */
 static bool claim_shared_memory(weft_scheduler *s, weft_values folds, int64_t *claimed)
 {
     const weft_target *target = s->target;
     int64_t bytes = *claimed;
+    int values = 0;
     WEFT_EACH (fold, folds)
-        for (int k = 0; k < (*fold)->fold->combiner->count; k++)
+        for (int k = 0; k < (*fold)->fold->combiner->count; k++, values++)
             bytes += (int64_t)s->launch->group_size *
                      weft_types[(*fold)->fold->combiner->identity[k]->type].size;
-    if (target->subgroup_size > 1 || target->shuffles || bytes > target->local_bytes / 4)
+    bool exchanges = (target->subgroup_size > 1 || target->shuffles) &&
+                     (!target->is_on_cpu || values <= MOST_EXCHANGED_ON_CPU);
+    if (exchanges || bytes > target->local_bytes / 4)
         return false;
     *claimed = bytes;
     return true;

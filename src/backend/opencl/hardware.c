@@ -133,7 +133,7 @@ static int ask_for_extensions(const weft_cl *cl, weft_cl_hardware *h)
 typedef struct limits {
     unsigned has_compiler, is_little_endian;
     size_t group_size, group_extents[MOST_SIZES], argument_bytes;
-    uint64_t single_features, cache_bytes;
+    uint64_t type, single_features, cache_bytes;
 } limits;
 
 static int ask_for_limits(const weft_cl *cl, weft_cl_hardware *h, limits *l)
@@ -147,6 +147,7 @@ static int ask_for_limits(const weft_cl *cl, weft_cl_hardware *h, limits *l)
                   {WEFT_CL_DEVICE_GLOBAL_BYTES, INTO(h->global_bytes)},
                   {WEFT_CL_DEVICE_LARGEST_BUFFER, INTO(h->largest_buffer)},
                   {WEFT_CL_DEVICE_LOCAL_BYTES, INTO(h->local_bytes)},
+                  {WEFT_CL_DEVICE_TYPE, INTO(l->type)},
                   {WEFT_CL_DEVICE_HAS_COMPILER, INTO(l->has_compiler)},
                   {WEFT_CL_DEVICE_IS_LITTLE_ENDIAN, INTO(l->is_little_endian)},
                   {WEFT_CL_DEVICE_GROUP_SIZE, INTO(l->group_size)},
@@ -186,6 +187,7 @@ weft_status weft_cl_examine(const weft_cl *cl, void *id, weft_cl_hardware *h, we
     if (fault)
         return weft_fail(failure, WEFT_ERROR_DEVICE, "the OpenCL device %s %s", h->name, fault);
     h->target.max_group_size = (int)weft_power_of_two_below(weft_least(items, LARGEST_GROUP));
+    h->target.is_on_cpu = l.type == WEFT_CL_TYPE_CPU;
     h->target.local_bytes = (int64_t)h->local_bytes;
     h->target.most_arguments = (int)(l.argument_bytes / ARGUMENT_BYTES);
     h->target.cache_bytes = weft_greatest((int64_t)l.cache_bytes, h->target.cache_bytes);
