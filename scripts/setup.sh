@@ -53,6 +53,8 @@ need() {
         system libmpfr-dev has_header mpfr.h
         system clang has_program clang
         system graphviz has_program dot
+        system openmpi-bin has_program mpirun.openmpi
+        system libopenmpi-dev has_program mpicc.openmpi
         system qemu-user has_program qemu-aarch64
         if [ "$(uname -m)" != aarch64 ]; then
             system gcc-aarch64-linux-gnu has_program aarch64-linux-gnu-gcc

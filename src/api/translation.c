@@ -96,7 +96,8 @@ weft_request weft_plan_request(weft_arena *arena, const weft_plan *plan, weft_bi
                             .inputs = bindings,
                             .outputs = bindings + plan->input_count,
                             .values = values,
-                            .overlaps = overlaps};
+                            .overlaps = overlaps,
+                            .has_lattice = plan->has_lattice};
     if (plan->check)
         add_hidden_port(arena, plan, &request, bindings, values);
     if (plan->points.can_fail)

@@ -48,6 +48,7 @@ typedef struct weft_points_details {
 typedef struct weft_scan_details {
     int64_t op; /* ADD or MUL, or for real types MIN or MAX */
     int64_t axis;
+    int64_t in_order; /* nonzero to take one element after another, whatever the shape */
 } weft_scan_details;
 
 /* SCATTER: the first operand, with each element of the second stored in it or added to it, in order

@@ -45,7 +45,7 @@ typedef struct weft_reducer {
     const char *name; /* static text */
     int64_t count;
     int64_t exact;    /* nonzero if the order of the operands cannot change the result */
-    int64_t in_order; /* nonzero to fold a small shape one element after another, in C order */
+    int64_t in_order; /* nonzero to fold one element after another, in C order */
     const weft_node *identity[WEFT_MAX_STATE]; /* constants */
     const weft_node *step[WEFT_MAX_STATE];
     const weft_node *merge[WEFT_MAX_STATE];

@@ -57,6 +57,7 @@ typedef struct weft_combiner {
     const char *name;
     int count;
     bool is_exact;
+    bool in_order; /* it takes one operand after another, in one way and one piece */
     const weft_ir *identity[WEFT_MAX_MEMBERS], *step[WEFT_MAX_MEMBERS], *merge[WEFT_MAX_MEMBERS];
 } weft_combiner;
 

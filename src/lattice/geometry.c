@@ -123,7 +123,8 @@ static const weft_value *as_field(const weft_op_call *call)
 static const weft_value *as_tensor(const weft_op_call *call)
 {
     weft_whole field = weft_call_whole(call, 0);
-    term gathered = weft_ranks_gather(call->scope, field.node, &field.sites);
+    term rounded = weft_node_cast(&call->scope->dag, field.node, field.node->type);
+    term gathered = weft_ranks_gather(call->scope, rounded, &field.sites);
     return weft_call_return(call, weft_node_settle(&call->scope->dag, gathered));
 }
 

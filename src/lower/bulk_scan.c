@@ -31,12 +31,14 @@ static weft_number identity_of(weft_op op, weft_type type, int part)
 
 static const weft_combiner *make_combiner(weft_builder *builder, const weft_job *job)
 {
-    weft_op op = (weft_op)((const weft_scan_details *)job->details)->op;
+    const weft_scan_details *details = job->details;
+    weft_op op = (weft_op)details->op;
     weft_type type = weft_types[job->results[0].layout->type].part;
     int parts = weft_home_parts(job->results[0]);
     weft_combiner *combiner = WEFT_ALLOCATE(builder->arena, weft_combiner, 1);
     *combiner = (weft_combiner){job->node->bulk->name, parts,
-                                .is_exact = !weft_type_is(type, WEFT_KIND_FLOAT)};
+                                .is_exact = !weft_type_is(type, WEFT_KIND_FLOAT),
+                                .in_order = details->in_order};
     for (int part = 0; part < parts; part++) {
         const weft_ir *state = weft_ir_parameter(builder, part, type);
         const weft_ir *step = weft_ir_parameter(builder, parts + part, type);
@@ -141,13 +143,13 @@ static void add_scan(scan c)
     c.along = weft_loop_whole(builder->pool, 0, layout->shape.extents[0]);
     bool is_across =
         last && weft_magnitude(layout->strides[last]) < weft_magnitude(layout->strides[0]);
-    bool is_wide = !is_across && c.along.extent > SHORT_SCAN;
+    bool is_wide = !c.combiner->in_order && !is_across && c.along.extent > SHORT_SCAN;
     weft_sweep sweep = {is_wide ? WEFT_SWEEP_WIDE_SCAN : WEFT_SWEEP_SCAN, is_across,
                         .combiner = c.combiner};
     weft_ir_identity(builder, c.combiner, sweep.start);
     int64_t length = block_length(c.tasks->buffers->request->target->is_gpu, is_wide,
                                   weft_loops_size(&c.loops), c.along.extent);
-    if (length)
+    if (length && !c.combiner->in_order)
         cut_into_blocks(&c, length, is_wide, sweep.start);
     weft_nest nest = {.loops = c.loops};
     for (weft_home to = c.to; to.part < c.combiner->count; to.part++) {

@@ -38,9 +38,11 @@ static void find_outermost_folds(weft_arena *arena, weft_map *seen, const weft_i
 }
 
 /* The elements that one result folds, through inner folds too; 0 if each piece would have to repeat
- * an inner fold. */
+ * an inner fold, or if it must stay in one piece. */
 static double fold_length(weft_arena *arena, const weft_ir *value)
 {
+    if (value->fold->combiner->in_order)
+        return 0;
     weft_values inner = {0};
     weft_map seen = {0};
     for (int k = 0; k < value->count; k++)

@@ -9,6 +9,7 @@
 #include "graph/traffic.h"
 #include "kernel/survey.h"
 #include "lower/call.h"
+#include "lower/passes.h"
 #include "lower/traffic.h"
 
 enum {
@@ -120,10 +121,16 @@ weft_loops weft_fold_source(const weft_fusion *fusion, const weft_node *fold,
             is_folded ? weft_index_constant(pool, turn % whole->extents[axis]) : at[--kept];
         turn /= unrolled & weft_bit(axis) ? whole->extents[axis] : 1;
         taken |= source[axis]->variables;
-        for (int k = 0; k < fold->count; k++)
+        for (int k = 0; k < fold->count && !fold->reducer->in_order; k++)
             strides[axis] = fmax(strides[axis],
                                  placement_of(fusion, fold->operands[k])->estimate.strides[axis]);
     }
+    /* Sharing a name with a loop over sites would tie a plain fold's order to the rank's box. */
+    bool is_plain = !fold->reducer->exact && !fold->reducer->in_order;
+    int named = __builtin_popcountll(taken >> WEFT_MAX_RANK) + __builtin_popcount(fold->axes);
+    if (fusion->buffers->request->has_lattice && is_plain &&
+        WEFT_MAX_RANK + named <= WEFT_FIRST_DIVIDED)
+        taken |= weft_bit(WEFT_MAX_RANK) - 1;
     return name_axes(pool, whole, strides, fold->axes & ~unrolled, taken, source);
 }
 

@@ -27,7 +27,8 @@ typedef struct weft_request {
     const weft_binding *outputs;
     const weft_node *const *values; /* for each output; cast to its type when stored */
     const weft_overlap *overlaps;
-    int status_input;   /* the int64 that point functions report a failure in */
+    int status_input; /* the int64 that point functions report a failure in */
+    bool has_lattice;
     weft_nodes traffic; /* from weft_traffic_in_order(); it runs even if no output needs it here */
     /* Whether the device has a library for matrix products. Finding out is slow, so it is asked
      * only when there is a large one. NULL means no. */

@@ -91,7 +91,8 @@ static int64_t choose_ways(const orderer *o, const weft_ir *value, const weft_ir
     weft_arena *arena = o->rewriter.builder->arena;
     const weft_loops *loops = &value->fold->loops;
     int64_t length = weft_loop_length(lane_loop(loops));
-    if (length <= WEFT_SMALL_EXTENT || !weft_fold_is_wide(arena, value, o->is_gpu, o->rows) ||
+    if (length <= WEFT_SMALL_EXTENT || value->fold->combiner->in_order ||
+        !weft_fold_is_wide(arena, value, o->is_gpu, o->rows) ||
         weft_values_hold_wide_fold(arena, value->count, operands, weft_loops_variables(loops)))
         return 1;
     if (!o->is_gpu)
@@ -136,7 +137,8 @@ static const weft_ir *fold_cascade(const orderer *o, weft_fold *fold, weft_loop 
     weft_builder *builder = o->rewriter.builder;
     for (int position = WEFT_FIRST_CASCADE + 1;; position++) {
         int64_t run = fold->ways * (o->is_gpu ? GPU_RUN : CPU_RUN);
-        if (fold->combiner->is_exact || weft_loop_length(&loop) <= run + run / 2)
+        if (fold->combiner->is_exact || fold->combiner->in_order ||
+            weft_loop_length(&loop) <= run + run / 2)
             return fold_loop(builder, fold, loop, count, operands);
         weft_loop runs = split_into_runs(builder->pool, &loop, run, position);
         fold_loop(builder, fold, loop, count, operands);

@@ -56,7 +56,8 @@ static const weft_combiner *combiner_of(scalarizer *s, const weft_reducer *reduc
     if (combiner)
         return combiner;
     combiner = WEFT_ALLOCATE(s->builder->arena, weft_combiner, 1);
-    *combiner = (weft_combiner){reducer->name, (int)reducer->count, .is_exact = reducer->exact};
+    *combiner = (weft_combiner){reducer->name, (int)reducer->count, .is_exact = reducer->exact,
+                                .in_order = reducer->in_order && !reducer->exact};
     scalarizer plain = {s->fusion, .builder = s->builder};
     for (int k = 0; k < combiner->count; k++) {
         combiner->identity[k] = value_at(&plain, reducer->identity[k], NULL);

@@ -11,14 +11,12 @@ enum { SKIPS_NAN = 1 << 8 };
 /* The scan casts its operand itself, so that a narrow input needs no wide copy. */
 static term scan(weft_scope *s, const char *name, weft_op op, term a, int axis, weft_type type)
 {
-    if (a->sites) {
-        term whole = weft_node_whole(&s->dag, a, a->sites);
-        whole = scan(s, name, op, whole, axis + a->sites->dimensions, type);
-        return weft_node_site(&s->dag, whole, a->sites, a->has_field_data);
-    }
-    weft_scan_details details = {op, axis};
-    weft_bulk bulk = {WEFT_BULK_SCAN, 1, name, {type}, {a->shape}, &details, sizeof details};
-    return weft_node_outcome(&s->dag, weft_node_bulk(&s->dag, &bulk, 1, &a), 0);
+    const weft_sites *sites = a->sites;
+    term whole = sites ? weft_node_whole(&s->dag, a, sites) : a;
+    weft_scan_details details = {op, axis + (sites ? sites->dimensions : 0), sites != NULL};
+    weft_bulk bulk = {WEFT_BULK_SCAN, 1, name, {type}, {whole->shape}, &details, sizeof details};
+    whole = weft_node_outcome(&s->dag, weft_node_bulk(&s->dag, &bulk, 1, &whole), 0);
+    return sites ? weft_node_site(&s->dag, whole, sites, a->has_field_data) : whole;
 }
 
 static const weft_value *accumulate(const weft_op_call *call)

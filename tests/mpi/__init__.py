@@ -1,0 +1,1 @@
+"""Lattices divided among MPI ranks, held against one process."""

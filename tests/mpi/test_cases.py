@@ -1,0 +1,113 @@
+"""Every case has one process's bits on every rank, however its lattice is divided."""
+
+import functools
+import json
+import os
+import pickle
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.oracle.binding import Context
+from tests.oracle.compare import same_bits
+from tests.oracle.lattice.model import Field
+from tests.oracle.lattice.running import run
+from tests.oracle.rig import source_of
+from .cases import CASES
+from .conftest import ROOT
+
+# For each number of ranks, ways to divide a lattice: a direction for each factor of that number.
+# Directions count round the lattice's dimensions.
+WAYS = {
+    1: [{}],
+    2: [{0: 2}, {-1: 2}],
+    3: [{0: 3}, {1: 3}],
+    4: [{0: 2, 1: 2}, {-1: 2, -2: 2}, {-1: 4}],
+}
+DEVICE = os.environ.get("WEFT_DEVICE")
+# Compiling takes longer than interpreting, so it has a sample.
+COMPILED = ["halves-20x2x4", "lattice-boltzmann", "interior-in-place", "interior-of-a-sum"]
+# Kept from before the fixture that hides it from children: Python loads the library here.
+SANITIZER = {name: os.environ[name] for name in ["LD_PRELOAD"] if name in os.environ}
+
+
+def grid_for(case, way):
+    """None, for Weft's own choice, where that way does not fit every lattice."""
+    fields = [value for value in case.inputs.values() if isinstance(value, Field)]
+    if not fields or case.name == "several-lattices":
+        return None
+    grid = [1] * fields[0].dimensions
+    for direction, factor in way.items():
+        grid[direction % len(grid)] *= factor
+    for field in fields:
+        most = list(field.grid[::-1])
+        most[0] //= 1 if most[0] % 2 else 2
+        if len(most) == len(grid) and any(g > m for g, m in zip(grid, most, strict=True)):
+            return None
+    return grid
+
+
+@functools.cache
+def alone(device, name):
+    context = Context(device)
+    try:
+        return run(context, CASES[name]).outputs
+    finally:
+        context.close()
+
+
+@pytest.fixture
+def on_ranks(launch):
+    """Runs jobs, requires one process's bits, and returns each rank's list of explanations."""
+
+    def check(ranks, device, jobs):
+        Path("jobs.json").write_text(json.dumps(jobs))
+        preload = [f"{name}={value}" for name, value in SANITIZER.items()]
+        program = ["env", *preload, sys.executable, "-m", "tests.mpi.rank", device, "jobs.json"]
+        launch(ranks, *program, PYTHONPATH=str(ROOT), OPENBLAS_NUM_THREADS="1")
+        by_rank = [pickle.loads(Path(f"rank{r}.pickle").read_bytes()) for r in range(ranks)]
+        problems = set()
+        for outcomes in by_rank:
+            for (name, grid), outcome in zip(jobs, outcomes, strict=True):
+                if isinstance(outcome, str):
+                    problems.add(f"{name} on {grid}: {outcome}")
+                    continue
+                problems |= {
+                    f"{name} on {grid}: other bits in {source_of(CASES[name], output)}"
+                    for output, expected in alone(device, name).items()
+                    if not same_bits(outcome.outputs[output].values, expected.values).all()
+                }
+        assert not problems, "\n".join(sorted(problems))
+        return [[outcome.explained for outcome in outcomes] for outcomes in by_rank]
+
+    return check
+
+
+def jobs_for(names, ways):
+    jobs = [(name, grid_for(CASES[name], way)) for name in names for way in ways]
+    return [job for k, job in enumerate(jobs) if job not in jobs[:k]]
+
+
+@pytest.mark.parametrize("ranks", WAYS)
+def test_the_table(ranks, on_ranks):
+    on_ranks(ranks, DEVICE or "cpu:native", jobs_for(CASES, WAYS[ranks]))
+
+
+def test_a_sample_of_compiled_kernels(on_ranks):
+    on_ranks(4, DEVICE or "cpu:jit", jobs_for(COMPILED, WAYS[4][1:2]))
+
+
+def kinds(explained):
+    return [step["kind"] for step in explained["steps"]]
+
+
+def test_the_interior_is_computed_while_the_faces_travel(on_ranks):
+    jobs = [("signs-of-zero", [1, 1, 1, 2]), ("interior-of-a-sum", [1, 2])]
+    for hop, norm in on_ranks(2, "cpu:native", jobs):
+        assert kinds(hop) == ["kernel", "halo", "kernel", "wait", "kernel"]
+        pack, halo, interior, wait, boundary = hop["steps"]
+        assert halo["bytes"] == wait["bytes"] == 2 * 4**3 * 12 * 16
+        assert interior["flops"] == pytest.approx(boundary["flops"], rel=0.1)
+        assert kinds(norm)[:5] == kinds(hop)
+        assert [step["bytes"] for step in norm["steps"] if step["kind"] == "all-reduce"] == [48]
