@@ -92,6 +92,9 @@ weft_publish(weft_static static)
 file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_source_files_properties(src/backend/sycl/loader.c PROPERTIES
                             COMPILE_DEFINITIONS WEFT_LIB_FROM_BIN="${lib_from_bin}")
+if(SKBUILD AND NOT WEFT_DPCPP AND EXISTS ${PROJECT_SOURCE_DIR}/.dpcpp/bin/icpx)
+    set(WEFT_DPCPP ${PROJECT_SOURCE_DIR}/.dpcpp) # where `make sycl` put it
+endif()
 if(WEFT_DPCPP)
     add_subdirectory(plugins/sycl)
 endif()

@@ -84,9 +84,10 @@ sycl:
 test-sycl:
 	@$(SETUP) build test sycl
 	@scripts/dpcpp.sh "$(DPCPP)"
-	$(call build,$(BUILD),-DWEFT_TESTS=ON -DWEFT_DPCPP="$(abspath $(DPCPP))")
+	$(call build,$(BUILD),-DWEFT_TESTS=ON $(WITH_PYTHON) -DWEFT_DPCPP="$(abspath $(DPCPP))")
 	$(call ctest,$(BUILD),--build-config sycl --tests-regex '^sycl_')
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/sycl
+	$(TESTING) WEFT_BUILD=$(BUILD) WEFT_DEVICE=sycl $(PYTEST) tests/command/test_point_functions.py
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/oracle --device sycl --against-cpu \
 	    --sample $(SAMPLE)
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/oracle --device sycl:native --sample $(SAMPLE)

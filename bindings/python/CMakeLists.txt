@@ -12,6 +12,7 @@ set_target_properties(weft_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DI
 # Its copy of Weft is hidden, so a process may load another.
 target_link_libraries(weft_python PRIVATE weft_static)
 target_link_options(weft_python PRIVATE LINKER:--exclude-libs,ALL)
+set_property(TARGET weft_python APPEND PROPERTY BUILD_RPATH $ORIGIN/../..) # for the SYCL plug-in
 
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/weft weft/*.py*)
 file(MAKE_DIRECTORY ${package})
@@ -27,6 +28,11 @@ if(SKBUILD)
         set_property(TARGET weft_command APPEND PROPERTY INSTALL_RPATH
                      $ORIGIN/../${site_packages}/${folder})
     endforeach()
+    if(WEFT_DPCPP)
+        install(FILES ${PROJECT_BINARY_DIR}/libweft-sycl.so DESTINATION weft)
+        set_property(TARGET weft_command APPEND PROPERTY INSTALL_RPATH
+                     $ORIGIN/../${site_packages}/weft)
+    endif()
     install(TARGETS weft_python DESTINATION weft)
     install(TARGETS weft_command DESTINATION ${SKBUILD_SCRIPTS_DIR})
 endif()

@@ -122,6 +122,15 @@ def test_sycl_and_pocl_keep_their_own_devices_in_either_order():
 
 
 @needs_plugin
+@pytest.mark.parametrize("device", PATHS)
+def test_python_finds_the_plugin(device):
+    if not any((BUILD / "python/weft").glob("_core*.so")):
+        pytest.skip("the build has no Python package")
+    script = f"import numpy, weft; print(weft.evaluate('sum(arange(9))', device='{device}').item())"
+    assert output_of(sys.executable, "-c", script, PYTHONPATH=BUILD / "python") == "36\n"
+
+
+@needs_plugin
 def test_native_needs_no_compiler_and_caches_nothing(tmp_path):
     assert_runs("sycl:native", WEFT_CACHE_DIR=tmp_path, PATH="")
     assert not any(tmp_path.iterdir())

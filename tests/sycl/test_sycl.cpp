@@ -104,6 +104,27 @@ TEST(the_context_is_on_the_callers_queue_and_path)
     weft_plan_release(plan);
 }
 
+TEST(the_manuals_sample_runs)
+{
+    sycl::queue queue;
+    const int64_t shape[] = {1000};
+    sycl::buffer<float> buffer(sycl::range(1000));
+    float *usm = sycl::malloc_device<float>(1000, queue);
+    queue.fill(usm, 2.0F, 1000);
+
+    weft_context *context = weft_sycl_open(queue);
+    weft_tensor *x = weft_wrap_device(context, usm, WEFT_F32, 1, shape, nullptr);
+    weft_tensor *y = weft_sycl_wrap(context, buffer, 0, WEFT_F32, 1, shape, nullptr);
+    weft_status status =
+        weft_eval(context, "y = x / sum(x)", WEFT_ARGS(WEFT_IN("x", x), WEFT_OUT("y", y)));
+    assert_int_equal(status, WEFT_OK);
+    assert_float_equal(sycl::host_accessor(buffer)[999], 0.001F, 0);
+    keep(x);
+    keep(y);
+    weft_context_release(context);
+    sycl::free(usm, queue);
+}
+
 TEST(queued_runs_keep_their_place_among_the_callers_work)
 {
     float *u = sycl::malloc_device<float>(count, *queue);
@@ -342,6 +363,7 @@ TEST(the_calls_refuse_what_is_not_sycl)
 
 const CMUnitTest tests[] = {
     SYCL_TEST(the_context_is_on_the_callers_queue_and_path),
+    SYCL_TEST(the_manuals_sample_runs),
     SYCL_TEST(queued_runs_keep_their_place_among_the_callers_work),
     SYCL_TEST(shared_and_host_usm_serve_as_device_memory),
     SYCL_TEST(a_context_of_the_callers_own_is_kept_apart),
