@@ -22,3 +22,8 @@ if(WEFT_BENCH_EIGEN)
     # The peer gets its own best options in place of Weft's.
     set_target_properties(bench_eigen PROPERTIES COMPILE_OPTIONS "-O3;-DNDEBUG;-march=native")
 endif()
+
+if(TARGET weft_mpi)
+    add_executable(scaling scaling.c)
+    target_link_libraries(scaling PRIVATE weft weft_mpi m)
+endif()
