@@ -104,42 +104,44 @@ static const weft_symbol *conjoin(weft_draft *d, const weft_symbol *a, const wef
     return weft_symbol_new(d, result);
 }
 
-/* The type that the operands must have: that of one which is no literal. A narrower integer scalar
- * widens where it meets an index. */
-static weft_type common_type(weft_op op, const weft_symbol *const *operands, int count)
+/* The operand whose type the others must have, or NULL if all are literals. */
+static const weft_symbol *model_of(const weft_symbol *const *operands, int count)
 {
     const weft_symbol *model = NULL;
-    bool is_real = weft_ops[op].kinds == WEFT_KIND_FLOAT;
-    for (int k = 0; k < count; k++) {
-        const weft_symbol *a = operands[k];
-        is_real |= a->type == WEFT_F64;
-        if (a->kind != WEFT_SYMBOL_LITERAL &&
-            (!model || (a->type == WEFT_I64 && (a->index || a->first))))
-            model = a;
-    }
-    return model ? model->type : is_real ? WEFT_F64 : WEFT_I64;
+    for (int k = 0; k < count; k++)
+        if (operands[k]->kind != WEFT_SYMBOL_LITERAL && (!model || operands[k]->type == WEFT_I64))
+            model = operands[k];
+    return model;
+}
+
+/* A literal takes the type, and a narrower integer scalar widens to int64. NULL if neither fits. */
+static const weft_symbol *convert(weft_draft *d, const weft_symbol *a, weft_type type)
+{
+    if (a->kind == WEFT_SYMBOL_LITERAL)
+        return weft_draft_literal_as(d, a, type);
+    a = weft_draft_value(d, a);
+    if (type == WEFT_I64 && a->lanes == 1 && weft_type_is(a->type, WEFT_KIND_INTEGER) &&
+        a->type != WEFT_U64)
+        return weft_draft_cast(d, a, type);
+    return a->type == type ? a : NULL;
 }
 
 static void unify(weft_draft *d, const char *name, weft_op op, const weft_symbol **operands,
                   int count)
 {
-    const weft_symbol *given[3] = {operands[0], operands[count > 1], operands[count - 1]};
-    weft_type type = common_type(op, operands, count);
-    bool has_index = false;
-    for (int k = 0; k < count; k++)
-        has_index |= operands[k]->type == WEFT_I64 && (operands[k]->index || operands[k]->first);
+    const weft_symbol *model = model_of(operands, count);
+    weft_type type = model                                   ? model->type
+                     : weft_ops[op].kinds == WEFT_KIND_FLOAT ? WEFT_F64
+                                                             : WEFT_I64;
+    for (int k = 0; !model && k < count; k++)
+        type = operands[k]->type == WEFT_F64 ? WEFT_F64 : type;
     for (int k = 0; k < count; k++) {
-        const weft_symbol *a = operands[k];
-        a = a->kind == WEFT_SYMBOL_LITERAL ? weft_draft_literal_as(d, a, type)
-                                           : weft_draft_value(d, a);
-        if (a && has_index && a->lanes == 1 && weft_type_is(a->type, WEFT_KIND_INTEGER) &&
-            a->type != WEFT_U64)
-            a = weft_draft_cast(d, a, type);
-        if (!a || a->type != type)
+        const weft_symbol *converted = convert(d, operands[k], type);
+        if (!converted)
             WEFT_REFUSE(d->arena, "type mismatch: '%s' is given %s and %s", name,
-                        weft_symbol_describe(given[0]),
-                        weft_symbol_describe(k ? given[k] : given[given[1]->type == type ? 1 : 2]));
-        operands[k] = a;
+                        weft_symbol_describe(model ? model : operands[0]),
+                        weft_symbol_describe(operands[k]));
+        operands[k] = converted;
     }
     if (!weft_type_is(type, weft_ops[op].kinds) || (op == WEFT_OP_MUL_HIGH && type != WEFT_U32))
         WEFT_REFUSE(d->arena, "type mismatch: '%s' does not take %s", name,

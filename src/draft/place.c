@@ -8,6 +8,8 @@
 
 #include "draft/state.h"
 
+enum { MOST_PRIVATE_BYTES = 2 << 20 };
+
 typedef enum level { SUBGROUPS, MEMBERS } level;
 
 typedef struct placer {
@@ -43,14 +45,17 @@ static bool cuts(const weft_statement *statement, level at)
 
 /* ---- Memory */
 
+/* An OpenCL device may be a CPU, with a whole group on one stack. */
 static void count_private(placer *p, const weft_memory *memory)
 {
+    const weft_draft *d = p->d;
+    int copies = d->target.dialect == WEFT_DIALECT_OPENCL ? d->kernel.launch.group_size : 1;
     p->private_bytes +=
-        memory->end * weft_greatest(memory->lanes, 1) * weft_types[memory->type].size;
-    if (p->private_bytes > 2 * WEFT_MOST_STACK_BYTES)
-        WEFT_REFUSE(p->d->arena,
+        copies * memory->end * weft_greatest(memory->lanes, 1) * weft_types[memory->type].size;
+    if (p->private_bytes > MOST_PRIVATE_BYTES)
+        WEFT_REFUSE(d->arena,
                     "'%s' brings private memory to %" PRId64 " bytes, past the limit of %d",
-                    memory->name, p->private_bytes, 2 * WEFT_MOST_STACK_BYTES);
+                    memory->name, p->private_bytes, MOST_PRIVATE_BYTES);
 }
 
 static const weft_memory *declare_first(placer *p, weft_memory memory)

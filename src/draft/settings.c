@@ -7,9 +7,11 @@ enum {
     USUAL_SUBGROUP = 32,
     MOST_SUBGROUP = 64,
     MOST_CPU_GROUP = 1024,
+    CPU_LOCAL_BYTES = 1 << 20, /* on the stack */
     MOST_ALIGNMENT = 256,
     FEWEST_CUDA_REGISTERS = 24,
     CUDA_GROUP_REGISTERS = 1 << 16,
+    INTEL_MATRIX_SUBGROUP = 16,
     INTEL_REGISTER_BANK = 128
 };
 
@@ -31,7 +33,7 @@ static int64_t hardware(const weft_target *target, weft_option option)
     case WEFT_OPTION_REGISTER_BYTES: return is_gpu ? target->register_bytes : target->vector_bytes;
     case WEFT_OPTION_REGISTER_COUNT:
         return is_gpu ? target->register_count : target->vector_registers;
-    case WEFT_OPTION_LOCAL_BYTES: return is_gpu ? target->local_bytes : WEFT_MOST_STACK_BYTES;
+    case WEFT_OPTION_LOCAL_BYTES: return is_gpu ? target->local_bytes : CPU_LOCAL_BYTES;
     case WEFT_OPTION_MATRIX_UNITS: return target->has_matrix_units;
     default: return 0;
     }
@@ -61,6 +63,8 @@ int weft_draft_items(const weft_draft *d)
 int weft_draft_subgroup_size(const weft_draft *d)
 {
     int items = weft_draft_items(d), own = d->target.subgroup_sizes ? d->target.subgroup_size : 0;
+    if (d->target.has_matrix_units && d->target.shuffles == WEFT_SHUFFLES_INTEL)
+        own = INTEL_MATRIX_SUBGROUP;
     int chosen = (int)d->options[WEFT_OPTION_SUBGROUP_SIZE];
     return chosen ? chosen : (int)weft_least(own ? own : USUAL_SUBGROUP, items & -items);
 }
@@ -269,7 +273,9 @@ static const weft_symbol *assume_of_scalar(weft_draft *d, const weft_call_data *
     if (weft_ceil_divide(assumed->low, assumed->multiple) >
         weft_floor_divide(assumed->high, assumed->multiple))
         WEFT_REFUSE(d->arena, "no value of '%s' meets all that is assumed of it", call->name);
-    if (call->numbers[2] < INT64_MAX && assumed->low >= -WEFT_MOST_SIZE)
+    weft_assumption as_size = weft_assumption_of_size(*assumed);
+    if (as_size.low > as_size.high ||
+        (as_size.low == assumed->low && as_size.high == assumed->high))
         d->sizes |= weft_bit(position);
     return NULL;
 }

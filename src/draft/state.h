@@ -17,7 +17,6 @@ typedef struct weft_draft weft_draft;
 enum {
     WEFT_OPTION_COUNT = WEFT_OPTION_REQUIRES_MATRIX_UNITS + 1,
     WEFT_AXES = 3,
-    WEFT_MOST_STACK_BYTES = 1 << 20, /* of a CPU's local memory, and of its private memory */
     WEFT_PENDING_LINES = 64
 };
 

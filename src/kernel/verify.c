@@ -106,6 +106,6 @@ void weft_kernel_verify(weft_arena *arena, const weft_kernel *kernel)
     scope s = {.arena = arena, .variables = 1};
     WEFT_EACH (parameter, kernel->parameters)
         weft_map_put(arena, &s.known, parameter->memory, kernel->body);
-    WEFT_CHECK(arena, kernel->launch.tasks > 0);
+    WEFT_CHECK(arena, kernel->launch.tasks >= 0);
     verify_block(&s, kernel->body);
 }

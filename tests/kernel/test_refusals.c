@@ -37,7 +37,7 @@ static void wrong_values(void **state)
 {
     (void)state;
     REFUSES("there is no argument named 'z'", ARGUMENT("z"));
-    REFUSES("type mismatch: 'add' is given a value of type float32 and 'n' (int64)",
+    REFUSES("type mismatch: 'add' is given 'n' (int64) and a value of type float32",
             weft_kernel_add(k, X(INT(0)), ARGUMENT("n")));
     REFUSES("type mismatch: '*' is given 'n' (int64) and a real literal",
             OP(ARGUMENT("n"), "*", weft_kernel_real(k, 2)));

@@ -142,6 +142,35 @@ static void registered_kernels_are_ops(void **state)
     assert_floats(got, 6, 16);
 }
 
+static void an_op_may_have_no_operand_several_results_or_no_groups(void **state)
+{
+    (void)state;
+    for (int turn = 0; turn < 2; turn++) {
+        weft_interface *interface = weft_interface_new(context, turn ? "bump" : "count");
+        weft_interface_add_scalar(interface, "n", WEFT_I32);
+        weft_interface_add_scalar(interface, "base", WEFT_I16);
+        weft_interface_add_buffer(interface, "y", WEFT_I64, turn ? WEFT_READ_WRITE : WEFT_WRITE,
+                                  turn ? NULL : "n");
+        weft_interface_add_buffer(interface, "odd", WEFT_BOOL, WEFT_WRITE, "n");
+        use(weft_kernel_new(context, interface));
+        weft_interface_release(interface);
+        weft_kernel_groups(k, WEFT_SYMBOLS(ARGUMENT("n")));
+        symbol i = weft_kernel_group_index(k, 0);
+        SET_Y(i, OP(turn ? Y(i) : i, "+", ARGUMENT("base")));
+        weft_kernel_store(k, ARGUMENT("odd"), i,
+                          weft_kernel_cast(k, OP(i, "&", INT(1)), WEFT_BOOL));
+        assert_ok(weft_kernel_register(k, NULL));
+    }
+    if (!can_run())
+        return;
+    int64_t y[3];
+    assert_ok(weft_eval(
+        context,
+        "a, odd = count(3, 10)\ny = bump(2, base, bump(0, 1, a)[0])[0] * where(odd, -1, 1)",
+        WEFT_ARGS(WEFT_INT("base", 100), WEFT_OUT("y", TENSOR(y, WEFT_I64)))));
+    assert_memory_equal(y, LIST(110, -111, 12), sizeof y);
+}
+
 static void wrong_calls_in_programs_are_refused(void **state)
 {
     (void)state;
@@ -238,6 +267,7 @@ int main(void)
         KERNEL_TEST(the_reduction_sums_each_row),
         KERNEL_TEST(an_extension_takes_the_kernels_handler_and_then_the_contexts),
         KERNEL_TEST(registered_kernels_are_ops),
+        KERNEL_TEST(an_op_may_have_no_operand_several_results_or_no_groups),
         KERNEL_TEST(wrong_calls_in_programs_are_refused),
         KERNEL_TEST(a_launch_takes_any_strides_and_overlap),
         KERNEL_TEST(a_launch_can_be_enqueued),
