@@ -147,8 +147,10 @@ static void compile(void *data)
                     context->device->name, d->interface.name);
     if (d->target.lacks_doubles)
         weft_kernel_refuse_doubles(arena, owner->kernel);
-    for (int k = 0; k < d->interface.count; k++)
+    for (int k = 0; k < d->interface.count; k++) {
         owner->is_scalar[k] = !d->interface.formals[k].declared.is_buffer;
+        owner->access[k] = d->interface.formals[k].declared.access;
+    }
     owner->source = weft_emit_kernel(arena, owner->kernel, &d->target);
     const char *unit = weft_format(arena, "%s%s", owner->source.prelude, owner->source.kernel);
     weft_failure failure;

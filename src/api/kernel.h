@@ -19,6 +19,7 @@ typedef struct weft_kernel_owner {
     weft_code *code; /* NULL for a target with no compiler */
     const char *settings;
     bool is_scalar[WEFT_MAX_DECLARATIONS];
+    weft_access access[WEFT_MAX_DECLARATIONS];
 } weft_kernel_owner;
 
 static inline weft_kernel_owner *weft_kernel_owner_of(const weft_kernel *kernel)

@@ -215,10 +215,8 @@ static void launch(void *data)
         if (l->owner->is_scalar[k])
             weft_number_store(&words[k], l->bound.scalars[k], declared_at(l, k)->type);
     }
-    weft_call call = {.module = l->owner->code->module,
-                      .launch = l->launch,
-                      .argument_count = count,
-                      .is_scalar = l->owner->is_scalar};
+    weft_call call = {l->owner->code->module, l->launch, count, l->owner->is_scalar,
+                      l->owner->access};
     weft_failure failure;
     if ((call.launch.tasks &&
          device->calls->launch(device, &l->queue, &call, addresses, &failure)) ||

@@ -284,5 +284,8 @@ void weft_write_block(weft_writer *w, int depth, const weft_block *block)
     }
     while (w->atoms.count > atoms)
         weft_map_put(w->e.arena, &w->e.names, w->atoms.items[--w->atoms.count], NULL);
+    static const weft_line elsewhere = {"generated", 1};
+    if (depth == 1 && w->line)
+        w->line = &elsewhere;
     LINE(w, depth - 1, "%s", "}");
 }
