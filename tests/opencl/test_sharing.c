@@ -51,18 +51,25 @@ static weft_tensor *in_buffer(cl_mem memory, size_t first, int64_t count, int64_
                             &stride);
 }
 
+/* Doubles every second float of a buffer, after the work that is on the queue. */
+static weft_status double_odd_floats(cl_command_queue on, cl_mem memory, int64_t count)
+{
+    weft_context *weft = weft_opencl_open(on);
+    int64_t stride = 2;
+    weft_tensor *x = weft_opencl_wrap(weft, memory, sizeof(float), WEFT_F32, 1, &count, &stride);
+    weft_status status = weft_eval(weft, "x = 2 * x", WEFT_ARGS(WEFT_IN("x", x), WEFT_OUT("x", x)));
+    weft_tensor_release(x);
+    weft_context_release(weft);
+    return status;
+}
+
 TEST(a_run_works_in_the_callers_buffer)
 {
-
-    /* The odd elements from 1 to 5 become ten times the elements 9, 8 and 7. */
-    weft_tensor *x =
-        weft_opencl_wrap(context, buffer, 9 * sizeof(float), WEFT_F32, SHAPE(3), LIST(-1));
-    weft_tensor *y = weft_opencl_wrap(context, buffer, sizeof(float), WEFT_F32, SHAPE(3), LIST(2));
+    assert_ok(double_odd_floats(queue, buffer, 3));
+    weft_tensor *x = keep(in_buffer(buffer, 9, 3, -1)), *y = keep(in_buffer(buffer, 0, 3, 2));
     assert_ok(weft_eval(context, "y = 10 * x", WEFT_ARGS(WEFT_IN("x", x), WEFT_OUT("y", y))));
-    weft_tensor_release(x);
-    weft_tensor_release(y);
     read_numbers(buffer);
-    assert_floats(numbers, 0, 90, 2, 80, 4, 70, 6);
+    assert_floats(numbers, 90, 2, 80, 6, 70, 10, 6, 7);
     assert_ptr_equal(weft_opencl_queue(context), queue);
 }
 
