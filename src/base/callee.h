@@ -12,7 +12,7 @@ typedef WEFT_LIST(const char *) weft_strings;
 
 /* A source file with all that it includes. Its conditionals are left to the device's compiler. */
 typedef struct weft_unit {
-    const char *text;
+    const char *text;          /* for a CPU */
     const char *portable_text; /* the same, within what OpenCL C and C++ accept */
     const char *place;         /* a #line directive for the function's definition */
     bool is_cxx;

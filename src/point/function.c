@@ -6,6 +6,7 @@
 #include "base/integer.h"
 #include "base/spelling.h"
 #include "point/portable.h"
+#include "point/straighten.h"
 
 enum { LEAST_COST = 8, MOST_COST = 1000, LIBRARY_COST = 30 };
 
@@ -91,7 +92,7 @@ static bool needs_context(const weft_c_item *item)
         weft_c_takes_context(item) ? weft_c_parameter(item, 0, &count) : NULL;
     bool is_converted = false;
     for (const weft_c_token *t = item->body; name && t < item->last; t++) {
-        if (t->length != name->length || memcmp(t->text, name->text, (size_t)t->length) != 0)
+        if (!weft_c_same(t, name))
             continue;
         if (weft_c_is_among(t + 1, " ? = ! & ") || weft_c_is(t - 1, "!") || weft_c_is(t - 2, "if"))
             return false;
@@ -157,7 +158,7 @@ const weft_function *weft_function_load(weft_arena *arena, const weft_descriptio
                                : outline.items.count ? &outline.items.items[outline.items.count - 1]
                                                      : NULL;
     f->unit = (weft_unit){
-        f->loaded.text,
+        weft_straightened_text(arena, &outline),
         .place = place ? weft_format(arena, "#line %d %s", place->first->line, place->file) : "",
         .is_cxx = outline.is_cxx,
         .words = outline.words,

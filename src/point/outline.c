@@ -49,6 +49,7 @@ static void read_directive(reader *r, const weft_c_token *directive, weft_c_lexe
     for (; token.kind != WEFT_C_END; token = weft_c_next(&inside)) {
         if (token.kind == WEFT_C_WORD)
             note(r->arena, &o->words, &token);
+        o->has_labels_in_macros |= weft_c_is_among(&token, " case default ");
         o->pastes_tokens |= !strncmp(token.text, "##", 2);
     }
 }

@@ -24,7 +24,7 @@ typedef struct weft_outline {
     weft_map functions;     /* from a name to its last item with a body */
     weft_strings macro_names;
     weft_strings names; /* that it defines at file scope, and that are not macros */
-    bool is_cxx, pastes_tokens;
+    bool is_cxx, pastes_tokens, has_labels_in_macros;
 } weft_outline;
 
 weft_outline weft_outline_of(weft_arena *arena, const char *text);

@@ -1,52 +1,19 @@
-/* One pass over the tokens, which copies the text between its edits. */
+/* Edits to variables, parameters and bodies, each of which keeps the meaning that C gives them. */
 #include "point/portable.h"
 
-#include <string.h>
+#include "point/edit.h"
 
 typedef struct rewriter {
-    weft_text text;
-    const char *copied;
+    weft_edit edit;
     weft_map tables; /* the names of the file's constant arrays and structs so far */
     weft_strings *macros;
 } rewriter;
-
-static void copy_to(rewriter *r, const char *end)
-{
-    weft_text_append(&r->text, r->copied, (size_t)(end - r->copied));
-    r->copied = end;
-}
-
-static void insert(rewriter *r, const char *at, const char *text)
-{
-    copy_to(r, at);
-    weft_text_add(&r->text, text);
-}
-
-static void replace(rewriter *r, const weft_c_token *token, const char *text)
-{
-    insert(r, token->text, text);
-    r->copied += token->length;
-}
-
-static const weft_c_token *find(const weft_c_token *t, const weft_c_token *last,
-                                const char *choices)
-{
-    for (; t <= last; t++)
-        if (weft_c_is_among(t, choices))
-            return t;
-    return NULL;
-}
-
-static bool is_same(const weft_c_token *a, const weft_c_token *b)
-{
-    return a && a->length == b->length && !memcmp(a->text, b->text, (size_t)a->length);
-}
 
 /* A `long long` has 128 bits in OpenCL C. */
 static void rewrite_word(rewriter *r, const weft_c_token *t)
 {
     if (weft_c_is(t, "long") && weft_c_is(t - 1, "long"))
-        replace(r, t, "WEFT_LONG");
+        weft_edit_replace(&r->edit, t, "WEFT_LONG");
 }
 
 /* ---- Variables at file scope, which OpenCL keeps in an address space that a helper's pointer
@@ -54,7 +21,7 @@ static void rewrite_word(rewriter *r, const weft_c_token *t)
 
 static void define_table(rewriter *r, const weft_c_item *item)
 {
-    weft_arena *arena = r->text.arena;
+    weft_arena *arena = r->edit.text.arena;
     const char *macro = weft_format(arena, "WEFT_TABLE_%s", weft_c_spell(arena, item->name));
     WEFT_PUSH(arena, *r->macros, macro);
     for (const weft_c_token *t = item->name; t < item->last; t++) {
@@ -63,13 +30,10 @@ static void define_table(rewriter *r, const weft_c_item *item)
         if (t->kind == WEFT_C_WORD && weft_c_is_among(t + 1, " [ = "))
             *weft_map_at(arena, &r->tables, t->text, (size_t)t->length) = (void *)macro;
     }
-    copy_to(r, item->last->text + 1);
-    weft_text_print(&r->text, "\n#if PACKET_OPENCL\n#undef %s\n#define %s", macro, macro);
-    for (const weft_c_token *t = item->first; t <= item->last; t++)
-        if (!weft_c_is(t, "static"))
-            weft_text_print(&r->text, t[-1].text + t[-1].length < t->text ? " %.*s" : "%.*s",
-                            t->length, t->text);
-    weft_text_print(&r->text, "\n#endif\n#line %d\n", item->last->line);
+    weft_edit_insert(&r->edit, item->last->text + 1, "");
+    weft_text_print(&r->edit.text, "\n#if PACKET_OPENCL\n#undef %s\n#define %s ", macro, macro);
+    weft_c_add_tokens(&r->edit.text, item->first + weft_c_is(item->first, "static"), item->last);
+    weft_text_print(&r->edit.text, "\n#endif\n#line %d\n", item->last->line);
 }
 
 static void rewrite_variable(rewriter *r, const weft_c_item *item)
@@ -78,17 +42,15 @@ static void rewrite_variable(rewriter *r, const weft_c_item *item)
     for (const weft_c_token *t = item->equals; t < item->last; t++)
         has_strings |= *t->text == '"';
     if (has_strings) { /* which are for the host's messages */
-        insert(r, item->first->text, "WEFT_STRINGS(");
-        insert(r, item->last->text + 1, ")");
+        weft_edit_insert(&r->edit, item->first->text, "WEFT_STRINGS(");
+        weft_edit_insert(&r->edit, item->last->text + 1, ")");
         return;
     }
-    insert(r, item->first->text, "WEFT_CONSTANT ");
+    weft_edit_insert(&r->edit, item->first->text, "WEFT_CONSTANT ");
     for (const weft_c_token *t = item->first; t < item->last; t++)
         rewrite_word(r, t);
-    const char *directive =
-        memchr(item->first->text, '#', (size_t)(item->last->text - item->first->text));
-    if (item->name && find(item->equals, item->last, " { ") &&
-        !(directive && directive[-1] == '\n'))
+    if (item->name && weft_c_first(item->equals, item->last, " { ") &&
+        !weft_c_hold_directive(item->first, item->last))
         define_table(r, item);
 }
 
@@ -99,9 +61,9 @@ static void declare_tables(rewriter *r, const weft_c_item *item)
         const char *macro = weft_c_find(&r->tables, t);
         if (!macro || weft_map_find(&seen, macro))
             continue;
-        weft_map_put(r->text.arena, &seen, macro, macro);
+        weft_map_put(r->edit.text.arena, &seen, macro, macro);
         if (t > item->body)
-            weft_text_print(&r->text, "%s ", macro);
+            weft_text_print(&r->edit.text, "%s ", macro);
     }
 }
 
@@ -137,7 +99,7 @@ static void rewrite_parameters(rewriter *r, const weft_c_item *item)
         if (t < item->parameters || !weft_c_is(t, "[") || t[-1].kind != WEFT_C_WORD)
             continue;
         for (const weft_c_token *end = weft_c_closing(t++); t < end; t++)
-            replace(r, t, "");
+            weft_edit_replace(&r->edit, t, "");
     }
 }
 
@@ -149,34 +111,34 @@ static void rewrite_body(rewriter *r, const weft_c_item *item)
         context = weft_c_parameter(item, 0, &count);
         points = count >= 4 ? weft_c_parameter(item, 1, &count) : NULL;
     }
-    insert(r, item->body->text + 1, "");
+    weft_edit_insert(&r->edit, item->body->text + 1, "");
     declare_tables(r, item);
-    weft_text_add(&r->text, "{");
+    weft_text_add(&r->edit.text, "{");
     for (const weft_c_token *t = item->body; t < item->last; t++) {
         rewrite_word(r, t);
         if (weft_c_is(t, "static") && (weft_c_is(t + 1, "const") || weft_c_is(t - 1, "const")))
-            replace(r, t, "");
+            weft_edit_replace(&r->edit, t, "WEFT_STATIC");
         else if (starts_literal(t))
-            insert(r, t->text, " WEFT_LITERAL");
-        else if (is_same(points, t) && bounds_pointer(t))
-            replace(r, t, "1");
-        else if (is_same(context, t) && weft_c_is(t - 1, "=") && !weft_c_is_among(t - 2, " = ! ") &&
+            weft_edit_insert(&r->edit, t->text, " WEFT_LITERAL");
+        else if (weft_c_same(points, t) && bounds_pointer(t))
+            weft_edit_replace(&r->edit, t, "1");
+        else if (weft_c_same(context, t) && weft_c_is(t - 1, "=") && !weft_c_is_among(t - 2, " = ! ") &&
                  weft_c_is_among(t + 1, " ; , "))
-            replace(r, t, weft_format(r->text.arena, "WEFT_ANY(%.*s)", t->length, t->text));
+            weft_edit_replace(&r->edit, t, weft_format(r->edit.text.arena, "WEFT_ANY(%.*s)", t->length, t->text));
     }
-    insert(r, item->last->text, "}");
+    weft_edit_insert(&r->edit, item->last->text, "}");
 }
 
 const char *weft_portable_text(weft_arena *arena, const weft_outline *outline, weft_strings *macros)
 {
-    rewriter r = {{.arena = arena}, outline->text, .macros = macros};
+    rewriter r = {{{.arena = arena}, outline->text}, .macros = macros};
     int first = macros->count;
     WEFT_EACH (item, outline->items) {
         if (item->parameters && !outline->is_cxx)
             rewrite_parameters(&r, item);
         if (item->parameters && item->body && !outline->is_cxx)
             rewrite_body(&r, item);
-        else if (item->equals && !item->parameters && find(item->first, item->equals, " const "))
+        else if (item->equals && !item->parameters && weft_c_first(item->first, item->equals, " const "))
             rewrite_variable(&r, item);
         else if (!item->parameters)
             for (const weft_c_token *t = item->first; t < item->last; t++)
@@ -185,6 +147,6 @@ const char *weft_portable_text(weft_arena *arena, const weft_outline *outline, w
     weft_text whole = {.arena = arena};
     for (int k = first; k < macros->count; k++)
         weft_text_print(&whole, "#define %s\n", macros->items[k]);
-    weft_text_print(&whole, "%s%s", weft_text_string(&r.text), r.copied);
+    weft_text_add(&whole, weft_edit_finish(&r.edit));
     return weft_text_string(&whole);
 }

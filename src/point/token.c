@@ -111,3 +111,33 @@ const char *weft_c_spell(weft_arena *arena, const weft_c_token *token)
 {
     return weft_format(arena, "%.*s", token->length, token->text);
 }
+
+bool weft_c_same(const weft_c_token *a, const weft_c_token *b)
+{
+    return a && b && a->length == b->length && !memcmp(a->text, b->text, (size_t)a->length);
+}
+
+const weft_c_token *weft_c_first(const weft_c_token *first, const weft_c_token *last,
+                                 const char *choices)
+{
+    for (; first <= last; first++)
+        if (weft_c_is_among(first, choices))
+            return first;
+    return NULL;
+}
+
+bool weft_c_hold_directive(const weft_c_token *first, const weft_c_token *last)
+{
+    weft_c_lexer lexer = {first->text, .is_in_line = true};
+    while (lexer.at < last->text)
+        if (weft_c_next(&lexer).kind == WEFT_C_DIRECTIVE)
+            return true;
+    return false;
+}
+
+void weft_c_add_tokens(weft_text *text, const weft_c_token *first, const weft_c_token *last)
+{
+    for (const weft_c_token *t = first; t <= last; t++)
+        weft_text_print(text, t[-1].text + t[-1].length < t->text ? " %.*s" : "%.*s", t->length,
+                        t->text);
+}

@@ -35,6 +35,17 @@ weft_c_lexer weft_c_enter(const weft_c_token *directive);
 bool weft_c_is(const weft_c_token *token, const char *text);
 /* `choices` is a list of texts, each with a space before and after it. */
 bool weft_c_is_among(const weft_c_token *token, const char *choices);
+bool weft_c_same(const weft_c_token *a, const weft_c_token *b);
 const char *weft_c_spell(weft_arena *arena, const weft_c_token *token);
+
+/* ---- Runs of tokens in an array, from `first` to `last`. */
+
+/* The first that is among the choices, or NULL. */
+const weft_c_token *weft_c_first(const weft_c_token *first, const weft_c_token *last,
+                                 const char *choices);
+/* Whether a directive may lie between them. */
+bool weft_c_hold_directive(const weft_c_token *first, const weft_c_token *last);
+/* Writes them on one line. */
+void weft_c_add_tokens(weft_text *text, const weft_c_token *first, const weft_c_token *last);
 
 #endif

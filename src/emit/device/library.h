@@ -7,15 +7,23 @@
 #define WEFT_GCC 0
 #endif
 
-/* ---- In the user's text, as point/portable.c rewrites it */
+/* ---- In the user's text, as src/point rewrites it */
+
+#if WEFT_GCC
+#define WEFT_TRIANGLE _Pragma("GCC unroll 10")
+#else
+#define WEFT_TRIANGLE
+#endif
 
 #if PACKET_OPENCL
 #define WEFT_CONSTANT __constant
+#define WEFT_STATIC
 #define WEFT_STRINGS(...)
 #define WEFT_LONG
 #define WEFT_DECLARED(symbol) symbol
 #else
 #define WEFT_CONSTANT
+#define WEFT_STATIC static
 #define WEFT_STRINGS(...) __VA_ARGS__
 #define WEFT_LONG long
 #define WEFT_DECLARED(...) (__VA_ARGS__)
@@ -32,6 +40,7 @@ struct weft_any {
 #define WEFT_ANY(pointer) (weft_any{(void *)pointer})
 template <class T> using weft_same = T;
 #define WEFT_LITERAL(...) weft_same<__VA_ARGS__>
+#define WEFT_AUTO auto
 #define WEFT_LINKAGE extern "C"
 #define WEFT_NOEXCEPT noexcept
 #define restrict __restrict__
@@ -43,6 +52,7 @@ template <class T> using weft_same = T;
 #else
 #define WEFT_ANY(pointer) pointer
 #define WEFT_LITERAL(...) (__VA_ARGS__)
+#define WEFT_AUTO __auto_type
 #define WEFT_LINKAGE
 #define WEFT_NOEXCEPT
 #endif

@@ -5,6 +5,8 @@
 #pragma GCC optimize("fp-contract=off", "no-tree-slp-vectorize")
 #if WEFT_HAS_LANES
 #pragma GCC optimize("tree-loop-vectorize", "vect-cost-model=unlimited")
+/* Comparisons must not be gathered into a switch again. */
+#pragma GCC optimize("no-jump-tables", "no-bit-tests")
 #endif
 #endif
 
