@@ -75,6 +75,7 @@ test-opencl:
 	@$(SETUP) build test opencl
 	$(call build,$(BUILD),-DWEFT_TESTS=ON)
 	$(call ctest,$(BUILD),--build-config opencl --tests-regex '^opencl_')
+	$(TESTING) WEFT_BUILD=$(BUILD) WEFT_DEVICE=opencl $(PYTEST) tests/command/test_point_functions.py
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/oracle --device opencl --against-cpu \
 	    --sample $(SAMPLE)
 
@@ -87,6 +88,7 @@ test-sycl:
 	$(call build,$(BUILD),-DWEFT_TESTS=ON $(WITH_PYTHON) -DWEFT_DPCPP="$(abspath $(DPCPP))")
 	$(call ctest,$(BUILD),--build-config sycl --tests-regex '^sycl_')
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/sycl
+	$(TESTING) WEFT_BUILD=$(BUILD) WEFT_DEVICE=sycl $(PYTEST) tests/command/test_point_functions.py
 	$(TESTING) WEFT_BUILD=$(BUILD) WEFT_DEVICE=sycl $(PYTEST) tests/command/test_point_functions.py
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/oracle --device sycl --against-cpu \
 	    --sample $(SAMPLE)

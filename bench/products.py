@@ -85,7 +85,9 @@ def main() -> int:
                 continue
             flops = (8 if "complex" in dtype else 2) * shape[0] * shape[1] * shape[2]
             own, library, peer = (flops / result.milliseconds[name] / 1e6 for name in contestants)
-            print(f"{result.name:32}{own:9.0f}{library:9.0f}{peer:9.0f}{own / peer:10.2f}", flush=True)
+            print(
+                f"{result.name:32}{own:9.0f}{library:9.0f}{peer:9.0f}{own / peer:10.2f}", flush=True
+            )
     return status
 
 

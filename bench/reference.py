@@ -22,6 +22,9 @@ class Reference:
             name: machine.random(wanted, seed)
             for seed, (name, wanted) in enumerate(workload.inputs.items())
         }
+        for name, wanted in workload.inputs.items():
+            for row, centre in enumerate(wanted.centres):
+                self.inputs[name][row] += centre
         self.answer = self.evaluate(workload.array_programs[0])
         self.scores = self.evaluate(workload.scores) if workload.scores else None
         self.shape = tuple(self.answer.shape)

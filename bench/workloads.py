@@ -29,6 +29,7 @@ class Input:
     dtype: str = "float32"
     bound: float | None = None
     dimensions: int = 0  # of a lattice field: its last axes, which are the sites
+    centres: tuple[float, ...] = ()  # what is added to each row
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,10 @@ class Workload:
     latency: bool = False
     # It repeats another in single precision, and stays out of the mean.
     repeats: bool = False
-    # What the peers run instead, where they have no fields. The first gives the right answer.
+    # What the peers run instead, with no fields or point functions. The first gives the right answer.
     peer_programs: tuple[str, ...] = ()
+    # A point function for Weft's program: its header in examples/functions, and its symbol.
+    function: tuple[str, str] | None = None
 
     @property
     def dtype(self) -> str:
@@ -86,6 +89,14 @@ HOP = """\
 sum((eye(4) - gamma(mu)) @ shift(psi, mu) @ U[mu].T
     + shift((eye(4) + gamma(mu)) @ psi @ conj(U[mu]), mu, -1)
     for mu in range(4))"""
+
+GEOMETRY = """\
+M = [[J[i % 3 * 3 + j % 3] for j in range(5)] for i in range(5)]
+A = [[M[i + 1][j + 1] * M[i + 2][j + 2] - M[i + 1][j + 2] * M[i + 2][j + 1] for i in range(3)]
+     for j in range(3)]
+scale = w[0] / (J[0] * A[0][0] + J[1] * A[1][0] + J[2] * A[2][0])
+stack([scale * (A[j][0] * A[k][0] + A[j][1] * A[k][1] + A[j][2] * A[k][2])
+       for j, k in [(0, 0), (1, 1), (2, 2), (1, 2), (0, 2), (0, 1)]])"""
 
 
 def lattice_suite(extent: int, single: bool) -> list[Workload]:
@@ -162,5 +173,15 @@ def suite(sizes: Sizes) -> list[Workload]:
         ),
         *lattice_suite(sizes.lattice, single=False),
         *lattice_suite(sizes.lattice, single=True),
+        Workload(
+            "geometry",
+            "set_up_poisson(J, w, outputs=[6])",
+            {
+                "J": Input((9, sizes.n // 8), "float64", 0.25, centres=(1, 0, 0, 0, 1, 0, 0, 0, 1)),
+                "w": Input((1, sizes.n // 8), "float64"),
+            },
+            peer_programs=(GEOMETRY,),
+            function=("poisson.h", "set_up_poisson"),
+        ),
         Workload("tiny", "sqrt(x*x + y*y)", {"x": short, "y": short}, latency=True),
     ]

@@ -201,6 +201,35 @@ void dense(const Operand *o)
     result.device(*device) = (result + per_column(bias, o[3])).cwiseMax(0.0f);
 }
 
+// A block of points at a time, so that the nine cofactors stay in the cache.
+void geometry(const Operand *o)
+{
+    constexpr Index block = 128;
+    using Column = Eigen::Array<double, Eigen::Dynamic, 1, 0, block>;
+    const Index points = o[0].shape[1];
+    auto run = [&](Index first, Index count) {
+        auto row = [&](int operand, Index k) {
+            double *data = static_cast<double *>(o[operand].data);
+            return Eigen::Map<Eigen::ArrayXd>(data + k * points + first, count);
+        };
+        auto J = [&](int i, int j) { return row(0, i % 3 * 3 + j % 3); };
+        Column A[3][3];
+        for (int i = 0; i < 3; i++)
+            for (int j = 0; j < 3; j++)
+                A[j][i] = J(i + 1, j + 1) * J(i + 2, j + 2) - J(i + 1, j + 2) * J(i + 2, j + 1);
+        Column scale = row(1, 0) / (J(0, 0) * A[0][0] + J(0, 1) * A[1][0] + J(0, 2) * A[2][0]);
+        const int pairs[6][2] = {{0, 0}, {1, 1}, {2, 2}, {1, 2}, {0, 2}, {0, 1}};
+        for (int k = 0; k < 6; k++) {
+            const Column *a = A[pairs[k][0]], *b = A[pairs[k][1]];
+            row(2, k) = scale * (a[0] * b[0] + a[1] * b[1] + a[2] * b[2]);
+        }
+    };
+    device->parallelFor(points, Eigen::TensorOpCost(80, 48, 20), [&](Index first, Index end) {
+        for (; first < end; first += block)
+            run(first, std::min(block, end - first));
+    });
+}
+
 // Too small to be worth the pool.
 void tiny(const Operand *o)
 {
@@ -224,6 +253,7 @@ const std::map<std::string, std::vector<void (*)(const Operand *)>> forms = {
     {"conv5", {conv5}},
     {"pool", {pool_by_patches}},
     {"dense", {dense}},
+    {"geometry", {geometry}},
     {"tiny", {tiny}},
 };
 

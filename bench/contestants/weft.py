@@ -7,12 +7,14 @@ import tempfile
 import time
 from contextlib import ExitStack
 from ctypes import POINTER, c_char_p, c_double, c_int, c_int64, c_size_t, c_uint, c_void_p
+from pathlib import Path
 from typing import Any
 
 from bench.contestants import Entry, Trial
 from bench.programs import Array, dtype_name
 
 EXPLAIN_JSON = 1
+FUNCTIONS = Path(__file__).parents[2] / "examples" / "functions"
 TYPES = [
     "bool",
     "int8",
@@ -62,6 +64,9 @@ SIGNATURES: dict[str, list[Any]] = {
     "weft_field_release": [None, c_void_p],
     "weft_argument_field_in": [Argument, c_char_p, c_void_p],
     "weft_argument_field_out": [Argument, c_char_p, c_void_p],
+    "weft_point_from_file": [c_void_p, c_void_p, c_char_p, c_char_p],
+    "weft_point_register": [c_int, c_void_p, c_char_p],
+    "weft_point_release": [None, c_void_p],
     "weft_plan_new": [c_void_p, c_void_p, c_char_p, *ARGUMENTS],
     "weft_plan_release": [None, c_void_p],
     "weft_plan_explain": [c_void_p, c_void_p, *ARGUMENTS, c_uint],
@@ -107,6 +112,12 @@ class Context:
         self.resources.callback(self.library.weft_field_release, field)
         return field
 
+    def register(self, header: str, symbol: str) -> None:
+        name = symbol.encode()
+        point = self.library.weft_point_from_file(self.handle, bytes(FUNCTIONS / header), name)
+        self.resources.callback(self.library.weft_point_release, point)
+        self.require(self.library.weft_point_register(point, name) == 0)
+
     def bind_input(self, name: bytes, array: Array, dimensions: int) -> Argument:
         if dimensions:
             return self.library.weft_argument_field_in(name, self.field(array, dimensions))
@@ -131,6 +142,8 @@ class Plan:
         self.arguments = ((Argument * len(bound))(*bound), len(bound))
 
         start = time.perf_counter()
+        if trial.workload.function:
+            context.register(*trial.workload.function)
         program = trial.workload.program.encode()
         self.handle = self.library.weft_plan_new(context.handle, program, *self.arguments)
         context.require(self.handle)

@@ -184,7 +184,7 @@ static void write_ending(const wrapper *w)
                         "    boolx%d is_nan = ne_%s(out[0], out[0]);\n"
                         "    WEFT_EACH (k, %d - 1) is_nan = or_boolx%d(is_nan, ne_%s(out[k + 1], "
                         "out[k + 1]));\n"
-                        "    if (any_boolx%d(is_nan) && !fault) {\n"
+                        "    if (WEFT_SELDOM(any_boolx%d(is_nan)) && !fault) {\n"
                         "        %s kept[%d];\n"
                         "        WEFT_EACH (k, %d) kept[k] = out[k];\n"
                         "        fault = (i64)weft_find_mark(kept, %d, %d) << %d;\n"
@@ -198,7 +198,8 @@ static void write_ending(const wrapper *w)
                         "((%sweft_word%d *)bytes)[k] = words[k];\n",
                         c->context_bytes / weft_context_word(c), w->global,
                         8 * weft_context_word(c));
-    weft_text_print(w->text, "    if (fault)\n        *(%svolatile i64 *)status = fault;\n",
+    weft_text_print(w->text,
+                    "    if (WEFT_SELDOM(fault))\n        *(%svolatile i64 *)status = fault;\n",
                     w->global);
 }
 

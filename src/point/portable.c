@@ -122,9 +122,10 @@ static void rewrite_body(rewriter *r, const weft_c_item *item)
             weft_edit_insert(&r->edit, t->text, " WEFT_LITERAL");
         else if (weft_c_same(points, t) && bounds_pointer(t))
             weft_edit_replace(&r->edit, t, "1");
-        else if (weft_c_same(context, t) && weft_c_is(t - 1, "=") && !weft_c_is_among(t - 2, " = ! ") &&
-                 weft_c_is_among(t + 1, " ; , "))
-            weft_edit_replace(&r->edit, t, weft_format(r->edit.text.arena, "WEFT_ANY(%.*s)", t->length, t->text));
+        else if (weft_c_same(context, t) && weft_c_is(t - 1, "=") &&
+                 !weft_c_is_among(t - 2, " = ! ") && weft_c_is_among(t + 1, " ; , "))
+            weft_edit_replace(
+                &r->edit, t, weft_format(r->edit.text.arena, "WEFT_ANY(%.*s)", t->length, t->text));
     }
     weft_edit_insert(&r->edit, item->last->text, "}");
 }
@@ -138,7 +139,8 @@ const char *weft_portable_text(weft_arena *arena, const weft_outline *outline, w
             rewrite_parameters(&r, item);
         if (item->parameters && item->body && !outline->is_cxx)
             rewrite_body(&r, item);
-        else if (item->equals && !item->parameters && weft_c_first(item->first, item->equals, " const "))
+        else if (item->equals && !item->parameters &&
+                 weft_c_first(item->first, item->equals, " const "))
             rewrite_variable(&r, item);
         else if (!item->parameters)
             for (const weft_c_token *t = item->first; t < item->last; t++)

@@ -85,8 +85,9 @@ static const weft_c_token *rewrite_switch(straightener *s, const weft_c_token *t
 {
     const char *value = name_after(s, t);
     const weft_c_token *open = weft_c_closing(t + 1) + 1;
-    weft_edit_replace(&s->edit, t,
-                      weft_format(s->edit.text.arena, "switch (0) { default:; WEFT_AUTO %s =", value));
+    weft_edit_replace(
+        &s->edit, t,
+        weft_format(s->edit.text.arena, "switch (0) { default:; WEFT_AUTO %s =", value));
     weft_edit_replace(&s->edit, open, dispatch(s, value, open));
     return open;
 }

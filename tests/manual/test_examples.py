@@ -69,3 +69,11 @@ def test_the_cluster_collapses_and_keeps_its_energy(run):
     np.testing.assert_allclose(total, ((v * v).sum(0).mean() - (1 / distances).mean()) / 2, 1e-4)
     assert (np.diff(kinetic) > 0).all()
     assert kinetic[-1] > 3 * kinetic[0]
+
+
+def test_quadratic_elements_converge_at_the_third_order(run):
+    rows = [line.split() for line in run("examples/poisson").splitlines()[1:]]
+    errors = [float(row[1]) for row in rows]
+    assert [int(row[0]) for row in rows] == [8, 64, 512]
+    assert np.log2(errors[1] / errors[2]) == pytest.approx(3, abs=0.1)
+    assert errors[2] < 3e-4

@@ -172,8 +172,9 @@ static char *read_path(const char *path, size_t *size)
     return bytes;
 }
 
-/* A user's function may need the C library, and its inner loops are unrolled so that the loop over
- * its points can be vectorised. Some of its warnings are errors, which -w would silence. */
+/* A user's function may need the C library, and the loop over its points is vectorised only
+ * once inner loops are unrolled, and tests of the context are outside it. Some of its warnings are
+ * errors, which -w would silence. */
 static void list_words(const cc *c, const workshop *w, const char *source, const char **words)
 {
     bool is_cxx = !strncmp(source, WEFT_CALLS_CXX, strlen(WEFT_CALLS_CXX));
@@ -183,6 +184,7 @@ static void list_words(const cc *c, const workshop *w, const char *source, const
                                        "--param=max-completely-peel-times=128",
                                        "--param=max-peel-branches=1000",
                                        "--param=max-tree-if-conversion-phi-args=64",
+                                       "--param=max-unswitch-insns=3000",
                                        "-Wno-unused-command-line-argument",
                                        "-fno-exceptions",
                                        is_cxx ? "-xc++" : "-xc",

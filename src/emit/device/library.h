@@ -89,12 +89,14 @@ template <class T> using weft_same = T;
 #if PACKET_CPU
 #define WEFT_EACH(k, count) _Pragma("GCC unroll 2048") for (int k = 0; k < count; k++)
 #define WEFT_FLATTEN __attribute__((flatten))
-#define WEFT_RARE PACKET_OUTLINE __attribute__((cold))
+#define WEFT_RARE PACKET_OUTLINE
+#define WEFT_SELDOM(truth) __builtin_expect(!!(truth), 0)
 #define WEFT_SLACK 256
 #else
 #define WEFT_EACH(k, count) _Pragma("unroll") for (int k = 0; k < count; k++)
 #define WEFT_FLATTEN
 #define WEFT_RARE PACKET_INLINE
+#define WEFT_SELDOM(truth) (truth)
 #define WEFT_SLACK 64
 #endif
 #define WEFT_GUARD 16
