@@ -23,9 +23,9 @@ fail() {
     exit 2
 }
 
-all=(build ctest python oracle memcheck racecheck opencl beside bench)
+all=(build ctest kernels python oracle memcheck racecheck opencl beside bench)
 declare -A limit=([build]=90 [ctest]=60 [oracle]=120 [memcheck]=60 [racecheck]=60 [opencl]=240 [beside]=60
-    [python]=60 [bench]=420)
+    [kernels]=60 [python]=60 [bench]=420)
 stages=() debs='' prefixes='' logs=''
 while (($#)); do
     case $1 in
@@ -111,6 +111,11 @@ run_stage() {
         [ "$tests" = ON ] || { note ctest "skipped: cmocka is missing; see --debs"; return; }
         run ctest 6 ctest --test-dir "$build" --output-on-failure --parallel "$(nproc)"
         grep -s '^skipped: ' "$build/Testing/Temporary/LastTest.log"
+        ;;
+    kernels)
+        [ "$tests" = ON ] || { note kernels "skipped: cmocka is missing; see --debs"; return; }
+        WEFT_DEVICE=cuda run kernels 4 ctest --test-dir "$build" --output-on-failure \
+            --parallel "$(nproc)" --tests-regex '^test_kernel_'
         ;;
     python)
         [ "$package" = ON ] || { note python "skipped: nanobind is missing"; return; }

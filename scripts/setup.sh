@@ -56,6 +56,7 @@ need() {
         system openmpi-bin has_program mpirun.openmpi
         system libopenmpi-dev has_program mpicc.openmpi
         system qemu-user has_program qemu-aarch64
+        if [ "$(uname -m)" = x86_64 ]; then system intel-opencl-icd has_program ocloc; fi
         if [ "$(uname -m)" != aarch64 ]; then
             system gcc-aarch64-linux-gnu has_program aarch64-linux-gnu-gcc
             system libc6-dev-arm64-cross test -f /usr/aarch64-linux-gnu/include/stdio.h
