@@ -112,7 +112,7 @@ static void release(weft_ranks *ranks)
 static int survey(weft_mpi *mpi)
 {
     weft_ranks *ranks = &mpi->base;
-#if defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT
+#ifdef MPIX_CUDA_AWARE_SUPPORT
     ranks->takes_cuda_memory = MPIX_Query_cuda_support();
 #endif
     MPI_Comm_rank(mpi->communicator, &ranks->rank);

@@ -65,6 +65,8 @@ static void join(weft_context *context, weft_ranks *ranks)
                      !weft_setting("WEFT_MPI_STAGE");
     context->link = (weft_link){ranks, .stages = device->has_own_memory && !is_direct};
     device->link = &context->link;
+    if (!device->has_own_memory)
+        device->target.cache_bytes /= ranks->local_count;
     context->threads = context->usual_threads = share_of_threads(ranks);
 }
 
