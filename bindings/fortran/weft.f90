@@ -56,6 +56,16 @@ module weft
         type(c_ptr) :: object = c_null_ptr
     end type
 
+    abstract interface
+        ! libCEED's convention. Each field is an array (q, components), and 0 means success.
+        integer(c_int) function point_function(context, q, in, out) bind(c)
+            import
+            type(c_ptr), value :: context
+            integer(c_int), value :: q
+            type(c_ptr), intent(in) :: in(*), out(*)
+        end function
+    end interface
+
     interface
         ! `device` is "cpu", "cuda:1" or the like, and by default $WEFT_DEVICE or "cpu".
         subroutine weft_open(context, device, threads, stat) bind(c, name="weft_fortran_open")
@@ -81,7 +91,8 @@ module weft
             type(weft_context), intent(in) :: context
             character(*, c_char), intent(in) :: program, names
             type(*), dimension(..), optional :: v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12
-            type(*), dimension(..), optional :: v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24
+            type(*), dimension(..), optional :: v13, v14, v15, v16, v17, v18
+            type(*), dimension(..), optional :: v19, v20, v21, v22, v23, v24
             integer(c_int), intent(out), optional :: stat
         end subroutine
 
@@ -95,7 +106,8 @@ module weft
             type(weft_context), intent(in) :: context
             character(*, c_char), intent(in) :: program, names
             type(*), dimension(..), optional :: v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12
-            type(*), dimension(..), optional :: v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24
+            type(*), dimension(..), optional :: v13, v14, v15, v16, v17, v18
+            type(*), dimension(..), optional :: v19, v20, v21, v22, v23, v24
             integer(c_int), intent(in), optional :: flags
             integer(c_int), intent(out), optional :: stat
         end subroutine
@@ -110,7 +122,8 @@ module weft
             type(weft_context), intent(in) :: context
             character(*, c_char), intent(in) :: program, names
             type(*), dimension(..), optional :: v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12
-            type(*), dimension(..), optional :: v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24
+            type(*), dimension(..), optional :: v13, v14, v15, v16, v17, v18
+            type(*), dimension(..), optional :: v19, v20, v21, v22, v23, v24
             integer(c_int), intent(out), optional :: stat
         end subroutine
 
@@ -121,7 +134,8 @@ module weft
             import
             type(weft_plan), intent(in) :: plan
             type(*), dimension(..), optional :: v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12
-            type(*), dimension(..), optional :: v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24
+            type(*), dimension(..), optional :: v13, v14, v15, v16, v17, v18
+            type(*), dimension(..), optional :: v19, v20, v21, v22, v23, v24
             integer(c_int), intent(out), optional :: stat
         end subroutine
 
@@ -188,16 +202,16 @@ module weft
             integer(c_int), intent(out), optional :: stat
         end subroutine
 
-        ! Gives `name` to the C function `symbol` in a `file` or a `text`, or to a compiled
-        ! `pointer`. `inputs` and `outputs` are the sizes of its fields.
-        subroutine weft_point_register(context, name, symbol, file, text, pointer, inputs, &
+        ! Gives `name` to the C function `symbol` in a `file` or a `text`, or to a function that is
+        ! `compiled` already. `inputs` and `outputs` are the sizes of its fields.
+        subroutine weft_point_register(context, name, symbol, file, text, compiled, inputs, &
                 outputs, includes, defines, constant_context, stat) &
                 bind(c, name="weft_fortran_point_register")
             import
             type(weft_context), intent(in) :: context
             character(*, c_char), intent(in) :: name
             character(*, c_char), intent(in), optional :: symbol, file, text
-            type(c_funptr), intent(in), optional :: pointer
+            procedure(point_function), optional :: compiled
             integer(c_int), intent(in), optional :: inputs(:), outputs(:)
             character(*, c_char), intent(in), optional :: includes(:), defines(:)
             type(*), dimension(..), intent(in), optional :: constant_context

@@ -76,5 +76,6 @@ Tensor borrow(weft_context *context, nb::handle source, bool is_written,
 
 void define_memory(nb::module_ &module);
 void define_plans(nb::module_ &module);
+void define_points(nb::module_ &module);
 
 #endif

@@ -81,4 +81,5 @@ NB_MODULE(_core, module)
     nb::class_<Context>(module, "Context").def("__init__", open_context);
     define_memory(module);
     define_plans(module);
+    define_points(module);
 }
