@@ -28,6 +28,7 @@ endforeach()
 add_subdirectory(math)
 
 add_subdirectory(packet)
+add_subdirectory(fortran)
 add_subdirectory(kernel)
 add_subdirectory(opencl)
 if(TARGET weft_mpi)
