@@ -60,10 +60,11 @@ target_link_libraries(weft_static INTERFACE "$<INSTALL_INTERFACE:${needed}>")
 list(JOIN needed " -l" needed)
 weft_pkg_config(weft "${PROJECT_DESCRIPTION}" [[Cflags: -I${includedir}]]
                 [[Libs: -L${libdir} -Wl,-rpath,${libdir} -lweft]] "Libs.private: -l${needed}"
-                [[fortran_sources=${includedir}/weft/weft.f90 ${includedir}/weft/weft_fortran.c]])
+                [[fortran=${includedir}/weft/fortran]]
+                [[fortran_sources=${fortran}/weft.f90 ${fortran}/weft_fortran.c]])
 
 install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY ${weft_fortran_folder}/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft)
+install(DIRECTORY ${weft_fortran_folder} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft)
 install(EXPORT weft NAMESPACE weft:: FILE weft-targets.cmake DESTINATION ${weft_package_folder})
 write_basic_package_version_file(weft-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/weft-config.cmake cmake/weft-fortran.cmake

@@ -4,7 +4,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/weft-targets.cmake)
 
 if(CMAKE_Fortran_COMPILER_LOADED AND NOT TARGET weft::fortran)
     get_target_property(weft_fortran_folder weft::weft INTERFACE_INCLUDE_DIRECTORIES)
-    string(APPEND weft_fortran_folder /weft)
+    string(APPEND weft_fortran_folder /weft/fortran)
     include(${CMAKE_CURRENT_LIST_DIR}/weft-fortran.cmake)
 endif()
 

@@ -8,7 +8,7 @@ find_file(WEFT_FORTRAN_HEADER ISO_Fortran_binding.h NO_DEFAULT_PATH
           PATH_SUFFIXES ../include ../include/flang
           DOC "The Fortran compiler's own ISO_Fortran_binding.h")
 if(NOT WEFT_FORTRAN_HEADER)
-    message(STATUS "No weft::fortran: set WEFT_FORTRAN_HEADER to the compiler's ISO_Fortran_binding.h")
+    message(STATUS "No weft::fortran: set WEFT_FORTRAN_HEADER to your ISO_Fortran_binding.h")
     return()
 endif()
 
