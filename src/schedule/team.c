@@ -54,7 +54,7 @@ typedef const weft_ir *fold_state[WEFT_MAX_MEMBERS];
 static void merge_lanes(weft_scheduler *s, const weft_accumulators *a, int f, fold_state state)
 {
     const weft_combiner *combiner = a->folds.items[f]->fold->combiner;
-    fold_state packet, ways[WEFT_MAX_LANES];
+    fold_state packet, ways[WEFT_MAX_LANES] = {{0}};
     weft_accumulators_read(s, a, f, weft_index_constant(s->pool, 0), packet);
     for (int lane = 0; lane < s->lanes; lane++)
         for (int k = 0; k < combiner->count; k++)

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+
 #define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
 
 static bool is(const char *word)
@@ -84,3 +86,5 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, first, items, group, count,
                                         awaited, event);
 }
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -1,7 +1,6 @@
 """Running cases on a device, and holding what comes back against NumPy and against itself."""
 
 import os
-import os
 import textwrap
 from unittest import mock
 
