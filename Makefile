@@ -30,7 +30,7 @@ $(TESTING) ctest --test-dir $(1) --output-on-failure --no-tests=error --parallel
 @sed -n '/^skipped: /p' $(1)/Testing/Temporary/LastTest.log | sort -u
 endef
 
-.PHONY: all setup demo test test-install sanitize compile-cuda test-opencl sycl test-sycl lint bench clean
+.PHONY: all setup demo test test-install sanitize compile-cuda test-emulated test-opencl sycl test-sycl lint bench clean
 .NOTPARALLEL:
 
 all:
@@ -71,6 +71,11 @@ compile-cuda:
 	$(call build,$(BUILD))
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/oracle --target sm_90
 
+test-emulated:
+	@$(SETUP) build test
+	$(call build,$(BUILD),-DWEFT_TESTS=ON)
+	@scripts/emulate.sh "$(BUILD)"
+
 test-opencl:
 	@$(SETUP) build test opencl
 	$(call build,$(BUILD),-DWEFT_TESTS=ON)
@@ -100,9 +105,9 @@ lint:
 	@scripts/lint.sh "$(BUILD)" "$(VENV)"
 
 bench:
-	@$(SETUP) build $(if $(filter cpu,$(DEVICE)),eigen) peers-$(DEVICE)
+	@$(SETUP) build $(if $(filter cpu,$(DEVICE)),eigen) peers-$(subst :,-,$(DEVICE))
 	$(call build,$(BUILD),$(if $(filter cpu,$(DEVICE)),-DWEFT_BENCH_EIGEN=ON))
 	@$(PYTHON) -m bench --build $(BUILD) --device $(DEVICE) $(BENCH_FLAGS) $(WORKLOADS)
 
 clean:
-	rm -rf "$(BUILD)" "$(BUILD)-sanitize"
+	rm -rf "$(BUILD)" "$(BUILD)-sanitize" "$(BUILD)-arm64"

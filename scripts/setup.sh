@@ -2,7 +2,7 @@
 # Installs whatever the named groups lack, and says what that is first. System packages come from
 # apt, and Python's go in the virtual environment VENV.
 #
-#   scripts/setup.sh VENV GROUP...    groups: build test install opencl sycl lint eigen peers-cpu peers-cuda
+#   scripts/setup.sh VENV GROUP...    groups: build test install opencl sycl lint eigen peers-cpu peers-cpu-native peers-cuda
 set -eu
 
 venv=${1:?usage: scripts/setup.sh VENV GROUP...}
@@ -96,13 +96,18 @@ need() {
         ;;
     peers-cpu)
         need_peers
+        need peers-cpu-native
         python jax has_module jax
+        ;;
+    peers-cpu-native)
+        python 'numpy>=2' has_module numpy
+        python numexpr has_module numexpr
         ;;
     peers-cuda)
         need_peers
         python 'jax[cuda13]' has_module jax_plugins
         ;;
-    peers-*) fail "the benchmarks run on cpu or cuda, not on ${1#peers-}" ;;
+    peers-*) fail "the benchmarks run on cpu, cpu:native or cuda, not on ${1#peers-}" ;;
     *) fail "there is no group named $1" ;;
     esac
 }

@@ -152,7 +152,8 @@ template <bool has_doubles> class machine
                       item,
                       count,
                       items,
-                      word(next.turns)};
+                      word(next.turns),
+                      next.pitch};
         if (next.op == WEFT_OP_CAST)
             cast<has_doubles>(next.type, next.operand_type, share);
         else

@@ -35,7 +35,7 @@ struct row {
 struct work {
     int kind;
     row result, operands[3];
-    int64_t first_lane, count, lane_step, turns;
+    int64_t first_lane, count, lane_step, turns, pitch;
 };
 
 /* What a device has in hardware, by the names that the packet layer calls. */
@@ -59,11 +59,13 @@ struct loops<function, Result (*)(Operands...)> {
         const auto [start, b, c] = w.operands;
         for (int64_t lane = w.first_lane; lane < w.count; lane += w.lane_step) {
             auto state = start.read<Result>(lane);
+            row factor = b;
             for (int64_t at = lane; at < w.turns * w.count; at += w.count) {
                 if constexpr (sizeof...(Operands) == 3)
-                    state = function(b.read<Result>(at), c.read<Result>(at), state);
+                    state = function(factor.read<Result>(at), c.read<Result>(at), state);
                 else
                     state = function(state, b.read<Result>(at));
+                factor.first += w.pitch * (int64_t)sizeof(Result);
                 if (w.kind == WEFT_TAPE_SCAN)
                     w.result.write(at, state);
             }

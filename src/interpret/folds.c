@@ -109,12 +109,12 @@ static bool is_simple(const weft_combining *how, int member, int taken[2])
     return found == value->count - 1;
 }
 
-static bool are_simple(const weft_combining *how)
+bool weft_combiner_is_simple(const weft_combiner *combiner, bool merges)
 {
-    bool are = true;
-    for (int k = 0; k < how->combiner->count; k++)
-        are &= is_simple(how, k, (int[2]){0});
-    return are;
+    bool is = true;
+    for (int k = 0; k < combiner->count; k++)
+        is &= is_simple(&(weft_combining){combiner, .merges = merges}, k, (int[2]){0});
+    return is;
 }
 
 static void advance_all(weft_maker *m, const weft_strip *strips, const weft_index *lanes,
@@ -148,7 +148,7 @@ static void accumulate_at_once(weft_maker *m, const weft_combining *how, const w
 void weft_maker_accumulate(weft_maker *m, const weft_combining *how, const weft_strip *state,
                            const weft_strip *more, const weft_index *turns, const weft_strip *trail)
 {
-    if (turns->high > 1 && are_simple(how)) {
+    if (turns->high > 1 && weft_combiner_is_simple(how->combiner, how->merges)) {
         accumulate_at_once(m, how, state, more, turns, trail);
         return;
     }
@@ -215,7 +215,7 @@ static int64_t choose_ways(weft_maker *m, const folder *f, int64_t room)
         const weft_fold *fold = (*each)->fold;
         if (!fold->combiner->is_exact)
             return fold->ways;
-        if (!are_simple(&(weft_combining){fold->combiner, .merges = fold->merges}))
+        if (!weft_combiner_is_simple(fold->combiner, fold->merges))
             lanes = GENERAL_LANES;
     }
     return weft_power_of_two_below(weft_least(lanes / weft_maker_lanes(m, f->shape), room / 2));

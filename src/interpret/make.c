@@ -50,8 +50,9 @@ static bool is_in_bounds(const weft_stores *stores, const weft_loop *loop)
     return variables & weft_bit((int)loop->position);
 }
 
-/* Gives the lanes to the innermost loops, after those that `wanted` leaves to the loops inside. */
-static void choose_windows(weft_maker *m, walk *w, uint64_t shape, int64_t wanted, bool is_square)
+/* Gives the lanes to the innermost loops, after those that `wanted` leaves to the loops inside.
+ * Unless `side` is 0, the innermost takes no more than that. */
+static void choose_windows(weft_maker *m, walk *w, uint64_t shape, int64_t wanted, int64_t side)
 {
     int64_t lanes = weft_maker_lanes(m, shape), own_lanes = 1;
     bool is_full = lanes >= WEFT_AMPLE_LANES && lanes * weft_loops_size(&w->loops) > m->block;
@@ -66,10 +67,10 @@ static void choose_windows(weft_maker *m, walk *w, uint64_t shape, int64_t wante
             continue;
         wanted = weft_greatest(wanted, inside);
         int64_t room = weft_greatest(weft_maker_room(m, loop, shape, wanted * own_lanes), 1);
-        bool is_side = is_square && k == w->loops.count - 1;
-        windows->length = is_side ? weft_least(room, SQUARE_SIDE) : room;
+        bool is_side = side && k == w->loops.count - 1;
+        windows->length = is_side ? weft_least(room, side) : room;
         windows->is_fixed = w->has_inner_loops || is_side;
-        if (windows->is_fixed && windows->length < weft_loop_length(loop))
+        if (windows->is_fixed && !is_side && windows->length < weft_loop_length(loop))
             windows->length = even_length(loop->extent, windows->length);
         if (windows->length > 1)
             windows->axis = weft_maker_reserve(m);
@@ -104,7 +105,7 @@ static void run_block(weft_maker *m)
             w.has_inner_loops |=
                 (*value)->fold && (*value)->variables & weft_loops_variables(&w.loops);
         int variable_count = m->variable_count;
-        choose_windows(m, &w, weft_maker_shape(m, weft_loops_variables(&nest->loops)), 1, false);
+        choose_windows(m, &w, weft_maker_shape(m, weft_loops_variables(&nest->loops)), 1, 0);
         open_loops(m, &w, NULL);
         m->variable_count = variable_count;
     }
@@ -142,8 +143,9 @@ static int64_t wanted_by_stores(const weft_maker *m)
     return wanted;
 }
 
-/* Folds read more than they write, so the loop that their loads run along goes innermost. */
-static void follow_loads(weft_maker *m, walk *w)
+/* Folds read more than they write, so the loop that their loads run along goes innermost.
+ * Returns the most lanes that it should take, or 0 for any number. */
+static int64_t follow_loads(weft_maker *m, walk *w)
 {
     int64_t best = w->loops.count - 1;
     double least = INFINITY;
@@ -157,6 +159,8 @@ static void follow_loads(weft_maker *m, walk *w)
         }
     }
     move_loop(&w->loops, best, w->loops.count - 1);
+    const weft_loop *last = &w->loops.items[w->loops.count - 1];
+    return weft_maker_product_columns(m, last - 1, last);
 }
 
 /* Whether a load runs across the stores. The loop that it runs along then goes next to theirs. */
@@ -205,17 +209,18 @@ static const weft_tape *make(weft_arena *arena, const weft_kernel *kernel, int64
     weft_maker m = {arena, &pool, kernel, block, .zero.is_word = true, .task.is_word = true};
     m.body = &m.opening;
     walk w = {nest->loops, .roots = weft_stores_roots(arena, nest->stores)};
-    bool has_store_loops = false, is_square = false;
+    bool has_store_loops = false;
+    int64_t side = 0;
     WEFT_EACH (store, nest->stores)
         has_store_loops |= store->loops->count > 0;
     w.has_inner_loops = has_store_loops || has_folds(w.roots);
     if (w.loops.count > 1 && !w.has_inner_loops)
-        is_square = find_transposition(&m, &w);
+        side = find_transposition(&m, &w) ? SQUARE_SIDE : 0;
     else if (w.loops.count > 1 && !has_store_loops)
-        follow_loads(&m, &w);
+        side = follow_loads(&m, &w);
     weft_maker_run_folds(&m, w.roots);
     choose_windows(&m, &w, 0, nest->sweep ? weft_maker_sweep_wanted(&m) : wanted_by_stores(&m),
-                   is_square);
+                   side);
     open_tasks(&m, &w);
     open_loops(&m, &w, NULL);
     return weft_maker_assemble(&m);

@@ -192,6 +192,8 @@ typedef struct weft_combining {
     bool keeps_rest; /* the results' lanes past the count still matter */
 } weft_combining;
 
+/* Whether a FOLD can do each member's step, or its merge. */
+bool weft_combiner_is_simple(const weft_combiner *combiner, bool merges);
 void weft_maker_combine(weft_maker *m, const weft_combining *how, const weft_strip *results,
                         const weft_strip *state, const weft_strip *more);
 /* Takes in `turns` strips, one after another, from each of `more`, which are followed by zeros.
@@ -201,6 +203,13 @@ void weft_maker_accumulate(weft_maker *m, const weft_combining *how, const weft_
                            const weft_strip *trail);
 /* The folds have the same loop, ways and shape. */
 void weft_maker_fold(weft_maker *m, weft_values folds);
+
+/* ---- products.c */
+
+/* How many columns a block should have if the nest is a product over these loops, or else 0. */
+int64_t weft_maker_product_columns(weft_maker *m, const weft_loop *rows, const weft_loop *columns);
+/* Runs the fold if it is a product over the open axes, and says whether it was. */
+bool weft_maker_multiply(weft_maker *m, const weft_ir *fold);
 
 /* ---- sweeps.c */
 

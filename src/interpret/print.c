@@ -48,6 +48,8 @@ static void print_instruction(weft_text *text, const weft_tape *tape,
     weft_text_print(text, "%s w%d", kinds[own->kind], own->count);
     if (own->turns)
         weft_text_print(text, " turns w%d", own->turns);
+    if (own->pitch)
+        weft_text_print(text, " pitch %" PRId64, own->pitch);
     if (own->op != WEFT_OP_COUNT)
         weft_text_print(text, " %s", weft_ops[own->op].name);
     if (own->result.size) {

@@ -48,7 +48,8 @@ typedef enum weft_tape_kind {
      * its own: r has room for WEFT_TAPE_ROUTE_BYTES(count). */
     WEFT_TAPE_ROUTE,
     /* s = a[l]; for each t in 0..turns-1, s = op(s, b[t * count + l]); then r[l] = s. r is a.
-     * The op is ADD, MUL, MIN, MAX, AND or OR; or FMA, for s = fma(b[...], c[...], s). */
+     * The op is ADD, MUL, MIN, MAX, AND or OR; or FMA, for s = fma(b[...], c[...], s). With FMA
+     * and a b of stride 0, b moves on by `pitch` elements each turn. */
     WEFT_TAPE_FOLD,
     /* The same without FMA, AND and OR, but every turn stores its s, in r[t * count + l]. */
     WEFT_TAPE_SCAN,
@@ -75,6 +76,7 @@ typedef struct weft_tape_instruction {
     int32_t partner; /* LOOP, REPEAT: the other's number */
     int32_t width;   /* SCATTER */
     int32_t first_term, term_count; /* INDEX, ROUTE */
+    int64_t pitch;                  /* FOLD */
     weft_tape_place result, operands[3];
 } weft_tape_instruction;
 

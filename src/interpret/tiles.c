@@ -2,7 +2,7 @@
 #include "interpret/maker.h"
 
 /* A route whose runs are shorter than this is slow to work out afresh for each block. */
-enum { SHORT_RUN = 16 };
+enum { SHORT_RUN = 48 };
 
 uint64_t weft_tile_shape(const weft_maker *m, weft_tile tile)
 {

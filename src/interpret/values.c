@@ -171,7 +171,8 @@ void weft_maker_run_folds(weft_maker *m, weft_values roots)
                 WEFT_PUSH(m->arena, group, *fold);
             weft_map_put(m->arena, &taken, *fold, *fold);
         }
-        weft_maker_fold(m, group);
+        if (!weft_maker_multiply(m, group.items[0]))
+            weft_maker_fold(m, group);
     }
 }
 

@@ -4,6 +4,10 @@
 /* A row this long fills the lanes well enough by itself. Shorter ones run side by side. */
 enum { LONG_ROW = 160 };
 
+/* A tree of many instructions is shared by this many rows, unless they are long enough to repay it.
+ */
+enum { SHARING_ROWS = 8, REPAYING_ROW = 4096 };
+
 int64_t weft_maker_row(const weft_maker *m, int64_t length)
 {
     return length >= LONG_ROW ? m->block : weft_least(weft_power_of_two_above(length), m->block);
@@ -22,6 +26,10 @@ static int64_t wanted_by(weft_maker *m, weft_map *seen, const weft_ir *value, ui
             return m->block;
         if (value->fold->ways > 1)
             wanted = weft_maker_row(m, weft_loop_length(loop));
+        if (value->fold->combiner->is_exact &&
+            !weft_combiner_is_simple(value->fold->combiner, true) &&
+            weft_loop_length(loop) < REPAYING_ROW)
+            wanted = weft_least(wanted, m->block / SHARING_ROWS);
     }
     for (int k = 0; k < value->count; k++)
         wanted = weft_greatest(wanted, wanted_by(m, seen, value->operands[k], variables));

@@ -18,7 +18,7 @@ typedef struct weft_chain {
     const char *operands[3];
     int moving;
     bool keeps_trail;
-    int64_t count, turns;
+    int64_t count, turns, pitch;
 } weft_chain;
 
 typedef void weft_chain_loop(const weft_chain *chain);
@@ -27,6 +27,7 @@ typedef void weft_chain_loop(const weft_chain *chain);
 typedef struct weft_type_loops {
     weft_op_loop *ops[WEFT_OP_COUNT];
     weft_chain_loop *chains[WEFT_OP_MAX + 1];
+    weft_chain_loop *product; /* the chain of FMA with a pitch, where only c moves with the lanes */
 } weft_type_loops;
 
 typedef struct weft_loop_set {
@@ -35,6 +36,8 @@ typedef struct weft_loop_set {
     weft_op_loop *casts[WEFT_TYPE_COUNT][WEFT_TYPE_COUNT]; /* by the result's type first */
     /* Repeats the eight bytes. */
     void (*fill)(char *to, uint64_t pattern, int64_t bytes);
+    /* Writes first, first + stride and so on, as int32 or as int64. */
+    void (*ramps[2])(char *to, int64_t first, int64_t stride, int64_t count);
 } weft_loop_set;
 
 /* The baseline is SSE2, NEON, or whatever the compiler makes of 16-byte vectors. */

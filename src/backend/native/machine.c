@@ -89,9 +89,14 @@ static void run_op(machine *m, const weft_tape_instruction *own, int64_t count)
 static void run_chain(machine *m, const weft_tape_instruction *own, int64_t count)
 {
     weft_chain chain = {first_of(m, &own->result), .keeps_trail = own->kind == WEFT_TAPE_SCAN,
-                        count, word(m, own->turns)};
+                        .count = count, .turns = word(m, own->turns)};
     chain.moving = find_operands(m, own, chain.operands);
-    m->loops->types[own->type]->chains[own->op](&chain);
+    const weft_type_loops *loops = m->loops->types[own->type];
+    if (own->pitch) {
+        chain.operands[1] = first_of(m, &own->operands[1]);
+        chain.pitch = own->pitch;
+    }
+    (own->pitch ? loops->product : loops->chains[own->op])(&chain);
 }
 
 static void run_copy(const machine *m, const weft_tape_instruction *own, int64_t count)
@@ -138,7 +143,7 @@ static void run_scatter(machine *m, const weft_tape_instruction *own, int64_t co
 
 static void run_index(const machine *m, const weft_tape_instruction *own, int64_t count)
 {
-    weft_formula formula = {weft_tape_terms(m->tape) + own->first_term, own->term_count,
+    weft_formula formula = {m->loops, weft_tape_terms(m->tape) + own->first_term, own->term_count,
                             m->scratch};
     void *result = first_of(m, &own->result);
     if (own->kind == WEFT_TAPE_ROUTE)

@@ -4,9 +4,7 @@
 #include "base/integer.h"
 
 /* Runs that are shorter than this on average cost more than a table does. */
-enum { SHORTEST_RUN = 6 };
-
-typedef uint32_t narrow_offset __attribute__((aligned(1), may_alias));
+enum { SHORTEST_RUN = 12 };
 
 /* Each of these gives an atom's value and stride, for as long as the inner run's lanes keep them.
  */
@@ -68,15 +66,8 @@ void weft_formula_tabulate(const weft_formula *formula, void *to, int size, int6
 {
     for (int64_t lane = 0; lane < lanes;) {
         weft_run run = find_run(formula, lane, lanes);
-        if (size == sizeof(int64_t)) {
-#pragma omp simd
-            for (int64_t k = 0; k < run.length; k++)
-                ((weft_offset *)to)[lane + k] = run.first + k * run.stride;
-        } else {
-#pragma omp simd
-            for (uint32_t k = 0; k < (uint32_t)run.length; k++)
-                ((narrow_offset *)to + lane)[k] = (uint32_t)run.first + k * (uint32_t)run.stride;
-        }
+        formula->loops->ramps[size == sizeof(int64_t)]((char *)to + lane * size, run.first,
+                                                       run.stride, run.length);
         lane += run.length;
     }
 }

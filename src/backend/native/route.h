@@ -22,6 +22,7 @@ typedef struct weft_route {
 } weft_route;
 
 typedef struct weft_formula {
+    const weft_loop_set *loops;
     const weft_tape_term *terms;
     int count;
     char *scratch;

@@ -7,6 +7,8 @@
 #define DROP(...)
 #define IF_0 DROP
 #define IF_1 KEEP
+#define UNLESS_0 KEEP
+#define UNLESS_1 DROP
 #define ON_FLOAT PACKET_JOIN(IF_, IS_FLOAT)
 #define ON_INTEGER PACKET_JOIN(IF_, IS_INTEGER)
 #define ON_NUMBER(...) ON_FLOAT(__VA_ARGS__) ON_INTEGER(__VA_ARGS__)
@@ -66,6 +68,17 @@ WEFT_OPS(DEFINE_OP)
 #define CHAIN_MULTIPLIES
 #include "backend/native/loops/chain.h"
 #undef CHAIN_MULTIPLIES
+#include "backend/native/loops/product.h"
+#endif
+
+#if IS_INTEGER && !IS_SIGNED && BITS >= 32
+static void OF_TYPE(ramp)(char *to, int64_t first, int64_t stride, int64_t count)
+{
+    P values = P_(iota)() * (T)stride + (T)first;
+    for (; count > LANES; count -= LANES, to += BYTES, values += (T)stride * LANES)
+        P_(store)(to, values);
+    P_(store_first)(to, values, (int)count);
+}
 #endif
 
 #define LIST_CHAIN(NAME, name) [WEFT_OP_##NAME] = OF_TYPE(name##_chain),
@@ -76,7 +89,8 @@ static const weft_type_loops OF_TYPE(loops) = {
     {[WEFT_OP_CAST] = NULL,
      ON_NUMBER(LIST_CHAIN(ADD, add) LIST_CHAIN(MUL, mul) LIST_CHAIN(MIN, min) LIST_CHAIN(MAX, max))
      ON_BITS(LIST_CHAIN(AND, and) LIST_CHAIN(OR, or))
-     ON_FLOAT(LIST_CHAIN(FMA, fma))}};
+     ON_FLOAT(LIST_CHAIN(FMA, fma))},
+    .product = ON_FLOAT(OF_TYPE(product)) PACKET_JOIN(UNLESS_, IS_FLOAT)(NULL)};
 /* clang-format on */
 
 #endif

@@ -83,4 +83,5 @@ const weft_loop_set LOOP_SET = {PACKET_REGISTER_BYTES,
                                  [WEFT_BF16] = EACH_TYPE(to_bf16),
                                  [WEFT_F32] = EACH_TYPE(to_f32),
                                  [WEFT_F64] = EACH_TYPE(to_f64)},
-                                fill};
+                                fill,
+                                {ramp_from_u32, ramp_from_u64}};
