@@ -16,15 +16,20 @@ bool weft_source_has_lines(const char *source)
     return strstr(source, "\n#line ");
 }
 
-/* A file's name goes out as octal escapes wherever it could end the string or form a trigraph. */
+/* A file's name goes out as octal escapes wherever it could end the string or form a trigraph.
+ * NVRTC copies it into its assembly with no escapes, so there it loses what could end a string. */
 static void write_source_line(weft_writer *w)
 {
     if (!w->line)
         return;
     weft_text_print(&w->text, "#line %d \"", w->line->number);
-    for (const unsigned char *c = (const unsigned char *)w->line->file; *c; c++)
-        weft_text_print(&w->text, *c < ' ' || *c > '~' || strchr("\"\\?", *c) ? "\\%03o" : "%c",
-                        *c);
+    for (const unsigned char *c = (const unsigned char *)w->line->file; *c; c++) {
+        bool could_end = *c < ' ' || *c == '"' || *c == '\\';
+        if (could_end && w->e.target->dialect == WEFT_DIALECT_CUDA)
+            weft_text_add(&w->text, "_");
+        else
+            weft_text_print(&w->text, could_end || *c > '~' || *c == '?' ? "\\%03o" : "%c", *c);
+    }
     weft_text_add(&w->text, "\"\n");
 }
 

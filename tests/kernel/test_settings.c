@@ -214,9 +214,8 @@ static void settings_read_back_and_print_as_one_line(void **state)
 
 /* ---- Source lines */
 
-static void code_carries_the_line_of_each_call(void **state)
+static void check_lines(const char *odd)
 {
-    (void)state;
     start(WEFT_F32, WEFT_F32);
     int line = __LINE__ + 1;
     symbol root = weft_kernel_unary(k, "sqrt", X(INT(0)));
@@ -229,7 +228,17 @@ static void code_carries_the_line_of_each_call(void **state)
         continue;
     assert_memory_equal(at, expected, strlen(expected));
     assert_contains(at, "test_settings.c\"\n");
-    assert_contains(at, "#line 77 \"a \\042b\\042\\134\\012\\077\\077/ %s \\303\\251.c\"\n");
+    assert_contains(at, odd);
+}
+
+static void code_carries_the_line_of_each_call(void **state)
+{
+    (void)state;
+    weft_context_release(context);
+    context = weft_open("cpu:jit");
+    check_lines("#line 77 \"a \\042b\\042\\134\\012\\077\\077/ %s \\303\\251.c\"\n");
+    switch_target("sm_90");
+    check_lines("#line 77 \"a _b___\\077\\077/ %s \\303\\251.c\"\n");
 }
 
 int main(void)
