@@ -125,7 +125,7 @@ static weft_product_tiles cpu_tiles(const weft_target *target, const weft_multip
 /* A GPU's tiles, the largest first. One is taken if it gives enough groups, and fits. */
 typedef struct group_tile {
     int bytes; /* of a sum, with both parts */
-    int64_t groups;
+    int groups;
     weft_product_tiles tiles;
 } group_tile;
 

@@ -58,6 +58,12 @@ typedef struct axis {
     bool may_overrun;
 } axis;
 
+/* Even a copy of nothing names a place within the factor. */
+static symbol held(weft_kernel *k, axis a, int step)
+{
+    return a.may_overrun ? held_within(k, a.position, a.extent, step) : a.position;
+}
+
 static symbol elements_left(weft_kernel *k, axis along, axis across)
 {
     symbol count = number(k, PACKET);
@@ -92,8 +98,9 @@ static void fetch_factor(const group *g, int side, symbol turn)
                       extent % size || lines > size};
         axis inner = {weft_kernel_add(k, depth, view.is_across ? line : start), m->inner,
                       m->inner % WEFT_BLOCK_SIDE};
-        symbol from = plus(k, plus(k, g->place.firsts[side], factor->outer_stride, outer.position),
-                           factor->inner_stride, inner.position);
+        symbol from = plus(k, g->place.firsts[side], factor->outer_stride,
+                           held(k, outer, view.is_across ? PACKET : 1));
+        from = plus(k, from, factor->inner_stride, held(k, inner, view.is_across ? 1 : PACKET));
         weft_kernel_copy_async(
             k, g->ring, with(k, to, "+", first * WEFT_BLOCK_SIDE), factor->buffer, from,
             view.is_across ? elements_left(k, outer, inner) : elements_left(k, inner, outer));

@@ -36,6 +36,12 @@ static inline symbol held_by(weft_kernel *k, symbol block, int64_t size, int64_t
     return with(k, plus(k, number(k, total), -size, block), "min", size);
 }
 
+/* A multiple of `step`, or the last such position on its axis if it is past that. */
+static inline symbol held_within(weft_kernel *k, symbol position, int64_t extent, int step)
+{
+    return with(k, with(k, with(k, position, "//", step), "min", (extent - 1) / step), "*", step);
+}
+
 /* The tile that a group makes. */
 typedef struct weft_product_place {
     symbol matrix, piece;

@@ -52,7 +52,7 @@ static void multiply_run(const task *t, symbol run, symbol panel, symbol sliver)
     weft_kernel *k = t->k;
     const weft_multiplication *m = t->m;
     const weft_product_factor *a = &m->factors[0], *b = &m->factors[1];
-    symbol rows[WEFT_MOST_SUMS], vectors[WEFT_MOST_SUMS], scalars[2];
+    symbol rows[WEFT_MOST_SUMS] = {0}, vectors[WEFT_MOST_SUMS], scalars[2];
     for (int row = 0; row < m->tiles.item_rows; row++)
         rows[row] = start_of_row(t, sliver, row, run);
     symbol serial = plus(k, panel, t->panels, t->place.across);

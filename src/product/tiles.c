@@ -72,12 +72,6 @@ static void place_packet(const group *g, const stream *s, int packet, symbol *in
     *(s->runs_inward ? outer : inner) = with(k, serial, "//", in_line);
 }
 
-/* The start of the last packet that fits, if `position` is past it. */
-static symbol held_within(weft_kernel *k, symbol position, int64_t extent, int lanes)
-{
-    return with(k, with(k, with(k, position, "//", lanes), "min", extent / lanes - 1), "*", lanes);
-}
-
 /* Outer positions past the end repeat others, and inner ones give zeros. */
 static void fetch(const group *g, const stream *s, symbol step)
 {

@@ -1,4 +1,4 @@
-"""Weft's own matrix product, with no library: its values, its epilogues and its order of summing."""
+"""Weft's own matrix product: its values, its epilogues and its order of summing."""
 
 from contextlib import closing
 
@@ -15,7 +15,7 @@ from .shim.bounds import exact
 
 RUN = 128
 BY_COLUMNS = Layout("F")
-TYPES = "int8 uint16 int32 uint64 float16 bfloat16 float32 float64 complex64 complex128".split()
+TYPES = "int8 uint16 int32 uint64 float16 bfloat16 float32 float64 complex64 complex128"
 
 
 def factors(dtype, rows, inner, columns, values="normal", orders="CC"):
@@ -26,7 +26,7 @@ def factors(dtype, rows, inner, columns, values="normal", orders="CC"):
 
 
 def shape_cases():
-    for dtype in TYPES:
+    for dtype in TYPES.split():
         values = "bits" if "int" in dtype else "normal"
         yield Case(dtype, "y = a @ b", factors(dtype, 70, 150, 131, values))
     for shape in [(8, 512, 8), (9, 300, 200), (200, 300, 9), (300, 17, 290), (12, 9001, 20)]:
