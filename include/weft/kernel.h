@@ -274,7 +274,8 @@ WEFT_API const weft_symbol *weft_kernel_tile_piece(weft_kernel *kernel, const we
 /* ---- Asynchronous copies */
 
 /* Starts copying 16 bytes from a read-only buffer to a local array. Both places must be known to be
- * aligned to that. Only the first `count` elements are read, and the others become zeros. */
+ * aligned to that, and lie within their arrays. Only the first `count` elements are copied, and the
+ * others become zeros. */
 WEFT_API void weft_kernel_copy_async(weft_kernel *kernel, const weft_symbol *local,
                                      const weft_symbol *to, const weft_symbol *buffer,
                                      const weft_symbol *from, const weft_symbol *count);

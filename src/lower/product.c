@@ -30,17 +30,19 @@ static void use_factor(weft_own_product *p, int side, weft_home home)
                                                   .part_stride = 1};
 }
 
-/* A copy with `axis` at unit stride, in lines that start at a multiple of `step` elements. */
+/* A copy with `axis` at unit stride, in lines that are padded to a multiple of `step` elements. */
 static weft_home copy_in_lines(weft_tasks *tasks, weft_home from, weft_type type, int axis,
                                int64_t step)
 {
     weft_layout layout = {type, from.layout->shape, {0}};
-    const int64_t *extents = layout.shape.extents;
+    int64_t *extents = layout.shape.extents;
     int other = OUTER + INNER - axis;
     layout.strides[axis] = 1;
-    layout.strides[other] = weft_round_up(extents[axis], step);
-    layout.strides[BATCH] = extents[BATCH] > 1 ? layout.strides[other] * extents[other] : 0;
+    layout.strides[other] = extents[axis] = weft_round_up(extents[axis], step);
+    layout.strides[BATCH] = extents[BATCH] > 1 ? extents[axis] * extents[other] : 0;
     weft_home to = weft_buffers_temporary(tasks->buffers, &layout);
+    layout.shape = from.layout->shape;
+    to.layout = WEFT_DUPLICATE(tasks->buffers->builder->arena, weft_layout, &layout, 1);
     weft_tasks_add_copy(tasks, from, to);
     return to;
 }
@@ -92,12 +94,16 @@ static bool needs_panels(const weft_own_product *p, weft_home home)
            (work->rows > FEW_ROWS && bytes > SMALL_BYTES);
 }
 
-static bool lies_in_aligned_lines(weft_home home, int axis, int64_t step)
+/* Whether each line is made of aligned packets of `step` elements, all within the buffer. */
+static bool lies_in_packets(weft_home home, int axis, int64_t step)
 {
     const int64_t *strides = home.layout->strides;
-    return strides[axis] == 1 && home.memory->alignment >= COPY_BYTES &&
-           weft_gcd(weft_gcd(home.offset, strides[BATCH]), strides[OUTER + INNER - axis]) % step ==
-               0;
+    int64_t multiple =
+        weft_gcd(weft_gcd(home.offset, strides[BATCH]), strides[OUTER + INNER - axis]);
+    int64_t begin, end;
+    weft_layout_span(home.layout, &begin, &end);
+    return strides[axis] == 1 && home.memory->alignment >= COPY_BYTES && multiple % step == 0 &&
+           weft_round_up(home.offset + end, step) <= home.memory->end;
 }
 
 static void arrange_factor(weft_tasks *tasks, weft_own_product *p, int side, weft_home home)
@@ -108,7 +114,7 @@ static void arrange_factor(weft_tasks *tasks, weft_own_product *p, int side, wef
     if (p->uses_matrix_units) {
         int axis = weft_magnitude(strides[OUTER]) < weft_magnitude(strides[INNER]) ? OUTER : INNER;
         int64_t step = COPY_BYTES / weft_types[type].size;
-        if (!lies_in_aligned_lines(home, axis, step))
+        if (!lies_in_packets(home, axis, step))
             home = copy_in_lines(tasks, home, type, axis, step);
     } else if (!request->target->is_gpu) {
         if (side && !request->is_unscheduled && needs_panels(p, home)) {

@@ -49,8 +49,8 @@ typedef struct weft_multiplication {
 void weft_multiply_panels(weft_kernel *kernel, const weft_multiplication *m);
 /* For any GPU, and any strides. */
 void weft_multiply_tiles(weft_kernel *kernel, const weft_multiplication *m);
-/* For a GPU's matrix units. The factors are 16-bit floats, in lines that start at multiples of 16
- * bytes. With one piece, the sums are rounded to the factors' type. */
+/* For a GPU's matrix units. The factors are 16-bit floats, in lines of whole, aligned packets of
+ * 16 bytes. With one piece, the sums are rounded to the factors' type. */
 void weft_multiply_blocks(weft_kernel *kernel, const weft_multiplication *m);
 int64_t weft_blocks_local_bytes(const weft_product_tiles *tiles, int64_t pieces);
 

@@ -43,7 +43,7 @@ TEST(a_copy_fills_its_tail_with_zeros_at_the_end_of_local_memory)
         return;
     float *x = numbers(32, 1), *y = numbers(32, 2);
     assert_ok(
-        weft_kernel_run(k, WEFT_ARGS(WEFT_INT("n", 13), WEFT_IN("x", floats(x, SHAPE(13), NULL)),
+        weft_kernel_run(k, WEFT_ARGS(WEFT_INT("n", 13), WEFT_IN("x", floats(x, SHAPE(32), NULL)),
                                      WEFT_OUT("y", floats(y, SHAPE(32), NULL)))));
     for (int i = 0; i < 32; i++)
         assert_true(y[i] == (i < 13 ? x[i] : 0));
