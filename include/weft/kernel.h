@@ -346,7 +346,8 @@ WEFT_API weft_status weft_context_set_handler(weft_context *context, const char 
 /* ---- Source lines */
 
 /* Gives the next call in the body a file and a line, for messages and for the generated code. Later
- * calls keep them, unless they have their own. Returns `kernel`. */
+ * calls keep them, unless they have their own. `file` must last until that call. Returns `kernel`.
+ */
 WEFT_API weft_kernel *weft_kernel_at(weft_kernel *kernel, const char *file, int line);
 
 /* Each call in the body passes its own, unless WEFT_NO_LINES is defined. */

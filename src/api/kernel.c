@@ -23,7 +23,9 @@ static void start(void *data)
     if (!target.is_gpu && !owner->context->vectorize)
         target.vector_bytes = 0;
     owner->kernel = weft_draft_start(&owner->pool, &target, "");
-    weft_draft_of(owner->kernel)->interface.context = owner->context;
+    weft_draft *d = weft_draft_of(owner->kernel);
+    d->interface.context = owner->context;
+    d->report = weft_context_fail;
 }
 
 static const weft_symbol *take_interface(weft_draft *d, const weft_call_data *call)

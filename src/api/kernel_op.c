@@ -158,12 +158,14 @@ weft_status weft_kernel_register(weft_kernel *kernel, const char *name)
         results += parameter->access != WEFT_READ;
     weft_failure failure;
     weft_custom_op op = {.data = owner, .release = weft_release};
+    weft_builtin function = {.signature = "*tensors", call_kernel};
     if (results < 1 || results > WEFT_MAX_RESULTS)
-        weft_fail(&failure, WEFT_ERROR_INPUT,
-                  "kernel '%s' writes %d buffers, but an op has from 1 to %d results", kernel->name,
-                  results, WEFT_MAX_RESULTS);
-    else if (!weft_custom_add(owner->context, name ? name : kernel->name, &op,
-                              &(weft_builtin){.signature = "*tensors", call_kernel}, &failure))
-        return weft_retain(owner), WEFT_OK;
-    return weft_context_fail(owner->context, &failure);
+        status = weft_fail(&failure, WEFT_ERROR_INPUT,
+                           "kernel '%s' writes %d buffers, but an op has from 1 to %d results",
+                           kernel->name, results, WEFT_MAX_RESULTS);
+    if (status ||
+        weft_custom_add(owner->context, name ? name : kernel->name, &op, &function, &failure))
+        return weft_context_fail(owner->context, &failure);
+    weft_retain(owner);
+    return WEFT_OK;
 }

@@ -5,7 +5,7 @@
 #include "draft/state.h"
 
 static const weft_symbol too_late = {WEFT_SYMBOL_POISON,
-                                     .name = "the kernel is finished, and can no longer change"};
+                                     .name = "a finished kernel can no longer change"};
 
 typedef struct attempt {
     weft_draft *d;
@@ -98,8 +98,12 @@ weft_status weft_draft_configure(weft_kernel *kernel, weft_maker *make, weft_cal
     weft_draft *d = weft_draft_of(kernel);
     if (!d)
         return WEFT_ERROR_MEMORY;
-    bool is_late = try_call((attempt){d, make, &call, false, NULL}) == &too_late;
-    return is_late ? WEFT_ERROR_INPUT : d->failure.status;
+    weft_failure failure;
+    if (try_call((attempt){d, make, &call, false, NULL}) == &too_late)
+        weft_fail(&failure, WEFT_ERROR_INPUT, "kernel '%s': %s", d->interface.name, too_late.name);
+    else
+        failure = d->failure;
+    return failure.status && d->report ? d->report(d->interface.context, &failure) : failure.status;
 }
 
 const char *weft_kernel_error(const weft_kernel *kernel)

@@ -1,8 +1,9 @@
 /* What the enclosing loops and conditions say about indices, and proofs from it. */
 #include "draft/state.h"
 
-/* Facts in one proof. A mask in a loop in a grid of groups needs two. */
-enum { LONGEST_PROOF = 3 };
+/* Facts in one proof. A mask in a loop in a grid of groups needs two. The search gives up after
+ * so many eliminations, which costs a comparison at run time and nothing else. */
+enum { LONGEST_PROOF = 3, MOST_ATTEMPTS = 300 };
 
 /* Dividing by the coefficients' common factor rounds the constant down, and loses no integer
  * solution. It is how 8 j < 16 q comes to mean 8 j + 8 <= 16 q. */
@@ -41,14 +42,15 @@ static const weft_index *eliminate(weft_draft *d, const weft_index *goal, const 
 }
 
 /* Whether goal >= 0 follows from up to `steps` of the first `count` facts. */
-static bool prove(weft_draft *d, const weft_index *goal, int count, int steps)
+static bool prove(weft_draft *d, const weft_index *goal, int count, int steps, int *attempts)
 {
     if (goal->low >= 0 || goal->high < 0 || !steps)
         return goal->low >= 0;
     goal = tighten(d, goal);
-    while (count--) {
+    while (count-- && *attempts < MOST_ATTEMPTS) {
         const weft_index *rest = eliminate(d, goal, d->facts.items[count].index);
-        if (rest && prove(d, rest, count, steps - 1))
+        *attempts += rest != NULL;
+        if (rest && prove(d, rest, count, steps - 1, attempts))
             return true;
     }
     return false;
@@ -56,8 +58,11 @@ static bool prove(weft_draft *d, const weft_index *goal, int count, int steps)
 
 bool weft_facts_prove_at_least(weft_draft *d, const weft_index *index, int64_t bound)
 {
-    return prove(d, weft_index_affine(d->builder.pool, index, 1, -bound), d->facts.count,
-                 LONGEST_PROOF);
+    const weft_index *goal = weft_index_affine(d->builder.pool, index, 1, -bound);
+    for (int steps = 1, attempts = 0; steps <= LONGEST_PROOF; steps++)
+        if (prove(d, goal, d->facts.count, steps, &attempts))
+            return true;
+    return false;
 }
 
 bool weft_facts_prove_at_most(weft_draft *d, const weft_index *index, int64_t bound)

@@ -161,8 +161,8 @@ static const weft_symbol *apply(weft_draft *d, named_op named, const weft_symbol
         lanes = (int)weft_greatest(lanes, operands[k]->lanes);
     }
     if (first)
-        operands[0] = weft_draft_fit(d, operands[0], WEFT_BOOL, operands[0]->lanes,
-                                     "the condition of 'select'");
+        operands[0] =
+            weft_draft_fit(d, given[0], WEFT_BOOL, given[0]->lanes, "the condition of 'select'");
     unify(d, named.name, op, operands + first, count - first);
     const weft_symbol *a = operands[0], *b = operands[count - 1], *result = NULL;
     if (op == WEFT_OP_AND && a->type == WEFT_BOOL)

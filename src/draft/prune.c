@@ -48,7 +48,7 @@ static void prune(pruner *p, const weft_block *block, weft_block *kept)
         use_index(p, statement.end);
         if (value)
             weft_map_put(p->arena, &p->used, value, value);
-        if (statement.kind != WEFT_STATEMENT_DEFINE)
+        if (!value || statement.kind != WEFT_STATEMENT_DEFINE)
             continue;
         use_index(p, value->index);
         for (int k = 0; k < value->count; k++)

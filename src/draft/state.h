@@ -98,6 +98,8 @@ struct weft_draft {
     weft_builder builder;
     weft_target target;
     weft_failure failure;
+    /* Tells the interface's context of a failure, or is NULL. */
+    weft_status (*report)(weft_context *context, const weft_failure *failure);
     weft_symbol poison;
     bool is_finished;
     int depth; /* of public calls */

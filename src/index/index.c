@@ -236,7 +236,7 @@ typedef struct substitution {
 static const weft_index *look_up(void *data, const weft_atom *leaf)
 {
     const substitution *given = data;
-    if (leaf->kind == WEFT_ATOM_VARIABLE && given->values[leaf->position])
+    if (leaf->position < WEFT_MAX_VARIABLES && given->values[leaf->position])
         return given->values[leaf->position];
     return weft_index_intern_atom(given->pool, leaf);
 }

@@ -89,7 +89,7 @@ static void verify_block(scope *s, const weft_block *block)
             WEFT_CHECK(s->arena, statement->offset->lanes == 1 && statement->condition->lanes == 1);
         }
         if (statement->kind == WEFT_STATEMENT_STORE || statement->kind == WEFT_STATEMENT_ATOMIC) {
-            WEFT_CHECK(s->arena, value->type == statement->memory->type);
+            WEFT_CHECK(s->arena, value && value->type == statement->memory->type);
             WEFT_CHECK(s->arena, statement->count <= value->lanes);
         }
         verify_uses(s, statement->memory, statement->index);

@@ -54,12 +54,11 @@ static void lower(weft_tasks *tasks, const weft_job *job)
         if (access == WEFT_READ_WRITE && size)
             weft_tasks_add_copy(tasks, operand->home, home);
         operand += access != WEFT_WRITE;
-        bytes +=
-            (double)size * weft_types[home.layout->type].size * (access == WEFT_READ_WRITE ? 2 : 1);
+        if (access == WEFT_READ_WRITE && !size)
+            access = WEFT_WRITE;
+        bytes += (double)size * weft_types[home.layout->type].size * __builtin_popcount(access);
         windows[parameters.count] = (weft_window){*home.layout, home.offset};
-        WEFT_PUSH(builder->arena, parameters,
-                  (weft_parameter){home.memory,
-                                   !size && access == WEFT_READ_WRITE ? WEFT_WRITE : access});
+        WEFT_PUSH(builder->arena, parameters, (weft_parameter){home.memory, access});
     }
     weft_kernel *kernel = weft_bound_kernel(&bound, builder->pool);
     kernel->launch.bytes = bytes;

@@ -100,6 +100,8 @@ static void the_first_mistake_is_kept_with_its_line(void **state)
     start(WEFT_F32, WEFT_F32);
     assert_ok(weft_kernel_finish(k));
     assert_contains(weft_symbol_error(INT(1)), "finished");
+    assert_refused(weft_kernel_set_group_size(k, 2, 1, 1),
+                   "a finished kernel can no longer change");
     assert_ok(weft_kernel_finish(k));
 }
 
@@ -146,7 +148,8 @@ static void impossible_options(void **state)
     (void)state;
     weft_context_release(context);
     context = weft_open("cpu:jit");
-    REFUSES("vector_bytes=128 is impossible", SET(VECTOR_BYTES, 128));
+    start(WEFT_F32, WEFT_F32);
+    assert_refused(SET(VECTOR_BYTES, 128), "vector_bytes=128 is impossible");
     REFUSES("register_bytes=3 is impossible", SET(REGISTER_BYTES, 3));
     REFUSES("register_count=3 is impossible", SET(REGISTER_COUNT, 3));
     REFUSES("register_budget=8 is impossible", SET(REGISTER_BUDGET, 8));

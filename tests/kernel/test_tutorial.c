@@ -135,6 +135,10 @@ static void registered_kernels_are_ops(void **state)
     assert_ok(
         weft_eval(context, "x = turn(x)", WEFT_ARGS(WEFT_IN("x", both), WEFT_OUT("x", both))));
     assert_floats(square, 1, 3, 2, 4);
+    float line[] = {1, 2, 3};
+    assert_ok(weft_eval(context, "x = axpy(2, x[::-1], axpy(1, x, x))",
+                        WEFT_ARGS(WEFT_IN("x", VECTOR(line)), WEFT_OUT("x", VECTOR(line)))));
+    assert_floats(line, 8, 8, 8);
     assert_ok(weft_eval(
         context,
         "y = row_sums(x[:, :0]) + axpy(max(x), x[0], x[1]) + sum(axpy(1, x[0, :0], x[1, :0]))",
@@ -169,6 +173,25 @@ static void an_op_may_have_no_operand_several_results_or_no_groups(void **state)
         "a, odd = count(3, 10)\ny = bump(2, base, bump(0, 1, a)[0])[0] * where(odd, -1, 1)",
         WEFT_ARGS(WEFT_INT("base", 100), WEFT_OUT("y", TENSOR(y, WEFT_I64)))));
     assert_memory_equal(y, LIST(110, -111, 12), sizeof y);
+}
+
+static void a_plan_keeps_to_an_alignment_by_itself(void **state)
+{
+    (void)state;
+    use(start_axpy(context));
+    weft_kernel_assume_aligned(k, "x", 256);
+    weft_kernel_assume_aligned(k, "y", 256);
+    assert_ok(weft_kernel_register(build_axpy(k), NULL));
+    if (!can_run())
+        return;
+    float *x = numbers(100, 1), *y = numbers(100, 2);
+    for (int negates = 0; negates < 2; negates++) {
+        assert_ok(weft_eval(context, negates ? "y = -axpy(2, x, x)" : "y = axpy(2, x, x)",
+                            WEFT_ARGS(WEFT_IN("x", floats(x + 1, SHAPE(99), NULL)),
+                                      WEFT_OUT("y", floats(y + 1, SHAPE(99), NULL)))));
+        for (int i = 1; i < 100; i++)
+            assert_true(y[i] == (negates ? -3 : 3) * x[i]);
+    }
 }
 
 static void wrong_calls_in_programs_are_refused(void **state)
@@ -268,6 +291,7 @@ int main(void)
         KERNEL_TEST(an_extension_takes_the_kernels_handler_and_then_the_contexts),
         KERNEL_TEST(registered_kernels_are_ops),
         KERNEL_TEST(an_op_may_have_no_operand_several_results_or_no_groups),
+        KERNEL_TEST(a_plan_keeps_to_an_alignment_by_itself),
         KERNEL_TEST(wrong_calls_in_programs_are_refused),
         KERNEL_TEST(a_launch_takes_any_strides_and_overlap),
         KERNEL_TEST(a_launch_can_be_enqueued),
