@@ -6,6 +6,7 @@
 #include "lower/alias.h"
 
 #include "kernel/survey.h"
+#include "lower/bulk.h"
 #include "lower/passes.h"
 
 typedef struct hazard {
@@ -92,15 +93,19 @@ bool weft_overlap_is_harmful(const weft_tasks *tasks, const weft_memory *input,
 }
 
 /* Moves a result that `task` is the last to read into a buffer that `task` is the first to use. */
-static void move_result(const weft_tasks *tasks, const weft_task *task, weft_memory *result,
-                        const weft_task **first)
+static void move_result(const weft_tasks *tasks, const weft_task *task, const weft_job *job,
+                        int number, const weft_task **first)
 {
+    weft_memory *result = (weft_memory *)job->results[number].memory;
     const weft_slot *slots = tasks->buffers->program->slots.items, *own = &slots[result->slot];
     WEFT_EACH (parameter, task->parameters) {
         weft_memory *target = (weft_memory *)parameter->memory;
+        weft_operand moved = {.home = job->results[number]};
+        moved.home.memory = target;
         if (parameter->access != WEFT_WRITE || first[target->slot] != task || target->may_alias ||
             target->alignment < weft_types[own->layout.type].size ||
             !weft_layout_equal(&own->layout, &slots[target->slot].layout) ||
+            !weft_job_accepts(job, job->node->count + number, &moved) ||
             !may_overwrite(tasks->buffers->builder->arena, task, result, target))
             continue;
         result->may_alias = target->may_alias = true;
@@ -125,10 +130,10 @@ void weft_overwrite_results(const weft_tasks *tasks, const weft_jobs *jobs)
     }
     WEFT_EACH (job, *jobs) {
         for (int k = 0; k < (*job)->node->bulk->count; k++) {
-            weft_memory *result = (weft_memory *)(*job)->results[k].memory;
+            const weft_memory *result = (*job)->results[k].memory;
             if ((*job)->own_results >> k & 1 && !result->may_alias && last[result->slot] &&
                 !uses(last[result->slot], result, WEFT_WRITE))
-                move_result(tasks, last[result->slot], result, first);
+                move_result(tasks, last[result->slot], *job, k, first);
         }
     }
 }
