@@ -15,7 +15,7 @@ BELOW = {
     "src/ranks": ["src/base"],
     "src/graph": ["src/index", "src/ranks"],
     "src/ops": ["src/graph"],
-    "src/lattice": ["src/ops"],
+    "src/lattice": ["src/ops", "src/kernel"],
     "src/lang": ["src/lattice"],
     "src/kernel": ["src/index"],
     "src/program": ["src/kernel", "src/ranks"],

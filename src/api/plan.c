@@ -93,7 +93,7 @@ void weft_plan_release(weft_plan *plan)
 
 weft_plan_output weft_plan_output_of(weft_scope *scope, const char *name, const weft_value *value)
 {
-    const weft_node *node = weft_value_as_node(scope, value);
+    const weft_node *node = weft_field_narrow(scope, weft_value_as_node(scope, value));
     const weft_sites *sites = node->sites;
     return (weft_plan_output){name, sites ? weft_node_whole(&scope->dag, node, sites) : node,
                               sites};

@@ -106,8 +106,7 @@ static bool is_plus_zero(const weft_ir *a)
     return is_number(a, 0) && !a->constant.integer;
 }
 
-/* Whether it is 0 + x or 0 - x, which differ from x and -x only in never being -0. */
-static bool starts_from_zero(const weft_ir *a)
+bool weft_ir_starts_from_zero(const weft_ir *a)
 {
     return a->kind == WEFT_IR_OP && (a->op == WEFT_OP_ADD || a->op == WEFT_OP_SUB) &&
            is_plus_zero(a->operands[0]);
@@ -115,20 +114,22 @@ static bool starts_from_zero(const weft_ir *a)
 
 static const weft_ir *without_zero(weft_builder *builder, const weft_ir *a)
 {
-    return starts_from_zero(a) ? negated_if(builder, a->op == WEFT_OP_SUB, a->operands[1]) : a;
+    return weft_ir_starts_from_zero(a) ? negated_if(builder, a->op == WEFT_OP_SUB, a->operands[1])
+                                       : a;
 }
 
 /* (0 + a) + b is 0 + (a + b), so a sum of contractions adds its zero once. */
 static const weft_ir *move_zero(weft_builder *builder, weft_op op, const weft_ir *a,
                                 const weft_ir *b)
 {
-    if (op == WEFT_OP_ADD && is_plus_zero(a) && starts_from_zero(b))
-        return b;
-    bool moves = (op == WEFT_OP_ADD || op == WEFT_OP_SUB) &&
-                 (starts_from_zero(a) || (op == WEFT_OP_ADD && starts_from_zero(b)));
+    if ((op == WEFT_OP_ADD || op == WEFT_OP_SUB) && is_plus_zero(a) && weft_ir_starts_from_zero(b))
+        return weft_ir_binary(builder, op, a, without_zero(builder, b));
+    bool moves =
+        (op == WEFT_OP_ADD || op == WEFT_OP_SUB) &&
+        (weft_ir_starts_from_zero(a) || (op == WEFT_OP_ADD && weft_ir_starts_from_zero(b)));
     if (!moves)
         return NULL;
-    const weft_ir *zero = (starts_from_zero(a) ? a : b)->operands[0];
+    const weft_ir *zero = (weft_ir_starts_from_zero(a) ? a : b)->operands[0];
     const weft_ir *left = without_zero(builder, a), *right = without_zero(builder, b);
     return weft_ir_binary(builder, WEFT_OP_ADD, zero, weft_ir_binary(builder, op, left, right));
 }

@@ -10,5 +10,7 @@ const weft_ir *weft_ir_simplify(weft_builder *builder, weft_op op, weft_type typ
 /* The op exactly as given, with scalars broadcast. */
 const weft_ir *weft_ir_plain_op(weft_builder *builder, weft_op op, weft_type type, bool is_relaxed,
                                 const weft_ir *const *operands);
+/* Whether it is 0 + x or 0 - x, which differ from x and -x only in never being -0. */
+bool weft_ir_starts_from_zero(const weft_ir *a);
 
 #endif

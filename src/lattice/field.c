@@ -59,7 +59,7 @@ weft_sites weft_call_lattice(const weft_op_call *call)
 
 weft_whole weft_call_whole(const weft_op_call *call, int position)
 {
-    term node = weft_call_array(call, position);
+    term node = weft_field_narrow(call->scope, weft_call_array(call, position));
     weft_sites sites = node->sites ? *node->sites : only_lattice(call, "give it a field");
     return (weft_whole){weft_node_whole(&call->scope->dag, node, &sites), sites,
                         node->has_field_data};

@@ -47,16 +47,4 @@ term weft_field_stack(weft_scope *scope, int count, const term *arrays, int axis
  * It is over the sites of every rank, but for the direction `kept`, which may be -1. */
 term weft_binned_sum(weft_scope *scope, term a, const weft_sites *sites, int kept);
 
-/* A movement along a direction that is divided among ranks. */
-typedef struct weft_reach {
-    int direction;
-    int64_t distance; /* not 0, and at most the extent */
-    bool wraps;
-} weft_reach;
-
-/* A whole node, read along that direction at `source`: a position in the undivided variables, which
- * is held within the lattice unless the movement wraps. */
-term weft_halo_read(weft_scope *scope, const weft_whole *field, weft_reach reach,
-                    const weft_index *source);
-
 #endif

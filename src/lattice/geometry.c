@@ -40,6 +40,7 @@ static weft_whole half_of(const weft_op_call *call, int position, term node, wef
                          subset == WEFT_EVEN_SITES ? "even" : "odd");
     sites.subset = subset;
     weft_sites_check(arena, &sites);
+    node = weft_field_narrow(call->scope, node);
     return (weft_whole){weft_node_whole(&call->scope->dag, node, &sites), sites,
                         node->has_field_data};
 }

@@ -2,12 +2,12 @@
  * own sites and a halo, which the other ranks fill from a face of the shifted expression.
  *
  * Positions count along a whole node's axis, and run on past the lattice's ends where it wraps. */
-#include "lattice/field.h"
+#include "lattice/halo.h"
 
 typedef struct exchange {
     weft_scope *scope;
     const weft_sites *sites;
-    weft_reach reach;
+    const weft_move *move;
     int axis;
     int64_t extent;
     int64_t near, far; /* positions that a site moves; they differ between a half's rows along x */
@@ -16,7 +16,7 @@ typedef struct exchange {
 
 static weft_interval box_at(const exchange *e, int place)
 {
-    int direction = e->reach.direction;
+    int direction = e->move->direction;
     weft_interval box =
         weft_division_interval(&e->sites->division, direction, e->sites->extents[direction], place);
     return (weft_interval){weft_sites_position(e->sites, direction, box.begin),
@@ -26,11 +26,11 @@ static weft_interval box_at(const exchange *e, int place)
 /* What the ranks with this box read outside it. */
 static weft_interval wanted_by(const exchange *e, weft_interval box)
 {
-    bool is_forward = e->reach.distance > 0;
+    bool is_forward = e->move->distance > 0;
     weft_interval wanted =
         is_forward ? (weft_interval){weft_greatest(box.end, box.begin + e->near), box.end + e->far}
                    : (weft_interval){box.begin - e->far, weft_least(box.begin, box.end - e->near)};
-    if (e->reach.wraps)
+    if (e->move->wraps)
         return wanted;
     if (is_forward ? box.end == e->extent : box.begin == 0)
         return (weft_interval){0};
@@ -40,7 +40,7 @@ static weft_interval wanted_by(const exchange *e, weft_interval box)
 
 typedef WEFT_LIST(weft_halo_piece) pieces;
 
-/* Adds what `reader` wants of the box of `holder`, which lies `turns` times round the lattice. */
+/* Adds what passes between this rank and the one at `place`, `turns` times round the lattice. */
 static void add_piece(const exchange *e, pieces *list, bool is_sent, int place, int64_t turns)
 {
     weft_interval other = box_at(e, place);
@@ -51,7 +51,7 @@ static void add_piece(const exchange *e, pieces *list, bool is_sent, int place, 
     if (begin < end)
         WEFT_PUSH(e->scope->arena, *list,
                   (weft_halo_piece){
-                      is_sent, weft_division_peer(&e->sites->division, e->reach.direction, place),
+                      is_sent, weft_division_peer(&e->sites->division, e->move->direction, place),
                       begin - (is_sent ? e->face.begin + offset : e->halo.begin), end - begin});
 }
 
@@ -61,11 +61,11 @@ static weft_halo_details *describe(const exchange *e, term source, size_t *bytes
     pieces list = {0};
     for (int is_sent = 0; is_sent < 2; is_sent++)
         for (int turns = -1; turns <= 1; turns++)
-            for (int place = 0; place < e->sites->division.parts[e->reach.direction]; place++)
+            for (int place = 0; place < e->sites->division.parts[e->move->direction]; place++)
                 add_piece(e, &list, is_sent, place, turns);
     *bytes = sizeof(weft_halo_details) + (size_t)list.count * sizeof(weft_halo_piece);
     weft_halo_details *details = weft_allocate(e->scope->arena, 1, *bytes);
-    *details = (weft_halo_details){source, e->reach.direction, e->reach.distance, e->reach.wraps,
+    *details = (weft_halo_details){source, e->move->direction, e->move->distance, e->move->wraps,
                                    .count = 0};
     WEFT_EACH (piece, list)
         details->pieces[details->count++] = *piece;
@@ -116,14 +116,12 @@ static term read_near(const exchange *e, term a, int64_t first, const weft_index
     return weft_array_reindex(e->scope, a, e->axis, e->own.end - e->own.begin, at);
 }
 
-static term read_part(const exchange *e, term whole, const weft_index *source)
+static term read_with_halo(const exchange *e, term whole, const weft_index *source)
 {
-    if (whole->kind == WEFT_NODE_CONSTANT || !weft_shape_size(whole->shape))
-        return whole;
     weft_dag *dag = &e->scope->dag;
     term bulk, halo = receive(e, whole, &bulk);
     const weft_index *is_outside =
-        e->reach.distance > 0
+        e->move->distance > 0
             ? weft_index_at_least(&dag->pool, source, e->own.end)
             : weft_index_at_least(&dag->pool, weft_index_affine(&dag->pool, source, -1, 0),
                                   1 - e->own.begin);
@@ -132,15 +130,14 @@ static term read_part(const exchange *e, term whole, const weft_index *source)
                   read_near(e, whole, e->own.begin, source));
 }
 
-term weft_halo_read(weft_scope *scope, const weft_whole *field, weft_reach reach,
-                    const weft_index *source)
+term weft_halo_move(weft_scope *scope, const weft_move *move, term value)
 {
-    const weft_sites *sites = &field->sites;
-    int direction = reach.direction;
-    int64_t steps = weft_magnitude(reach.distance), unit = sites->subset && !direction ? 2 : 1;
+    const weft_sites *sites = &move->from;
+    int direction = move->direction;
+    int64_t steps = weft_magnitude(move->distance), unit = sites->subset && !direction ? 2 : 1;
     exchange e = {scope,
                   sites,
-                  reach,
+                  move,
                   weft_sites_axis(sites, direction),
                   sites->extents[direction] / unit,
                   steps / unit,
@@ -148,12 +145,12 @@ term weft_halo_read(weft_scope *scope, const weft_whole *field, weft_reach reach
     e.own = box_at(&e, sites->division.place[direction]);
     e.halo = wanted_by(&e, e.own);
     int64_t depth = weft_least(e.far, e.own.end - e.own.begin);
-    e.face.begin = reach.distance > 0 ? e.own.begin : e.own.end - depth;
+    e.face.begin = move->distance > 0 ? e.own.begin : e.own.end - depth;
     e.face.end = e.face.begin + depth;
 
-    source = weft_sites_localize(&scope->dag.pool, sites, source);
-    term real = read_part(&e, weft_array_real(field->node), source);
-    return weft_type_is_complex(field->node->type)
-               ? pair(scope, real, read_part(&e, im(field->node), source))
-               : real;
+    term whole = weft_node_whole(&scope->dag, value, sites);
+    if (whole->kind != WEFT_NODE_CONSTANT && weft_shape_size(whole->shape))
+        whole =
+            read_with_halo(&e, whole, weft_sites_localize(&scope->dag.pool, sites, move->source));
+    return weft_node_site(&scope->dag, whole, &move->to, move->has_field_data);
 }

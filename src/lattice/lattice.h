@@ -9,6 +9,9 @@
 const weft_value *weft_library_find(weft_scope *scope, const char *name);
 const char *weft_library_name(int position);
 
+/* The same value of one site, with as little as can be passing between ranks. */
+const weft_node *weft_field_narrow(weft_scope *scope, const weft_node *value);
+
 /* How a field lies in memory: as a real tensor whose axes are a whole node's, and then, if the
  * field is complex, one for the two parts. */
 typedef struct weft_storage {

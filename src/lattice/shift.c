@@ -1,39 +1,69 @@
 /* shift(): a view of the whole field, and a choice by position for what crosses the boundary. */
-#include "lattice/field.h"
+#include "lattice/halo.h"
 
 typedef enum boundary { WRAP, CONSTANT, EDGE } boundary;
 
 typedef struct movement {
     const weft_op_call *call;
     weft_scope *scope;
+    weft_whole field;
     weft_sites sites; /* of the result */
     int direction;
     int64_t extent;
     const weft_index *at; /* a site's coordinate along the direction */
 } movement;
 
-/* The field `distance` further on: round the lattice, or else held within it. */
-static term read_at(const movement *m, weft_whole field, int64_t distance, bool wraps)
+/* The position `distance` further on: within the lattice, or else running on past its ends. */
+static const weft_index *source_at(const movement *m, int64_t distance, boundary rule,
+                                   bool is_within)
 {
     weft_pool *pool = &m->scope->dag.pool;
-    int axis = weft_sites_axis(&m->sites, m->direction);
-    bool is_divided = m->sites.division.parts[m->direction] > 1;
-    if (is_divided && wraps && 2 * weft_magnitude(distance) > m->extent)
-        distance += distance < 0 ? m->extent : -m->extent;
     const weft_index *source = weft_index_affine(pool, m->at, 1, distance);
-    if (!wraps)
+    if (rule != WRAP)
         source = weft_index_clamp(pool, source, 0, m->extent - 1);
-    else if (!is_divided)
+    else if (is_within)
         source = weft_index_modulo(pool, source, m->extent);
-    if (m->sites.subset && m->direction == 0)
-        source = weft_index_divide(pool, source, 2);
-    if (!is_divided)
+    return m->sites.subset && m->direction == 0 ? weft_index_divide(pool, source, 2) : source;
+}
+
+static bool crosses_ranks(const movement *m, int64_t distance)
+{
+    return distance && m->sites.division.parts[m->direction] > 1;
+}
+
+/* The field as a value of one site, with what it is made of still showing. */
+static term unmoved(const movement *m)
+{
+    term value = weft_call_array(m->call, 0);
+    return value->sites ? weft_field_narrow(m->scope, value) : weft_whole_site(m->scope, &m->field);
+}
+
+/* Round the lattice, the shorter way is taken. */
+static term fetch(const movement *m, term value, int64_t distance, boundary rule)
+{
+    if (rule == WRAP && 2 * weft_magnitude(distance) > m->extent)
+        distance += distance < 0 ? m->extent : -m->extent;
+    weft_move move = {m->field.sites,
+                      m->sites,
+                      m->direction,
+                      distance,
+                      rule == WRAP,
+                      m->field.has_field_data,
+                      source_at(m, distance, rule, false)};
+    return weft_field_move(m->scope, &move, value);
+}
+
+static term read_at(const movement *m, int64_t distance, boundary rule)
+{
+    if (crosses_ranks(m, distance))
+        return fetch(m, unmoved(m), distance, rule);
+    weft_whole field = m->field;
+    int axis = weft_sites_axis(&m->sites, m->direction);
+    const weft_index *source = source_at(m, distance, rule, true);
+    if (distance)
         field.node =
             weft_array_reindex(m->scope, field.node, axis, field.node->shape->extents[axis],
-                               weft_sites_localize(pool, &m->sites, source));
-    else if (distance)
-        field.node =
-            weft_halo_read(m->scope, &field, (weft_reach){m->direction, distance, wraps}, source);
+                               weft_sites_localize(&m->scope->dag.pool, &m->sites, source));
     field.sites = m->sites;
     return weft_whole_site(m->scope, &field);
 }
@@ -77,21 +107,42 @@ static term after_crossings(const movement *m, term field, const weft_value *pha
     return is_real ? weft_array_map_parts(s, WEFT_OP_MUL, field, factor) : times(s, field, factor);
 }
 
-static term wrap(const movement *m, weft_whole field, int64_t distance)
+/* A choice between a value and itself. A contraction orders its factors by their kinds of node, and
+ * on one rank a shift with a phase is a choice. */
+static term as_choice(weft_scope *s, term a)
+{
+    if (weft_type_is_complex(a->type))
+        return pair(s, as_choice(s, re(a)), as_choice(s, im(a)));
+    term operands[] = {weft_array_full(s, WEFT_BOOL, a->shape, 1), a, a};
+    return weft_node_intern(
+        &s->dag, (weft_node){WEFT_NODE_MAP, a->type, a->shape, 3, operands, .op = WEFT_OP_SELECT});
+}
+
+static term wrap(const movement *m, int64_t distance)
 {
     int64_t turns = weft_floor_divide(distance, m->extent), rest = weft_modulo(distance, m->extent);
-    term moved = read_at(m, field, distance % m->extent, true);
     const weft_value *phase = weft_call_value(m->call, "phase");
     if (weft_value_sites(phase))
         weft_call_refuse(m->call, "phase must be the same at every site, not %s",
                          weft_value_describe(m->scope, phase));
     if (is_literally(phase, 1))
-        return moved;
+        return read_at(m, distance % m->extent, WRAP);
+    /* Between ranks the phase goes to the side of the move where it hides no spin projection. */
+    if (crosses_ranks(m, rest) && !weft_field_repeats_rows(m->scope, unmoved(m))) {
+        movement source = *m;
+        source.sites = m->field.sites;
+        source.at = weft_sites_coordinate(&m->scope->dag.pool, &source.sites, m->direction);
+        term value = unmoved(m);
+        value = split_at(&source, rest, after_crossings(m, value, phase, turns + 1),
+                         after_crossings(m, value, phase, turns));
+        return as_choice(m->scope, fetch(m, value, distance % m->extent, WRAP));
+    }
+    term moved = read_at(m, distance % m->extent, WRAP);
     return split_at(m, m->extent - rest, after_crossings(m, moved, phase, turns),
                     after_crossings(m, moved, phase, turns + (rest > 0)));
 }
 
-static term stop_at_edge(const movement *m, weft_whole field, int64_t distance, boundary rule)
+static term stop_at_edge(const movement *m, int64_t distance, boundary rule)
 {
     weft_scope *s = m->scope;
     if (!is_literally(weft_call_value(m->call, "phase"), 1))
@@ -100,9 +151,9 @@ static term stop_at_edge(const movement *m, weft_whole field, int64_t distance, 
         weft_call_refuse(m->call,
                          "boundary='edge' needs a whole field, because the nearest site may be "
                          "missing from %s",
-                         weft_sites_describe(s->arena, &field.sites));
+                         weft_sites_describe(s->arena, &m->field.sites));
     distance = weft_clamp(distance, -m->extent, m->extent);
-    term moved = read_at(m, field, distance, false);
+    term moved = read_at(m, distance, rule);
     if (rule == EDGE)
         return moved;
     const weft_value *fill = weft_call_value(m->call, "fill");
@@ -118,7 +169,7 @@ static const weft_value *shift(const weft_op_call *call)
 {
     static const char *const boundaries[] = {"wrap", "constant", "edge", NULL};
     weft_whole field = weft_call_whole(call, 0);
-    movement m = {call, call->scope, field.sites,
+    movement m = {call, call->scope, field, field.sites,
                   .direction = weft_call_direction(call, "mu", &field.sites)};
     int64_t distance = weft_call_int(call, "n");
     if (m.sites.subset && distance % 2)
@@ -126,8 +177,8 @@ static const weft_value *shift(const weft_op_call *call)
     m.extent = m.sites.extents[m.direction];
     m.at = weft_sites_coordinate(&m.scope->dag.pool, &m.sites, m.direction);
     boundary rule = weft_call_choice(call, "boundary", boundaries);
-    return weft_call_return(call, rule == WRAP ? wrap(&m, field, distance)
-                                               : stop_at_edge(&m, field, distance, rule));
+    return weft_call_return(call,
+                            rule == WRAP ? wrap(&m, distance) : stop_at_edge(&m, distance, rule));
 }
 
 const weft_builtin weft_shift_builtins[] = {

@@ -66,6 +66,7 @@ typedef struct weft_scope {
     weft_map pinned;                   /* the nodes whose scalars are all pinned */
     WEFT_LIST(weft_sites) lattices;    /* of the fields so far */
     struct weft_grid *grid;            /* that divides them among ranks, or NULL */
+    weft_map journeys;                 /* from a value that has moved between ranks to how it did */
     const struct weft_custom *customs; /* the host's functions */
     struct weft_point_uses *points;    /* NULL until a point function is called */
     WEFT_LIST(const struct weft_check *) checks;

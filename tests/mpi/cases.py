@@ -67,6 +67,16 @@ def value_cases():
         each("sum(f); sum(shift(f, 1), axis=1); cumsum(f[0]); f[1] @ shift(f[0], 0)"),
         {"f": random_field("4x5", 2, 5000, dtype="float32")},
     )
+    yield case(
+        "some-components",
+        each(
+            "shift(m, 1)[2]; shift(m, 1, -1).imag; trace(shift(m[0], 1, 2, phase=1j))",
+            "shift((eye(4) - gamma(1)) @ m[:, 0], 1, boundary='edge')",
+            "shift(m, 0, -1)[0] * shift(m, 0, -1)[1, 0, 0].real; (shift(e, 1)[0] * m)[1]",
+            "shift(stack([m[0].real, m[0].real, coordinate(1) * ones((3, 3))]), 0, 3)",
+        ),
+        {"m": random_field("6x8", 4, 3, 3, dtype=C128), "e": random_field("6x8", 2, parity=0)},
+    )
     point = np.zeros((8, 4, 4, 4, 4, 3), complex)
     point[0, 0, 0, 0, 1, 2] = -1
     links = special_unitary("4x4x4x8", 4)

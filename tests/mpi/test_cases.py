@@ -7,15 +7,16 @@ import pickle
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tests.oracle.binding import Context
 from tests.oracle.compare import same_bits
 from tests.oracle.lattice.model import Field
-from tests.oracle.lattice.running import run
+from tests.oracle.lattice.running import run, special_unitary
 from tests.oracle.rig import source_of
 from .cases import CASES
-from .conftest import ROOT
+from .conftest import ROOT, WEFT
 
 # For each number of ranks, ways to divide a lattice: a direction for each factor of that number.
 # Directions count round the lattice's dimensions.
@@ -107,7 +108,15 @@ def test_the_interior_is_computed_while_the_faces_travel(on_ranks):
     for hop, norm in on_ranks(2, "cpu:native", jobs):
         assert kinds(hop) == ["kernel", "halo", "kernel", "wait", "kernel"]
         pack, halo, interior, wait, boundary = hop["steps"]
-        assert halo["bytes"] == wait["bytes"] == 2 * 4**3 * 12 * 16
+        assert halo["bytes"] == wait["bytes"] == 2 * 4**3 * 6 * 16  # half a spinor each way
         assert interior["flops"] == pytest.approx(boundary["flops"], rel=0.1)
         assert kinds(norm)[:5] == kinds(hop)
         assert [step["bytes"] for step in norm["steps"] if step["kind"] == "all-reduce"] == [48]
+
+
+def test_only_the_components_that_are_used_travel(launch):
+    np.save("u.npy", special_unitary("4x8", 4).values)
+    for program, reals in {"shift(U, 1)": 72, "shift(U, 1)[2]": 18, "shift(U, 1).real": 36}.items():
+        words = [program, "--field", "U=u.npy", "--dims", 2, "--grid", "1x2", "--json"]
+        steps = json.loads(launch(2, WEFT, "explain", *words))["steps"]
+        assert [step["bytes"] for step in steps if step["kind"] == "halo"] == [4 * reals * 8]
