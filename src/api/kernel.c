@@ -154,7 +154,7 @@ static void compile(void *data)
         owner->access[k] = d->interface.formals[k].declared.access;
     }
     owner->source = weft_emit_kernel(arena, owner->kernel, &d->target);
-    const char *unit = weft_format(arena, "%s%s", owner->source.prelude, owner->source.kernel);
+    const char *unit = weft_source_unit(arena, &owner->source);
     weft_failure failure;
     if (context->device->compiler &&
         weft_cache_get(&context->cache, 1, &unit, &owner->code, &failure))

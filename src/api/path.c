@@ -65,6 +65,14 @@ static void tape_all(weft_translation *t)
     }
 }
 
+static bool is_cached(const weft_translation *t, int step)
+{
+    weft_cache *cache = &t->plan->context->cache;
+    const weft_source *source = &t->sources[step];
+    return source->kernel && weft_cache_may_have(cache, source->kernel) &&
+           weft_cache_has(cache, weft_source_unit(t->arena, source));
+}
+
 /* Marks the kernels that would have to be compiled and need not be, and estimates those. */
 static estimate find_choices(const weft_translation *t, bool *is_open, const char **obstacle)
 {
@@ -73,9 +81,7 @@ static estimate find_choices(const weft_translation *t, bool *is_open, const cha
         const weft_kernel *kernel = kernel_at(t, step);
         const char *own = kernel ? weft_tape_obstacle(t->arena, kernel) : NULL;
         *obstacle = own ? own : *obstacle;
-        is_open[step] = kernel && !own &&
-                        !(t->sources[step].kernel &&
-                          weft_cache_has(&t->plan->context->cache, weft_translation_unit(t, step)));
+        is_open[step] = kernel && !own && !is_cached(t, step);
         if (is_open[step])
             add_estimate(&e, t, kernel);
     }

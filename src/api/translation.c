@@ -134,12 +134,6 @@ weft_translation weft_translate(weft_arena *arena, const weft_frame *frame, bool
                               .tapes = WEFT_ALLOCATE(arena, const weft_tape *, count)};
 }
 
-const char *weft_translation_unit(const weft_translation *translation, int step)
-{
-    const weft_source *source = &translation->sources[step];
-    return weft_format(translation->arena, "%s%s", source->prelude, source->kernel);
-}
-
 weft_executable *weft_translation_compile(const weft_translation *translation)
 {
     weft_arena *arena = translation->arena;
@@ -148,7 +142,7 @@ weft_executable *weft_translation_compile(const weft_translation *translation)
     const char **units = WEFT_ALLOCATE(arena, const char *, count);
     for (int k = 0; k < count; k++)
         if (translation->sources[k].kernel && !translation->tapes[k])
-            units[k] = weft_translation_unit(translation, k);
+            units[k] = weft_source_unit(arena, &translation->sources[k]);
     weft_executable *executable;
     weft_failure failure;
     if (weft_executable_new(&plan->context->cache, translation->program, plan->input_count, units,

@@ -25,8 +25,6 @@ weft_request weft_plan_request(weft_arena *arena, const weft_plan *plan, weft_bi
 
 /* Checks the frame, lowers the plan for it, and if asked schedules and emits each kernel. */
 weft_translation weft_translate(weft_arena *arena, const weft_frame *frame, bool has_sources);
-/* All that a compiler is given for a step. */
-const char *weft_translation_unit(const weft_translation *translation, int step);
 /* The caller releases the result. */
 weft_executable *weft_translation_compile(const weft_translation *translation);
 /* `flags` are those of weft_plan_explain(). */

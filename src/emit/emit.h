@@ -20,15 +20,17 @@ bool weft_source_has_lines(const char *source);
 #define WEFT_CALLS_C "/* With C functions */\n"
 #define WEFT_CALLS_CXX "/* With C++ functions */\n"
 
-/* A whole translation unit is `prelude` followed by `kernel`. It includes no header, but for the
- * standard ones that a user's function needs on a CPU. */
 typedef struct weft_source {
-    const char *prelude; /* the packet functions that the kernel calls */
     const char *kernel;
+    const char *opening, *library; /* what goes before the packet functions, and after them */
+    const char *mentions;          /* the code that calls those */
 } weft_source;
 
 weft_source weft_emit_kernel(weft_arena *arena, const weft_kernel *kernel,
                              const weft_target *target);
+/* The whole translation unit, which takes far longer to make than the kernel does. It includes no
+ * header, but for the standard ones that a user's function needs on a CPU. */
+const char *weft_source_unit(weft_arena *arena, const weft_source *source);
 /* A CPU's kernel alone, as a static weft_cpu_entry, for a file that holds several. */
 const char *weft_emit_static_kernel(weft_arena *arena, const weft_kernel *kernel,
                                     const weft_target *target, const char *name);

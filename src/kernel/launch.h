@@ -15,6 +15,10 @@ typedef struct weft_kernel weft_kernel;
  * one-dimensional grid of `tasks` groups, always fewer than 2^31. */
 typedef void weft_cpu_entry(void *const *arguments, int64_t begin, int64_t end);
 
+/* The line of a source after which the kernel's own text starts. That text alone picks its place in
+ * the cache, so a kernel that is not there can be ruled out without making the rest. */
+#define WEFT_KERNEL_FOLLOWS "/* ---- The kernel */\n"
+
 typedef struct weft_launch {
     int64_t tasks;
     int group_size; /* GPUs: work-items in a group */

@@ -18,14 +18,14 @@ enum { REMEMBERED_CODES = 256, MOST_COMPILERS = 32 };
 
 typedef struct key {
     uint64_t hash;
-    const char *source;
+    const char *source; /* or NULL for any with that hash */
 } key;
 
 static bool has_source(const void *entry, const void *wanted)
 {
     const weft_code *code = entry;
     const key *k = wanted;
-    return code->hash == k->hash && !strcmp(code->source, k->source);
+    return code->hash == k->hash && (!k->source || !strcmp(code->source, k->source));
 }
 
 void weft_cache_start(weft_cache *cache, weft_device *device)
@@ -53,7 +53,7 @@ static void destroy_code(void *object)
 static weft_code *look_up(weft_cache *cache, const char *source)
 {
     size_t size = strlen(source) + 1;
-    key wanted = {weft_hash(source, size), source};
+    key wanted = {weft_source_hash(source), source};
     weft_code *code = malloc(sizeof *code + size);
     if (!code)
         return NULL;
@@ -67,10 +67,17 @@ bool weft_cache_is_empty(weft_cache *cache)
     return !cache->has_loaded && weft_disk_is_empty(&cache->disk);
 }
 
+bool weft_cache_may_have(weft_cache *cache, const char *kernel)
+{
+    uint64_t hash = weft_hash(kernel, strlen(kernel));
+    weft_code *code = weft_recent_find(&cache->codes, &(key){.hash = hash});
+    weft_release(code);
+    return code || weft_disk_may_have(&cache->disk, cache->device->compiler->identity, hash);
+}
+
 bool weft_cache_has(weft_cache *cache, const char *source)
 {
-    weft_code *code =
-        weft_recent_find(&cache->codes, &(key){weft_hash(source, strlen(source) + 1), source});
+    weft_code *code = weft_recent_find(&cache->codes, &(key){weft_source_hash(source), source});
     weft_lock();
     bool has = code && code->is_ready;
     weft_unlock();

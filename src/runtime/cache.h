@@ -29,9 +29,9 @@ typedef struct weft_code {
 void weft_cache_start(weft_cache *cache, weft_device *device);
 void weft_cache_finish(weft_cache *cache);
 
-/* Whether it is sure to have nothing, which is much quicker to find out than a source is to make.
- */
+/* Three questions, each surer and slower than the last. `kernel` is a source's own text. */
 bool weft_cache_is_empty(weft_cache *cache);
+bool weft_cache_may_have(weft_cache *cache, const char *kernel);
 bool weft_cache_has(weft_cache *cache, const char *source);
 
 /* Gets the code for each source ready, compiling several at once. However many threads ask for a

@@ -209,9 +209,16 @@ weft_status weft_disk_clear(const weft_disk *disk, weft_failure *failure)
 
 /* ---- Entries */
 
-static uint64_t name_entry(char name[NAME_SIZE], const char *identity, const char *source)
+uint64_t weft_source_hash(const char *source)
 {
-    uint64_t hash = 3 * weft_hash(identity, strlen(identity)) + weft_hash(source, strlen(source));
+    const char *line = strstr(source, WEFT_KERNEL_FOLLOWS);
+    const char *kernel = line ? line + strlen(WEFT_KERNEL_FOLLOWS) : source;
+    return weft_hash(kernel, strlen(kernel));
+}
+
+static uint64_t name_entry(char name[NAME_SIZE], const char *identity, uint64_t source_hash)
+{
+    uint64_t hash = 3 * weft_hash(identity, strlen(identity)) + source_hash;
     snprintf(name, NAME_SIZE, "%016" PRIx64 ".kernel", hash);
     return hash;
 }
@@ -262,11 +269,18 @@ static char *pack(const char *identity, const char *source, const weft_blob *blo
     return memcpy(entry, &head, sizeof head);
 }
 
+bool weft_disk_may_have(const weft_disk *disk, const char *identity, uint64_t source_hash)
+{
+    char name[NAME_SIZE], path[PATH_MAX];
+    name_entry(name, identity, source_hash);
+    return weft_path_format(path, "%s/%s", disk->folder, name) && !access(path, F_OK);
+}
+
 bool weft_disk_read(const weft_disk *disk, const char *identity, const char *source,
                     weft_blob *blob)
 {
     char name[NAME_SIZE];
-    name_entry(name, identity, source);
+    name_entry(name, identity, weft_source_hash(source));
     int folder = open_folder(disk);
     if (folder < 0)
         return false;
@@ -311,7 +325,7 @@ void weft_disk_write(const weft_disk *disk, const char *identity, const char *so
     if (folder < 0)
         return;
     char name[NAME_SIZE];
-    uint64_t hash = name_entry(name, identity, source);
+    uint64_t hash = name_entry(name, identity, weft_source_hash(source));
     size_t size;
     char *entry = pack(identity, source, blob, &size);
     if (entry)

@@ -18,6 +18,10 @@ void weft_disk_start(weft_disk *disk);
 
 bool weft_disk_is_empty(const weft_disk *disk);
 
+/* That of the text after WEFT_KERNEL_FOLLOWS, or of all where there is no such line. */
+uint64_t weft_source_hash(const char *source);
+bool weft_disk_may_have(const weft_disk *disk, const char *identity, uint64_t source_hash);
+
 /* An entry's key is a compiler's identity and a source. */
 bool weft_disk_read(const weft_disk *disk, const char *identity, const char *source,
                     weft_blob *blob);
