@@ -258,6 +258,10 @@ def test_a_device_has_options():
     )
     with pytest.raises(weft.InputError, match="number of threads"):
         weft.Device(threads=-1)
+
+
+def test_devices_are_described(monkeypatch, tmp_path):
+    monkeypatch.setenv("OCL_ICD_VENDORS", str(tmp_path))  # some drivers refuse a sanitizer
     assert "cpu" in weft.describe_devices()
 
 
