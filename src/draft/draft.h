@@ -25,7 +25,6 @@ void weft_draft_finish(weft_kernel *kernel);
 /* What it makes goes at the end of the open block. */
 weft_builder *weft_draft_builder(weft_kernel *kernel);
 const weft_symbol *weft_symbol_of_ir(weft_kernel *kernel, const weft_ir *value);
-const weft_symbol *weft_symbol_of_index(weft_kernel *kernel, const weft_index *index);
 const weft_ir *weft_symbol_ir(const weft_symbol *symbol);
 /* Of an integer scalar that is an address or a count. */
 const weft_index *weft_symbol_index(const weft_symbol *symbol);

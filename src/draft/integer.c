@@ -10,12 +10,6 @@ const weft_symbol *weft_draft_index(weft_draft *d, weft_type type, const weft_in
     return weft_symbol_new(d, (weft_symbol){WEFT_SYMBOL_VALUE, type, 1, .index = index});
 }
 
-const weft_symbol *weft_symbol_of_index(weft_kernel *kernel, const weft_index *index)
-{
-    weft_draft_builder(kernel);
-    return weft_draft_index(weft_draft_of(kernel), WEFT_I64, index);
-}
-
 const weft_symbol *weft_draft_integer(weft_draft *d, int64_t integer)
 {
     return weft_draft_index(d, WEFT_I64, weft_index_constant(d->builder.pool, integer));

@@ -9,7 +9,7 @@ foreach(name tutorial body pipelines random settings refusals)
     weft_add_test(test_kernel_${name} test_${name}.c)
 endforeach()
 
-foreach(name tutorial body pipelines random)
+foreach(name tutorial body pipelines)
     weft_add_kernel_run(${name} sm_90
                         "WEFT_TEST_TARGET=sm_90;WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
     if(NOT WEFT_SANITIZE)
