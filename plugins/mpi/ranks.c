@@ -112,7 +112,8 @@ static void release(weft_ranks *ranks)
 static int survey(weft_mpi *mpi)
 {
     weft_ranks *ranks = &mpi->base;
-#ifdef MPIX_CUDA_AWARE_SUPPORT
+    /* Before version 5, Open MPI says how it was built, and not what this job's transports take. */
+#if defined(MPIX_CUDA_AWARE_SUPPORT) && OMPI_MAJOR_VERSION >= 5
     ranks->takes_cuda_memory = MPIX_Query_cuda_support();
 #endif
     MPI_Comm_rank(mpi->communicator, &ranks->rank);

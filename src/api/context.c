@@ -28,8 +28,8 @@ static void destroy(void *object)
     weft_cache_finish(&context->cache);
     weft_customs_release(context->customs);
     weft_handlers_release(context->handlers);
+    weft_link_finish(context->device);
     weft_device_close(context->device);
-    weft_link_finish(&context->link);
     weft_errors_finish(&context->errors);
     free(context);
 }

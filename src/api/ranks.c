@@ -61,9 +61,10 @@ static int share_of_threads(const weft_ranks *ranks)
 static void join(weft_context *context, weft_ranks *ranks)
 {
     weft_device *device = context->device;
-    bool is_direct = ranks->takes_cuda_memory && device->target.dialect == WEFT_DIALECT_CUDA &&
-                     !weft_setting("WEFT_MPI_STAGE");
-    context->link = (weft_link){ranks, .stages = device->has_own_memory && !is_direct};
+    const char *wanted = weft_setting("WEFT_MPI_CUDA");
+    bool is_aware = wanted ? strcmp(wanted, "0") != 0 : ranks->takes_cuda_memory;
+    context->link =
+        (weft_link){ranks, .is_direct = is_aware && device->target.dialect == WEFT_DIALECT_CUDA};
     device->link = &context->link;
     if (!device->has_own_memory)
         device->target.cache_bytes /= ranks->local_count;

@@ -18,44 +18,57 @@ const weft_traffic *weft_traffic_keep(weft_arena *arena, const weft_traffic *tra
     return kept;
 }
 
-static void free_staging(weft_link *link)
+static void free_staging(weft_device *device, weft_staging *staging)
 {
-    if (link->staging)
-        weft_host_free(link->staging, link->staging_bytes);
-    link->staging = NULL;
-    link->staging_bytes = 0;
+    if (staging->memory && staging == &device->link->on_host)
+        weft_host_free(staging->memory, staging->bytes);
+    else if (staging->memory)
+        device->calls->free(device, staging->memory, staging->bytes);
+    *staging = (weft_staging){0};
 }
 
-void weft_link_finish(weft_link *link)
+void weft_link_finish(weft_device *device)
 {
-    free_staging(link);
-    if (link->ranks)
-        link->ranks->calls->release(link->ranks);
+    weft_link *link = device ? device->link : NULL;
+    if (!link)
+        return;
+    free_staging(device, &link->on_host);
+    free_staging(device, &link->on_device);
+    link->ranks->calls->release(link->ranks);
 }
 
-static weft_status reserve(weft_link *link, const weft_traffic_needs *needs, weft_failure *failure)
+static weft_status grow(weft_device *device, weft_staging *staging, size_t bytes,
+                        weft_failure *failure)
 {
-    size_t bytes = (size_t)needs->staging_bytes;
-    if (bytes > link->staging_bytes) {
-        free_staging(link);
-        void *memory;
-        if (weft_host_allocate(bytes, &memory, failure))
-            return failure->status;
-        link->staging = memory;
-        link->staging_bytes = bytes;
-    }
-    if (link->ranks->calls->reserve(link->ranks, needs->messages))
-        return weft_out_of_memory(failure);
+    if (bytes <= staging->bytes)
+        return WEFT_OK;
+    free_staging(device, staging);
+    void *memory;
+    if (staging == &device->link->on_host
+            ? weft_host_allocate(bytes, &memory, failure)
+            : device->calls->allocate(device, bytes, &memory, failure))
+        return failure->status;
+    *staging = (weft_staging){memory, bytes};
     return WEFT_OK;
+}
+
+static weft_status reserve(weft_device *device, const weft_traffic_needs *needs,
+                           weft_failure *failure)
+{
+    weft_link *link = device->link;
+    size_t bytes = (size_t)needs->staging_bytes;
+    if ((device->has_own_memory && grow(device, &link->on_host, bytes, failure)) ||
+        (link->is_direct && grow(device, &link->on_device, bytes, failure)))
+        return failure->status;
+    return link->ranks->calls->reserve(link->ranks, needs->messages) ? weft_out_of_memory(failure)
+                                                                     : WEFT_OK;
 }
 
 weft_status weft_traffic_begin(weft_device *device, const weft_traffic_needs *needs,
                                weft_failure *failure)
 {
-    weft_traffic_needs own = *needs;
-    own.staging_bytes *= device->has_own_memory;
-    weft_status status = reserve(device->link, &own, failure);
-    return weft_ranks_agree(device->link->ranks, status, needs->topic, failure);
+    return weft_ranks_agree(device->link->ranks, reserve(device, needs, failure), needs->topic,
+                            failure);
 }
 
 /* ---- Steps */
@@ -75,14 +88,12 @@ static void note(passage *p, const char *reason)
         p->status = weft_ranks_check(reason, p->failure);
 }
 
-static void copy(passage *p, const weft_queue *queue, weft_direction direction, char *on_device,
-                 char *on_host, int64_t bytes)
+static void copy(passage *p, const weft_queue *queue, weft_direction direction, char *to,
+                 const char *from, int64_t bytes)
 {
-    bool is_upload = direction == WEFT_TO_DEVICE;
     if (!p->status)
-        p->status =
-            p->device->calls->copy(p->device, queue, direction, is_upload ? on_device : on_host,
-                                   is_upload ? on_host : on_device, (size_t)bytes, p->failure);
+        p->status = p->device->calls->copy(p->device, queue, direction, to, from, (size_t)bytes,
+                                           p->failure);
 }
 
 static void drain(passage *p, const weft_queue *queue)
@@ -96,25 +107,35 @@ static char *place_of(const passage *p, const weft_message *message)
     return (char *)p->buffers[message->use] + message->offset;
 }
 
-static void stage_messages(passage *p, const weft_queue *queue, weft_direction direction)
+static char *staged(const passage *p, const weft_message *message)
 {
     const weft_link *link = p->device->link;
-    WEFT_EACH (message, p->traffic->messages)
-        if (link->stages && message->is_sent == (direction == WEFT_TO_HOST))
-            copy(p, queue, direction, place_of(p, message), link->staging + message->staged_at,
+    if (!p->device->has_own_memory)
+        return place_of(p, message);
+    return (link->is_direct ? link->on_device : link->on_host).memory + message->staged_at;
+}
+
+static void stage_messages(passage *p, const weft_queue *queue, bool is_sent)
+{
+    weft_direction direction = p->device->link->is_direct ? WEFT_WITHIN_DEVICE
+                               : is_sent                  ? WEFT_TO_HOST
+                                                          : WEFT_TO_DEVICE;
+    WEFT_EACH (message, p->traffic->messages) {
+        char *own = place_of(p, message), *copied = staged(p, message);
+        if (p->device->has_own_memory && message->is_sent == is_sent)
+            copy(p, queue, direction, is_sent ? copied : own, is_sent ? own : copied,
                  message->bytes);
+    }
     drain(p, queue);
 }
 
 static void post_messages(void *data)
 {
     passage *p = data;
-    const weft_link *link = p->device->link;
+    weft_ranks *ranks = p->device->link->ranks;
     WEFT_EACH (message, p->traffic->messages)
-        note(p, link->ranks->calls->post(link->ranks, message->is_sent, message->peer,
-                                         link->stages ? link->staging + message->staged_at
-                                                      : place_of(p, message),
-                                         (int)message->bytes));
+        note(p, ranks->calls->post(ranks, message->is_sent, message->peer, staged(p, message),
+                                   (int)message->bytes));
 }
 
 static void wait_for_messages(void *data)
@@ -128,9 +149,7 @@ static void wait_for_messages(void *data)
 static void call_ranks(passage *p, void (*call)(void *data))
 {
     weft_failure ignored;
-    const weft_device_calls *calls = p->device->calls;
-    if (p->device->link->stages || !calls->call_host ||
-        calls->call_host(p->device, call, p, &ignored))
+    if (!p->device->link->is_direct || p->device->calls->call_host(p->device, call, p, &ignored))
         call(p);
 }
 
@@ -140,14 +159,16 @@ static void all_reduce(passage *p)
     const weft_link *link = p->device->link;
     bool stages = p->device->has_own_memory;
     if (stages)
-        copy(p, p->queue, WEFT_TO_HOST, p->buffers[0], link->staging, traffic->staging_bytes);
+        copy(p, p->queue, WEFT_TO_HOST, link->on_host.memory, p->buffers[0],
+             traffic->staging_bytes);
     drain(p, p->queue);
     weft_failure failure;
-    if (weft_ranks_reduce(link->ranks, stages ? link->staging : p->buffers[0], traffic->records,
-                          traffic->record_bytes, traffic->merge, &failure))
+    if (weft_ranks_reduce(link->ranks, stages ? link->on_host.memory : p->buffers[0],
+                          traffic->records, traffic->record_bytes, traffic->merge, &failure))
         note(p, failure.message);
     if (stages)
-        copy(p, p->queue, WEFT_TO_DEVICE, p->buffers[0], link->staging, traffic->staging_bytes);
+        copy(p, p->queue, WEFT_TO_DEVICE, p->buffers[0], link->on_host.memory,
+             traffic->staging_bytes);
     drain(p, p->queue);
 }
 
@@ -157,13 +178,13 @@ weft_status weft_traffic_run(weft_device *device, const weft_queue *queue, weft_
 {
     passage p = {device, queue, traffic, buffers, failure, WEFT_OK};
     if (kind == WEFT_STEP_HALO) {
-        stage_messages(&p, queue, WEFT_TO_HOST);
+        stage_messages(&p, queue, true);
         call_ranks(&p, post_messages);
     } else if (kind == WEFT_STEP_WAIT) {
         call_ranks(&p, wait_for_messages);
         /* CUDA lets a second stream fill the halos while the first computes the interior. */
         bool is_cuda = device->target.dialect == WEFT_DIALECT_CUDA;
-        stage_messages(&p, is_cuda ? &device->private_queue : queue, WEFT_TO_DEVICE);
+        stage_messages(&p, is_cuda ? &device->private_queue : queue, false);
     } else {
         all_reduce(&p);
     }

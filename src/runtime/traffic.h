@@ -5,12 +5,18 @@
 #include "ranks/collective.h"
 #include "runtime/device.h"
 
-/* A device's way to the other ranks. One thread uses it at a time. */
+typedef struct weft_staging {
+    char *memory;
+    size_t bytes;
+} weft_staging;
+
+/* A device's way to the other ranks. One thread uses it at a time. A device with its own memory
+ * copies each message to a staging block: on the host, or on the device if MPI can read that. The
+ * run's own scratch memory would not do, since it comes from a pool that MPI cannot share. */
 typedef struct weft_link {
     weft_ranks *ranks;
-    bool stages; /* messages go through the host's memory */
-    char *staging;
-    size_t staging_bytes;
+    bool is_direct; /* messages are staged on the device */
+    weft_staging on_host, on_device;
 } weft_link;
 
 /* What all of a program's traffic needs. A zeroed one has none. */
@@ -32,6 +38,7 @@ weft_status weft_traffic_run(weft_device *device, const weft_queue *queue, weft_
                              const weft_traffic *traffic, void *const *buffers,
                              weft_failure *failure);
 
-void weft_link_finish(weft_link *link);
+/* Accepts a device with no link, and NULL. */
+void weft_link_finish(weft_device *device);
 
 #endif
