@@ -11,7 +11,7 @@ from typing import Any
 ROOT = Path(__file__).parents[1]
 
 # The model's machine. Only the first figure is measured; docs/mpi.md gives the reasons.
-SITE_SECONDS = 0.455e-9  # on one H100
+SITE_SECONDS = 0.458e-9  # on one H100
 MEMORY_BYTES_A_SECOND = 2e12
 LINK_BYTES_A_SECOND = 50e9  # each way, for each GPU
 LAUNCH_SECONDS = 5e-6
@@ -69,10 +69,10 @@ def modelled_seconds(steps: list[dict[str, Any]], sites: int, ranks: int) -> flo
 
 
 def packed_bytes(halo: dict[str, Any], kernel: dict[str, Any]) -> float:
-    """For each face's site: two spinors and a link are read, and two spinors are written."""
+    """For a site of both faces: two spinors and a link are read, and two half spinors written."""
     faces = {buffer["name"] for buffer in halo["buffers"]}
     written = sum(8 * math.prod(b["shape"]) for b in kernel["buffers"] if b["name"] in faces)
-    return float(written * (4 * 12 + 9) / (2 * 12))
+    return float(written * (2 * 12 + 9 + 2 * 6) / (2 * 6))
 
 
 def model(program: Path, lattice: list[int]) -> None:

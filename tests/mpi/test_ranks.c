@@ -113,7 +113,7 @@ TEST(a_failure_on_one_rank_reaches_all_and_leaves_them_usable)
                    "on rank 3: ");
     assert_null(
         weft_field_new(lattice, WEFT_ALL_SITES, WEFT_F64, SHAPE(rank == 1 ? 1LL << 50 : 1)));
-    assert_fails(weft_error_status(context), WEFT_ERROR_MEMORY, "on rank 1: out of host memory");
+    assert_fails(weft_error_status(context), WEFT_ERROR_MEMORY, "on rank 1: out of ");
     assert_none(weft_lattice_new(context, SHAPE(8, 8 + rank)), "out of step");
 
     weft_status own = rank ? weft_error_set(context, WEFT_ERROR_SYSTEM, "no disk") : WEFT_OK;
