@@ -94,7 +94,6 @@ test-sycl:
 	$(call ctest,$(BUILD),--build-config sycl --tests-regex '^sycl_')
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/sycl
 	$(TESTING) WEFT_BUILD=$(BUILD) WEFT_DEVICE=sycl $(PYTEST) tests/command/test_point_functions.py
-	$(TESTING) WEFT_BUILD=$(BUILD) WEFT_DEVICE=sycl $(PYTEST) tests/command/test_point_functions.py
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/oracle --device sycl --against-cpu \
 	    --sample $(SAMPLE)
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/oracle --device sycl:native --sample $(SAMPLE)

@@ -93,7 +93,7 @@ static weft_step make_step(lowering *l, const weft_target *target, const weft_ta
     if (step.kernel) {
         if (step.kernel->body)
             weft_kernel_verify(arena, step.kernel);
-        if (step.kernel->body && target->lacks_doubles)
+        if (target->lacks_doubles)
             weft_kernel_refuse_doubles(arena, step.kernel);
         if (!step.windows)
             parameters = step.kernel->parameters;

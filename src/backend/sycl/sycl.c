@@ -10,7 +10,7 @@
 #include "backend/sycl/loader.h"
 #include "runtime/memory.h"
 
-static const weft_tape_limits tape_limits = {.lanes = 256, .scratch_bytes = 64 << 10};
+static const weft_tape_limits tape_limits = {.lanes = 1024, .scratch_bytes = 64 << 10};
 
 static weft_status count_devices(const weft_sycl_plugin *plugin, int *count, weft_failure *failure)
 {
