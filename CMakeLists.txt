@@ -90,8 +90,17 @@ weft_publish(weft weft)
 weft_publish(weft_static static)
 
 file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_source_files_properties(src/backend/sycl/loader.c PROPERTIES
-                            COMPILE_DEFINITIONS WEFT_LIB_FROM_BIN="${lib_from_bin}")
+# The library takes only a SYCL plug-in that was built from the same versions of these headers.
+set(digests)
+foreach(header backend/sycl/plugin.h interpret/tape.h base/op.h base/failure.h)
+    file(SHA1 ${PROJECT_SOURCE_DIR}/src/${header} digest)
+    string(SUBSTRING ${digest} 0 4 digest)
+    string(APPEND digests ${digest})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/${header})
+endforeach()
+set(weft_sycl_interface WEFT_SYCL_INTERFACE="${PROJECT_VERSION}/${digests}")
+set_property(SOURCE src/backend/sycl/loader.c PROPERTY
+             COMPILE_DEFINITIONS ${weft_sycl_interface} WEFT_LIB_FROM_BIN="${lib_from_bin}")
 if(SKBUILD AND NOT WEFT_DPCPP AND EXISTS ${PROJECT_SOURCE_DIR}/.dpcpp/bin/icpx)
     set(WEFT_DPCPP ${PROJECT_SOURCE_DIR}/.dpcpp) # where `make sycl` put it
 endif()

@@ -17,7 +17,7 @@ set(weft_sycl_flags ${weft_sycl_flags} PARENT_SCOPE)
 set(flags ${weft_sycl_flags} ${targets} -O2 -DNDEBUG -fPIC -fvisibility=hidden
     -fno-strict-aliasing -Wno-implicit-const-int-float-conversion
     -fsycl-device-code-split=per_kernel -fno-sycl-instrument-device-code
-    -I${PROJECT_SOURCE_DIR}/src -DWEFT_VERSION="${PROJECT_VERSION}"
+    -I${PROJECT_SOURCE_DIR}/src -D${weft_sycl_interface}
     -ffile-prefix-map=${PROJECT_SOURCE_DIR}=.)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

@@ -7,10 +7,6 @@
 #include "base/failure.h"
 #include "interpret/tape.h"
 
-/* Both sides must have the same. Raise the number with any change to this header, the tape or the
- * op table. */
-#define WEFT_SYCL_INTERFACE WEFT_VERSION "/1"
-
 /* A device in one sycl::context, with its queues and its pool. Wherever a call takes a `stream`,
  * that is a sycl::queue of this context. */
 typedef struct weft_sycl_link weft_sycl_link;
@@ -60,7 +56,7 @@ typedef struct weft_sycl_tape {
 } weft_sycl_tape;
 
 typedef struct weft_sycl_plugin {
-    const char *interface; /* first in every version */
+    const char *interface; /* WEFT_SYCL_INTERFACE, from the build; first in every version */
 
     weft_status (*count)(int *count, weft_failure *failure);
     weft_status (*examine)(int number, weft_sycl_traits *traits, weft_failure *failure);
