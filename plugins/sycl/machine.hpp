@@ -137,8 +137,9 @@ template <bool has_doubles> class machine
                 if (next.op == WEFT_OP_COUNT)
                     move(to, from, next.result.size);
                 else
-                    apply<has_doubles>(next.op, next.type,
-                                       {WEFT_TAPE_OP, {to, 0}, {{to, 0}, {from, 0}}, 0, 1, 1, 0});
+                    apply<has_doubles>(
+                        next.op, next.type,
+                        {WEFT_TAPE_OP, {to, 0}, {{to, 0}, {from, 0}}, 0, 1, 1, 0, 0});
             }
         }
     }
