@@ -58,7 +58,9 @@ test-install:
 
 # Python is not built with the sanitizer, so its runtime must be loaded first, with the C++ library
 # whose exceptions it intercepts, and Python's own leaks ignored. A report ends the process, so
-# pytest must not be holding it back.
+# pytest must not be holding it back. OpenCL drivers leak or refuse the sanitizer, so the loader is
+# sent to a folder that names none.
+sanitize: export OCL_ICD_VENDORS = $(abspath $(BUILD))-sanitize
 sanitize:
 	@$(SETUP) build test
 	$(call build,$(BUILD)-sanitize,-DWEFT_TESTS=ON -DWEFT_SANITIZE=ON $(WITH_PYTHON))
