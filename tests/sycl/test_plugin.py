@@ -121,6 +121,30 @@ def test_sycl_and_pocl_keep_their_own_devices_in_either_order():
     assert output_of(*script, "opencl", "sycl") == "[0 3 6 9] True\n[0 3 6 9] True\n"
 
 
+ACROSS_A_FORK = """
+import os, numpy
+from tests.oracle.binding import Context, WeftError
+y = {"y": numpy.zeros(4, "int64")}
+with Context("sycl:native").plan("y = arange(4) * 3", {}, y) as plan:
+    if os.fork() == 0:
+        try:
+            plan.run({}, y)
+        except WeftError as error:
+            print(error, flush=True)
+        os._exit(0)
+    os.wait()
+    plan.run({}, y)
+print(y["y"])
+"""
+
+
+@needs_plugin
+def test_a_forked_child_is_refused_and_its_parent_goes_on():
+    child, parent = output_of(sys.executable, "-c", ACROSS_A_FORK).splitlines()
+    assert "do not survive a fork" in child
+    assert parent == "[0 3 6 9]"
+
+
 @needs_plugin
 @pytest.mark.parametrize("device", PATHS)
 def test_python_finds_the_plugin(device):
