@@ -80,6 +80,8 @@ class Trial:
         kernels, most = report["kernels"], self.case.most_kernels
         if self.case.counts_on_library and not has_library(report["device"]):
             most = None
+        if most is not None and ":native" in report["device"] and not has_library(report["device"]):
+            most += self.case.factor_copies
         if most is not None and kernels > most:
             problems.append(f"{kernels} kernels, where {most} would do")
         if problems:

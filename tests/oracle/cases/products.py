@@ -63,4 +63,5 @@ def cases() -> Iterator[Case]:
             "b": Data("float32", (17, 1030), layout=Layout(order)),
             "c": Data("float32", (1030,)),
         }
-        yield Case(f"tiled-{order}", "y = maximum(a @ b + c, 0)", tiled, most_kernels=1)
+        program, copies = "y = maximum(a @ b + c, 0)", 2 if order == "F" else 0
+        yield Case(f"tiled-{order}", program, tiled, most_kernels=1, factor_copies=copies)
