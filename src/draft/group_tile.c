@@ -234,7 +234,8 @@ static void multiply_by_warpgroups(weft_draft *d, const weft_group_tile *tile,
         write_on_sums(d, tile, "wgmma", text.bytes, descriptors);
         for (int side = 0; side < 2; side++) {
             int elements = STEP * (views[side].is_across ? WEFT_BLOCK_SIDE : 1);
-            descriptors[side] = weft_kernel_add(&d->kernel, descriptors[side], weft_kernel_int(&d->kernel, elements / SQUARE));
+            descriptors[side] = weft_kernel_add(&d->kernel, descriptors[side],
+                                                weft_kernel_int(&d->kernel, elements / SQUARE));
         }
     }
     weft_draft_ptx(d, "wgmma_commit", "wgmma.commit_group.sync.aligned;");
@@ -353,10 +354,11 @@ static const weft_symbol *convert_pair(weft_draft *d, const weft_group_tile *til
 {
     if (tile->method != WGMMA || weft_types[type].computed == type)
         return weft_kernel_cast(&d->kernel, tile->pairs[pair], type);
-    const char *code = weft_format(d->arena,
-                                   "asm(\"cvt.rn.%s\" \"x2.f32 %%0, %%1, %%2;\" : \"=r\"(*(u32 *)&result) "
-                                   ": \"f\"(a0.lane[1]), \"f\"(a0.lane[0]));",
-                                   weft_types[type].tag);
+    const char *code =
+        weft_format(d->arena,
+                    "asm(\"cvt.rn.%s\" \"x2.f32 %%0, %%1, %%2;\" : \"=r\"(*(u32 *)&result) "
+                    ": \"f\"(a0.lane[1]), \"f\"(a0.lane[0]));",
+                    weft_types[type].tag);
     return weft_draft_code(&d->kernel, "round", code, type, 2, &tile->pairs[pair], 1);
 }
 
