@@ -44,7 +44,7 @@ class Workload:
     latency: bool = False
     # It repeats another in single precision, and stays out of the mean.
     repeats: bool = False
-    # What the peers run instead, with no fields or point functions. The first gives the right answer.
+    # What peers run instead, having no fields or point functions. The first gives the answer.
     peer_programs: tuple[str, ...] = ()
     # A point function for Weft's program: its header in examples/functions, and its symbol.
     function: tuple[str, str] | None = None
@@ -91,9 +91,9 @@ sum((eye(4) - gamma(mu)) @ shift(psi, mu) @ U[mu].T
     for mu in range(4))"""
 
 GEOMETRY = """\
-M = [[J[i % 3 * 3 + j % 3] for j in range(5)] for i in range(5)]
-A = [[M[i + 1][j + 1] * M[i + 2][j + 2] - M[i + 1][j + 2] * M[i + 2][j + 1] for i in range(3)]
-     for j in range(3)]
+M = [[J[3 * i + j] for j in (0, 1, 2, 0, 1)] for i in (0, 1, 2, 0, 1)]
+A = [[M[i + 1][j + 1] * M[i + 2][j + 2] - M[i + 1][j + 2] * M[i + 2][j + 1] for i in (0, 1, 2)]
+     for j in (0, 1, 2)]
 scale = w[0] / (J[0] * A[0][0] + J[1] * A[1][0] + J[2] * A[2][0])
 stack([scale * (A[j][0] * A[k][0] + A[j][1] * A[k][1] + A[j][2] * A[k][2])
        for j, k in [(0, 0), (1, 1), (2, 2), (1, 2), (0, 2), (0, 1)]])"""

@@ -13,9 +13,11 @@ typedef WEFT_LIST(const char *) weft_strings;
 /* A source file with all that it includes. Its conditionals are left to the device's compiler. */
 typedef struct weft_unit {
     const char *text;          /* for a CPU */
-    const char *portable_text; /* the same, within what OpenCL C and C++ accept */
+    const char *portable_text; /* the same, within what a C++ compiler accepts of C */
+    const char *opencl_text;   /* that, with no pointers to functions */
     const char *place;         /* a #line directive for the function's definition */
     bool is_cxx;
+    bool needs_cxx; /* in its portable text too */
     weft_map words;       /* from each identifier in it */
     weft_strings names;   /* that it defines at file scope */
     weft_strings macros;  /* that it defines */

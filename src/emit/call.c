@@ -127,9 +127,9 @@ static void write_source(pasting *p, const weft_callee *callee)
         weft_text_print(text, "#undef %s\n#define %s %s_u%d\n", *name, *name, *name,
                         callee->number);
     weft_text_add(text, callee->scalar_type == WEFT_F32 ? "#define WEFT_CEED_FLOAT\n" : "");
-    bool is_plain_c = !p->target->is_gpu && p->is_cxx == unit->is_cxx;
+    bool is_native = !p->target->is_gpu && p->is_cxx == unit->is_cxx;
     weft_text_print(text, "WEFT_BEGIN_SOURCE\n%sWEFT_END_SOURCE\n",
-                    is_plain_c ? unit->text : unit->portable_text);
+                    p->target->dialect == WEFT_DIALECT_OPENCL ? unit->opencl_text : is_native ? unit->text : unit->portable_text);
     write_entry(text, callee);
     weft_text_add(text, "#line 1 \"<kernel>\"\nWEFT_END_ENTRY\n#undef WEFT_CEED_FLOAT\n");
     weft_write_math_names(text, unit, false);
@@ -165,10 +165,10 @@ weft_call_texts weft_emit_calls(weft_arena *arena, weft_calls calls, const weft_
     bool has_lanes = false;
     WEFT_EACH (call, calls) {
         const weft_callee *callee = (*call)->callee;
-        if (callee->unit->is_cxx && target->dialect == WEFT_DIALECT_OPENCL)
+        if (callee->unit->needs_cxx && target->dialect == WEFT_DIALECT_OPENCL)
             WEFT_REFUSE(arena, "%s() is C++, which only the cpu and cuda devices compile",
                         callee->name);
-        p.is_cxx |= callee->unit->is_cxx;
+        p.is_cxx |= callee->unit->is_cxx && !target->is_gpu;
         has_lanes |= (*call)->lanes > 1;
     }
     weft_text library = {.arena = arena}, wrappers = library;

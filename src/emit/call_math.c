@@ -91,16 +91,23 @@ static void write_function(weft_text *text, const math_function *f, weft_type ty
 }
 
 /* In C++ the plain name takes floats too. */
-static void write_overloads(weft_text *text, const math_function *f)
+static void write_overloads(weft_text *text, const math_function *f, const weft_target *target)
 {
     int arity = weft_ops[f->op].arity;
-    weft_text_print(text,
-                    "PACKET_INLINE f32 weft_cxx_%s(%s) { return weft_c_%sf(%s); }\n"
-                    "template <class... T> PACKET_INLINE f64 weft_cxx_%s(T... x) "
-                    "{ return weft_c_%s(x...); }\n"
-                    "namespace std { using ::weft_cxx_%s; using ::weft_c_%sf; }\n",
-                    f->name, parameters(text->arena, arity, "f32"), f->name,
-                    parameters(text->arena, arity, ""), f->name, f->name, f->name, f->name);
+    bool is_opencl = target->dialect == WEFT_DIALECT_OPENCL;
+    for (int is_double = 0; is_double <= is_opencl; is_double++) {
+        const char *type = is_double ? "f64" : "f32";
+        weft_text_print(text, "PACKET_INLINE %s%s weft_cxx_%s(%s) { return weft_c_%s%s(%s); }\n",
+                        is_opencl ? "__attribute__((overloadable)) " : "", type, f->name,
+                        parameters(text->arena, arity, type), f->name, is_double ? "" : "f",
+                        parameters(text->arena, arity, ""));
+    }
+    if (!is_opencl)
+        weft_text_print(text,
+                        "template <class... T> PACKET_INLINE f64 weft_cxx_%s(T... x) "
+                        "{ return weft_c_%s(x...); }\n"
+                        "namespace std { using ::weft_cxx_%s; using ::weft_c_%sf; }\n",
+                        f->name, f->name, f->name, f->name);
 }
 
 void weft_write_math(weft_text *text, weft_calls calls, const weft_target *target, bool has_lanes)
@@ -118,7 +125,7 @@ void weft_write_math(weft_text *text, weft_calls calls, const weft_target *targe
         if (has_float || is_overloaded)
             write_function(text, f, WEFT_F32, target, has_lanes);
         if (is_overloaded)
-            write_overloads(text, f);
+            write_overloads(text, f, target);
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/integer.h"
 #include "base/spelling.h"
+#include "point/pointers.h"
 #include "point/portable.h"
 #include "point/straighten.h"
 
@@ -160,11 +161,19 @@ const weft_function *weft_function_load(weft_arena *arena, const weft_descriptio
     f->unit = (weft_unit){
         weft_straightened_text(arena, &outline),
         .place = place ? weft_format(arena, "#line %d %s", place->first->line, place->file) : "",
-        .is_cxx = outline.is_cxx,
+        .is_cxx = outline.is_cxx || outline.bare_tags.count,
+.needs_cxx = outline.is_cxx,
         .words = outline.words,
         .names = outline.names,
         .macros = outline.macro_names,
         .headers = f->loaded.headers};
     f->unit.portable_text = weft_portable_text(arena, &outline, &f->unit.macros);
+    f->unit.opencl_text = f->unit.portable_text;
+    const char *numbered = weft_numbered_text(arena, &outline);
+    if (strcmp(numbered, outline.text) != 0) {
+        weft_outline again = weft_outline_of(arena, numbered);
+        f->unit.opencl_text = weft_portable_text(arena, &again, &f->unit.macros);
+        f->unit.names = again.names;
+    }
     return f;
 }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MARGIN = 6 }; /* END tokens on each side, so that looking around is safe */
+
 static const char keywords[] =
     " alignas asm auto bool char class const constexpr decltype double enum extern float inline int"
     " long noexcept operator restrict return short signed sizeof static static_assert struct"
@@ -59,17 +61,18 @@ static void read_tokens(reader *r)
     weft_outline *o = &r->outline;
     weft_c_lexer lexer = {o->text, .line = 1};
     weft_c_token token = {WEFT_C_END, .text = o->text};
-    do {
+    for (int k = 0; k < MARGIN; k++)
+        WEFT_PUSH(r->arena, o->tokens, token);
+    while ((token = weft_c_next(&lexer)).kind != WEFT_C_END && token.kind != WEFT_C_OPEN_COMMENT) {
         if (token.kind == WEFT_C_DIRECTIVE)
             read_directive(r, &token, &lexer);
         else
             WEFT_PUSH(r->arena, o->tokens, token);
         if (token.kind == WEFT_C_WORD)
             note(r->arena, &o->words, &token);
-        token = weft_c_next(&lexer);
-    } while (token.kind != WEFT_C_END);
-    for (int k = 0; k < 3; k++) /* so that looking ahead is safe */
-        WEFT_PUSH(r->arena, o->tokens, token);
+    }
+    for (int k = 0; k < MARGIN; k++)
+        WEFT_PUSH(r->arena, o->tokens, (weft_c_token){WEFT_C_END, .text = lexer.at});
 }
 
 const weft_c_token *weft_c_closing(const weft_c_token *open)
@@ -183,7 +186,7 @@ static const weft_c_token *skip_wrappers(const weft_c_token *t)
 static void read_items(reader *r)
 {
     weft_outline *o = &r->outline;
-    for (const weft_c_token *t = o->tokens.items + 1; (t = skip_wrappers(t))->kind != WEFT_C_END;) {
+    for (const weft_c_token *t = o->tokens.items + MARGIN; (t = skip_wrappers(t))->kind != WEFT_C_END;) {
         while (r->place + 1 < r->places.count && r->places.items[r->place + 1].from < t->text)
             r->place++;
         weft_c_item item = {t, .file = r->places.items[r->place].file};
@@ -199,19 +202,23 @@ static void read_items(reader *r)
     }
 }
 
+static bool is_bare_tag(const reader *r, const weft_c_token *t)
+{
+    return weft_c_find(&r->tags, t) && !weft_c_find(&r->typedefs, t) &&
+           !weft_c_is_among(t - 1, " struct union enum . > ") &&
+           (t[1].kind == WEFT_C_WORD || weft_c_is_among(t + 1, " * & ")) &&
+           !weft_c_is_among(t - 1, " = + - * / ");
+}
+
 /* Whether only C++ could have these tokens. */
-static bool shows_cxx(const reader *r, const weft_c_token *t)
+static bool shows_cxx(const weft_c_token *t)
 {
     bool is_declared = t[1].kind == WEFT_C_WORD && weft_c_is_among(t + 2, " { = ; ");
-    bool is_bare_tag = weft_c_find(&r->tags, t) && !weft_c_find(&r->typedefs, t) &&
-                       !weft_c_is_among(t - 1, " struct union enum . > ");
     return weft_c_is_among(t, " constexpr static_cast reinterpret_cast nullptr typename ") ||
            (weft_c_is(t, "template") && weft_c_is(t + 1, "<")) ||
            (weft_c_is_among(t, " namespace class using auto ") && is_declared) ||
-           (t->kind == WEFT_C_WORD && !strncmp(t[1].text, "::", 2) && t[3].kind == WEFT_C_WORD) ||
-           (weft_c_is_among(t, " CeedScalar CeedInt double float int ") && weft_c_is(t + 1, "&")) ||
-           (is_bare_tag &&
-            (t[1].kind == WEFT_C_WORD || (weft_c_is(t + 1, "*") && weft_c_is(t + 2, ")"))));
+           (!strncmp(t[1].text, "::", 2) && t[3].kind == WEFT_C_WORD) ||
+           (weft_c_is_among(t, " CeedScalar CeedInt double float int ") && weft_c_is(t + 1, "&"));
 }
 
 weft_outline weft_outline_of(weft_arena *arena, const char *text)
@@ -219,8 +226,11 @@ weft_outline weft_outline_of(weft_arena *arena, const char *text)
     reader r = {arena, .outline = {.text = text}};
     read_tokens(&r);
     read_items(&r);
-    for (const weft_c_token *t = r.outline.tokens.items + 1; t->kind != WEFT_C_END; t++)
-        r.outline.is_cxx |= t->kind == WEFT_C_WORD && shows_cxx(&r, t);
+    for (const weft_c_token *t = r.outline.tokens.items + MARGIN; t->kind != WEFT_C_END; t++) {
+        r.outline.is_cxx |= t->kind == WEFT_C_WORD && shows_cxx(t);
+        if (t->kind == WEFT_C_WORD && is_bare_tag(&r, t))
+            note(arena, &r.outline.bare_tags, t);
+    }
     return r.outline;
 }
 

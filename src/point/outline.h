@@ -18,13 +18,15 @@ typedef struct weft_c_item {
 
 typedef struct weft_outline {
     const char *text;
-    WEFT_LIST(weft_c_token) tokens; /* with no directives, and with an END before and after them */
+    WEFT_LIST(weft_c_token) tokens; /* with no directives, and with ENDs before and after them */
     WEFT_LIST(weft_c_item) items;
     weft_map words, macros; /* from a name, to anything but NULL */
     weft_map functions;     /* from a name to its last item with a body */
     weft_strings macro_names;
     weft_strings names; /* that it defines at file scope, and that are not macros */
-    bool is_cxx, pastes_tokens, has_labels_in_macros;
+    weft_map bare_tags; /* of structs and enums that it names as C++ does, with no keyword */
+    bool is_cxx;        /* in more than that */
+    bool pastes_tokens, has_labels_in_macros;
 } weft_outline;
 
 weft_outline weft_outline_of(weft_arena *arena, const char *text);

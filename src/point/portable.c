@@ -5,6 +5,7 @@
 
 typedef struct rewriter {
     weft_edit edit;
+    const weft_outline *outline;
     weft_map tables; /* the names of the file's constant arrays and structs so far */
     weft_strings *macros;
 } rewriter;
@@ -90,6 +91,15 @@ static bool starts_literal(const weft_c_token *t)
     return weft_c_is(close + 1, "{") && !(weft_c_is(close - 1, "]") && weft_c_is(t - 1, "="));
 }
 
+/* Whether a pointer to void is assigned or passed on as it stands, which in C converts it. */
+static bool is_converted(const rewriter *r, const weft_c_token *t)
+{
+    if (weft_c_is(t - 1, "="))
+        return !weft_c_is_among(t - 2, " = ! ") && weft_c_is_among(t + 1, " ; , ");
+    bool is_first = weft_c_is(t - 1, "(") && weft_c_find(&r->outline->functions, t - 2);
+    return (is_first || weft_c_is(t - 1, ",")) && weft_c_is_among(t + 1, " , ) ");
+}
+
 /* The first bound of an array parameter means nothing, and only C lets it vary. */
 static void rewrite_parameters(rewriter *r, const weft_c_item *item)
 {
@@ -122,8 +132,7 @@ static void rewrite_body(rewriter *r, const weft_c_item *item)
             weft_edit_insert(&r->edit, t->text, " WEFT_LITERAL");
         else if (weft_c_same(points, t) && bounds_pointer(t))
             weft_edit_replace(&r->edit, t, "1");
-        else if (weft_c_same(context, t) && weft_c_is(t - 1, "=") &&
-                 !weft_c_is_among(t - 2, " = ! ") && weft_c_is_among(t + 1, " ; , "))
+        else if (weft_c_same(context, t) && is_converted(r, t))
             weft_edit_replace(
                 &r->edit, t, weft_format(r->edit.text.arena, "WEFT_ANY(%.*s)", t->length, t->text));
     }
@@ -132,7 +141,7 @@ static void rewrite_body(rewriter *r, const weft_c_item *item)
 
 const char *weft_portable_text(weft_arena *arena, const weft_outline *outline, weft_strings *macros)
 {
-    rewriter r = {{{.arena = arena}, outline->text}, .macros = macros};
+    rewriter r = {{{.arena = arena}, outline->text}, outline, .macros = macros};
     int first = macros->count;
     WEFT_EACH (item, outline->items) {
         if (item->parameters && !outline->is_cxx)
@@ -145,6 +154,11 @@ const char *weft_portable_text(weft_arena *arena, const weft_outline *outline, w
         else if (!item->parameters)
             for (const weft_c_token *t = item->first; t < item->last; t++)
                 rewrite_word(&r, t);
+        if (weft_c_is_among(item->first, " struct union enum ") && !item->body &&
+            weft_c_find(&outline->bare_tags, item->first + 1) && weft_c_is(item->first + 2, "{"))
+            weft_edit_insert(&r.edit, item->last->text + 1,
+                             weft_format(arena, " WEFT_TAG(%s, %s)", weft_c_spell(arena, item->first),
+                                         weft_c_spell(arena, item->first + 1)));
     }
     weft_text whole = {.arena = arena};
     for (int k = first; k < macros->count; k++)

@@ -230,6 +230,50 @@ def test_plain_functions_are_element_wise(run):
     np.testing.assert_array_equal(w, np.sign(x))
 
 
+def test_a_struct_may_be_named_without_its_keyword(run):
+    option = define("out[0][i] = sqrt(((Law *)ctx)->k);", "struct Law { double k; };")
+    assert run.value("f(1.0, outputs=[1], context=c)", option, c=np.array(6.25)) == 2.5
+
+
+def test_switches_keep_their_meaning(run):
+    body = """int x = in[0][i], y = 0;
+        switch (x % 5) {
+        case 0: y += 1;
+        case 1 + 0: y += 10; break;
+        default: y += 100;
+        case 3:
+            switch (x / 5) { case 1: out[0][i] = -1; continue; case 2: y += 1000; break; }
+            y += 2;
+        }
+        out[0][i] = y;"""
+    got = run.value("f(a, outputs=[1])", define(body), a=np.arange(15.0))
+    assert got[0].tolist() == [11, 10, 102, 2, 102, 11, 10, -1, -1, -1, 11, 10, 1102, 1002, 1102]
+
+
+def test_helpers_may_be_passed_as_pointers(run):
+    helpers = """typedef double (*Law)(double x, const double c[2]);
+        static double line(double x, const double c[2]) { return c[0] * x + c[1]; }
+        static double square(double x, const double c[2]) { return c[0] * x * x; }
+        static double apply(Law law, double x) { double c[2] = {2, 3}; return law(x, c); }"""
+    option = define("out[0][i] = apply(line, in[0][i]) + apply(square, in[0][i]);", helpers)
+    a = np.arange(9.0)
+    np.testing.assert_array_equal(run.value("f(a, outputs=[1])", option, a=a)[0], 2 * a * (a + 1) + 3)
+
+
+def test_an_exported_plan_has_the_function_and_returns_its_code(run):
+    if not ON_CPU:
+        pytest.skip("a plan is exported for the CPU")
+    option = define("if (in[0][i] < 0) return 42; out[0][i] = exp(in[0][i]);", "#include <math.h>")
+    a, y = np.linspace(0, 1, ODD), np.zeros((1, ODD))
+    run.weft("export", "f(a, outputs=[1])", option, *run.bind({"a": a}), "-o", "plan.c")
+    subprocess.run(["cc", "-O2", "-shared", "-fPIC", "plan.c", "-lm", "-o", "plan.so"], check=True)
+    plan = ctypes.CDLL(str(Path("plan.so").resolve())).plan
+    assert plan(a.ctypes, y.ctypes) == 0
+    np.testing.assert_array_equal(y[0], run.value("exp(a)", a=a))
+    a[5] = -1
+    assert plan(a.ctypes, y.ctypes) == 42
+
+
 def test_points_may_have_any_shape_and_strides(run):
     J, w = GEOMETRY.arguments(35)
     expected = GEOMETRY.directly([J, np.tile(w[:, :7], 5)])[0].reshape(6, 5, 7)
@@ -306,8 +350,17 @@ def test_each_point_is_evaluated_once(run, use, kernels):
         np.testing.assert_allclose(got, scope[name], rtol=1e-12, atol=1e-14)
 
 
+def test_sixteen_fields_each_way(run):
+    body = "for (int f = 0; f < 16; f++) for (int k = 0; k < 3; k++)"
+    option = define(body + " out[15 - f][k * Q + i] = f * in[f][k * Q + i];")
+    a = np.arange(48.0 * ODD).reshape(16, 3, ODD)
+    call = f"stack(f({', '.join(f'a[{k}]' for k in range(16))}, outputs=[3] * 16))"
+    expected = np.arange(16)[:, None, None] * a
+    np.testing.assert_array_equal(run.value(call, option, a=a), expected[::-1])
+
+
 def test_sources_with_the_same_names_share_a_kernel(run):
-    helper = "#define N {0}\nenum {{ K = N }}; struct S {{ int k; }};\nstatic int h(void) {{ return K; }}"
+    helper = "#define N {0}\nenum {{ K = N }};\nstatic int h(void) {{ return K; }}"
     words = [define("out[0][i] = in[0][i] * h();", helper.format(k), f"f{k}.h") for k in (2, 3)]
     program, a = "f2(f3(a, outputs=[1]).astype(float32), outputs=[1])", np.arange(9.0)
     assert run.explain(program, *words, a=a)["kernels"] == 1
@@ -331,7 +384,8 @@ def test_includes_and_defines(run):
         b'\xef\xbb\xbf#pragma once\r\n#include "../y.h"\r\nenum { X = 5 };'
     )
     (folder / "y.h").write_text('#include "deep/x.h"\n#define Y \\\n 7 // no last newline')
-    before = '#if 0\n#include "absent.h"\n#include <deep/x.h>\n#endif\n#include CHOSEN\n#include <deep/x.h>'
+    before = '#if 0\n#include "absent.h"\n#include <deep/x.h>\n#endif\n'
+    before += "#include CHOSEN\n#include <deep/x.h>"
     words = [define("out[0][i] = X + Y * Z * ONE;", before), "-I", folder, "-DZ=10", "-D", "ONE"]
     words.append("-DCHOSEN=<deep/x.h>")
     assert run.value("f(1.0, outputs=[1])", *words) == 75

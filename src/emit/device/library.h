@@ -18,12 +18,14 @@
 #if PACKET_OPENCL
 #define WEFT_CONSTANT __constant
 #define WEFT_STATIC
+#define WEFT_TAG(keyword, name) typedef keyword name name;
 #define WEFT_STRINGS(...)
 #define WEFT_LONG
 #define WEFT_DECLARED(symbol) symbol
 #else
 #define WEFT_CONSTANT
 #define WEFT_STATIC static
+#define WEFT_TAG(keyword, name)
 #define WEFT_STRINGS(...) __VA_ARGS__
 #define WEFT_LONG long
 #define WEFT_DECLARED(...) (__VA_ARGS__)
