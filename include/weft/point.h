@@ -37,7 +37,8 @@ WEFT_API weft_point *weft_point_from_file(weft_context *context, const char *pat
 WEFT_API weft_point *weft_point_from_text(weft_context *context, const char *text,
                                           const char *symbol);
 /* A function in libCEED's convention that is compiled already, cast to this type. It needs no
- * compiler, runs on CPUs alone and is not fused, and its bits are those of the caller's compiler. */
+ * compiler, runs on CPUs alone and is not fused, and its bits are those of the caller's compiler.
+ */
 WEFT_API weft_point *weft_point_from_pointer(weft_context *context, void (*function)(void));
 WEFT_API void weft_point_release(weft_point *point);
 

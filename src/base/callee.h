@@ -17,7 +17,7 @@ typedef struct weft_unit {
     const char *opencl_text;   /* that, with no pointers to functions */
     const char *place;         /* a #line directive for the function's definition */
     bool is_cxx;
-    bool needs_cxx; /* in its portable text too */
+    bool needs_cxx;       /* in its portable text too */
     weft_map words;       /* from each identifier in it */
     weft_strings names;   /* that it defines at file scope */
     weft_strings macros;  /* that it defines */

@@ -129,7 +129,9 @@ static void write_source(pasting *p, const weft_callee *callee)
     weft_text_add(text, callee->scalar_type == WEFT_F32 ? "#define WEFT_CEED_FLOAT\n" : "");
     bool is_native = !p->target->is_gpu && p->is_cxx == unit->is_cxx;
     weft_text_print(text, "WEFT_BEGIN_SOURCE\n%sWEFT_END_SOURCE\n",
-                    p->target->dialect == WEFT_DIALECT_OPENCL ? unit->opencl_text : is_native ? unit->text : unit->portable_text);
+                    p->target->dialect == WEFT_DIALECT_OPENCL ? unit->opencl_text
+                    : is_native                               ? unit->text
+                                                              : unit->portable_text);
     write_entry(text, callee);
     weft_text_add(text, "#line 1 \"<kernel>\"\nWEFT_END_ENTRY\n#undef WEFT_CEED_FLOAT\n");
     weft_write_math_names(text, unit, false);

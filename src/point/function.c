@@ -162,7 +162,7 @@ const weft_function *weft_function_load(weft_arena *arena, const weft_descriptio
         weft_straightened_text(arena, &outline),
         .place = place ? weft_format(arena, "#line %d %s", place->first->line, place->file) : "",
         .is_cxx = outline.is_cxx || outline.bare_tags.count,
-.needs_cxx = outline.is_cxx,
+        .needs_cxx = outline.is_cxx,
         .words = outline.words,
         .names = outline.names,
         .macros = outline.macro_names,

@@ -186,7 +186,8 @@ static const weft_c_token *skip_wrappers(const weft_c_token *t)
 static void read_items(reader *r)
 {
     weft_outline *o = &r->outline;
-    for (const weft_c_token *t = o->tokens.items + MARGIN; (t = skip_wrappers(t))->kind != WEFT_C_END;) {
+    for (const weft_c_token *t = o->tokens.items + MARGIN;
+         (t = skip_wrappers(t))->kind != WEFT_C_END;) {
         while (r->place + 1 < r->places.count && r->places.items[r->place + 1].from < t->text)
             r->place++;
         weft_c_item item = {t, .file = r->places.items[r->place].file};

@@ -72,7 +72,8 @@ static const char *write_head(weft_text *text, const weft_c_item *type)
     weft_text_add(text, " static ");
     weft_c_add_tokens(text, type->first + 1, type->name - 3);
     weft_text_print(text, " %.*s_choose(int weft_number", type->name->length, type->name->text);
-    const weft_c_token *open = parameters_of_type(type), *close = weft_c_closing(open), *next = open;
+    const weft_c_token *open = parameters_of_type(type), *close = weft_c_closing(open),
+                       *next = open;
     int count = 0;
     for (const weft_c_token *first = open + 1; first < close; first = next + 1, count++) {
         const weft_c_token *last = end_of_type(first, close, &next);
@@ -121,8 +122,9 @@ static void rewrite_function(numbering *n, const weft_c_item *function)
     for (const weft_c_token *t = function->parameters; t < function->last; t++) {
         const weft_c_item *type = weft_c_find(&n->variables, t);
         const weft_c_item *target = weft_c_find(&n->outline->functions, t);
-        bool is_declared = (t[-1].kind == WEFT_C_WORD && !weft_c_is_among(t - 1, " return else ")) ||
-                           (target && weft_c_is_among(t + 1, " = [ ")) || weft_c_is(t - 1, "*");
+        bool is_declared =
+            (t[-1].kind == WEFT_C_WORD && !weft_c_is_among(t - 1, " return else ")) ||
+            (target && weft_c_is_among(t + 1, " = [ ")) || weft_c_is(t - 1, "*");
         if (is_declared && t->kind == WEFT_C_WORD && !weft_c_is(t + 1, "(")) {
             *weft_map_at(arena, &n->variables, t->text, (size_t)t->length) =
                 weft_c_find(&n->types, t - 1);

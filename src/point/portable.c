@@ -157,7 +157,8 @@ const char *weft_portable_text(weft_arena *arena, const weft_outline *outline, w
         if (weft_c_is_among(item->first, " struct union enum ") && !item->body &&
             weft_c_find(&outline->bare_tags, item->first + 1) && weft_c_is(item->first + 2, "{"))
             weft_edit_insert(&r.edit, item->last->text + 1,
-                             weft_format(arena, " WEFT_TAG(%s, %s)", weft_c_spell(arena, item->first),
+                             weft_format(arena, " WEFT_TAG(%s, %s)",
+                                         weft_c_spell(arena, item->first),
                                          weft_c_spell(arena, item->first + 1)));
     }
     weft_text whole = {.arena = arena};

@@ -257,7 +257,9 @@ def test_helpers_may_be_passed_as_pointers(run):
         static double apply(Law law, double x) { double c[2] = {2, 3}; return law(x, c); }"""
     option = define("out[0][i] = apply(line, in[0][i]) + apply(square, in[0][i]);", helpers)
     a = np.arange(9.0)
-    np.testing.assert_array_equal(run.value("f(a, outputs=[1])", option, a=a)[0], 2 * a * (a + 1) + 3)
+    np.testing.assert_array_equal(
+        run.value("f(a, outputs=[1])", option, a=a)[0], 2 * a * (a + 1) + 3
+    )
 
 
 def test_an_exported_plan_has_the_function_and_returns_its_code(run):
