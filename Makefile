@@ -23,6 +23,9 @@ endef
 # Tests keep their kernels out of the user's cache, and their idle threads off the cores.
 TESTING = WEFT_CACHE_DIR="$(abspath $(BUILD))/kernel-cache" OMP_WAIT_POLICY=passive
 PYTEST = $(PYTHON) -m pytest -q --numprocesses $(JOBS) $(PYTEST_FLAGS)
+# A sampled run keeps the point functions' tests that differ most between devices.
+POINT_TESTS = tests/command/test_point_functions.py \
+    $(if $(filter 1,$(SAMPLE)),,-k "directly or any_size or real_points or as_pointers or the_file")
 
 # $(call ctest,FOLDER,OPTIONS). CTest does not show what a passing program skipped.
 define ctest
@@ -82,7 +85,7 @@ test-opencl:
 	@$(SETUP) build test opencl
 	$(call build,$(BUILD),-DWEFT_TESTS=ON)
 	$(call ctest,$(BUILD),--build-config opencl --tests-regex '^opencl_')
-	$(TESTING) WEFT_BUILD=$(BUILD) WEFT_DEVICE=opencl $(PYTEST) tests/command/test_point_functions.py
+	$(TESTING) WEFT_BUILD=$(BUILD) WEFT_DEVICE=opencl $(PYTEST) $(POINT_TESTS)
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/oracle --device opencl --against-cpu \
 	    --sample $(SAMPLE)
 
@@ -95,7 +98,7 @@ test-sycl:
 	$(call build,$(BUILD),-DWEFT_TESTS=ON $(WITH_PYTHON) -DWEFT_DPCPP="$(abspath $(DPCPP))")
 	$(call ctest,$(BUILD),--build-config sycl --tests-regex '^sycl_')
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/sycl
-	$(TESTING) WEFT_BUILD=$(BUILD) WEFT_DEVICE=sycl $(PYTEST) tests/command/test_point_functions.py
+	$(TESTING) WEFT_BUILD=$(BUILD) WEFT_DEVICE=sycl $(PYTEST) $(POINT_TESTS)
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/oracle --device sycl --against-cpu \
 	    --sample $(SAMPLE)
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/oracle --device sycl:native --sample $(SAMPLE)
