@@ -5,6 +5,7 @@ import textwrap
 from unittest import mock
 
 import numpy as np
+from numpy.lib.array_utils import byte_bounds
 
 from .binding import ERROR_INPUT, Context, Inputs, Outputs, WeftError
 from .case import Case, Into, Refusal
@@ -17,6 +18,7 @@ from .shim.elementwise import astype
 
 # A case whose bounds are mostly infinite would pass whatever Weft did.
 LEAST_CHECKED = 0.25
+ON_THE_HOST = "the same tapes on the host"
 CPU_VARIANTS = {
     "1 thread": {"threads": 1},
     "7 threads": {"threads": 7},
@@ -67,6 +69,11 @@ class Trial:
                 else astype(bounded, self.outputs[name].dtype)
                 for name, bounded in values.items()
             }
+
+    def has_gaps(self) -> bool:
+        arrays = [*self.inputs.values(), *self.outputs.values()]
+        spans = [(each, byte_bounds(each)) for each in arrays if isinstance(each, np.ndarray)]
+        return any(end - begin > array.nbytes for array, (begin, end) in spans)
 
     def explain(self, context: Context) -> None:
         """Plans and compiles, and checks all that can be known without running."""
@@ -123,7 +130,7 @@ class Rig:
             self.variants["cpu:native"] = Context("cpu:native", threads=3)
         if self.can_run and device.startswith("sycl:native"):
             with mock.patch.dict(os.environ, WEFT_BLAS="none"):  # SYCL has no library of products
-                self.variants["cpu:native"] = Context("cpu:native")
+                self.variants[ON_THE_HOST] = Context("cpu:native")
         self.cpu = Context("cpu:jit") if against_cpu else None
 
     def close(self) -> None:
@@ -144,7 +151,14 @@ class Rig:
         trial.require(results, trial.expected, "NumPy")
         bits = {name: exact(result) for name, result in results.items()}
         for variant, context in self.variants.items():
-            trial.require(trial.run(context), bits, f"its own bits, with {variant}")
+            # A copy to a device closes a tensor's gaps, and a fold's order follows the strides.
+            is_reordered = variant == ON_THE_HOST and trial.has_gaps()
+            wanted = {
+                name: value
+                for name, value in bits.items()
+                if not (is_reordered and trial.expected[name].is_ordered)
+            }
+            trial.require(trial.run(context), wanted, f"its own bits, with {variant}")
         if self.cpu:
             on_cpu = trial.run(self.cpu)
             unordered = [name for name in results if not trial.expected[name].is_ordered]
