@@ -11,6 +11,7 @@ module weft
     private
 
     public :: weft_open, weft_error, weft_release, weft_eval, weft_explain
+    public :: weft_open_ranks, weft_mpi_ranks
     public :: weft_plan_new, weft_plan_run, weft_tensor_new, weft_read, weft_write
     public :: weft_lattice_new, weft_field_new, weft_field_load, weft_field_save
     public :: weft_field_extents, weft_field_shape, weft_point_register
@@ -75,6 +76,24 @@ module weft
             integer(c_int), intent(in), optional :: threads
             integer(c_int), intent(out), optional :: stat
         end subroutine
+
+        ! The same on the ranks of an MPI job. `grid` gives their number along each direction.
+        subroutine weft_open_ranks(context, ranks, device, grid, stat) &
+                bind(c, name="weft_fortran_open_ranks")
+            import
+            type(weft_context), intent(out) :: context
+            type(c_ptr), value :: ranks
+            character(*, c_char), intent(in), optional :: device
+            integer(c_int), intent(in), optional, contiguous :: grid(:)
+            integer(c_int), intent(out), optional :: stat
+        end subroutine
+
+        ! A program that calls it links the MPI component too.
+        function weft_mpi_ranks(communicator) bind(c, name="weft_mpi_ranks_from_handle")
+            import
+            integer(c_int), value :: communicator
+            type(c_ptr) :: weft_mpi_ranks
+        end function
 
         ! Takes any of the handles above, in any order, and leaves it empty.
         subroutine weft_release(handle) bind(c, name="weft_fortran_release")

@@ -11,6 +11,7 @@
 #include <string.h>
 #include <weft/io.h>
 #include <weft/point.h>
+#include <weft/ranks.h>
 
 #include "calls.inc"
 
@@ -37,6 +38,19 @@ void weft_fortran_open(handle *context, value device, const int *threads, int *s
     c.context = weft_open(text_of(&c, device));
     if (!c.status)
         c.status = weft_context_set_threads(c.context, threads ? *threads : 0);
+    *context = (handle){tags + CONTEXT, c.context};
+    finish(&c, stat);
+}
+
+void weft_fortran_open_ranks(handle *context, weft_ranks *ranks, value device, value grid,
+                             int *stat)
+{
+    call c = {0};
+    c.context = weft_open_ranks(text_of(&c, device), ranks);
+    if (!c.status)
+        c.status = grid
+                       ? weft_context_set_grid(c.context, (int)grid->dim[0].extent, grid->base_addr)
+                       : weft_context_status(c.context);
     *context = (handle){tags + CONTEXT, c.context};
     finish(&c, stat);
 }

@@ -9,10 +9,12 @@ set(package ${PROJECT_BINARY_DIR}/python/weft)
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp)
 nanobind_add_module(weft_python NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN weft ${core_sources})
 set_target_properties(weft_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
+target_compile_definitions(weft_python PRIVATE
+                           WEFT_MPI_COMPONENT="libweft_mpi.so.${PROJECT_VERSION_MAJOR}")
 # Its copy of Weft is hidden, so a process may load another.
 target_link_libraries(weft_python PRIVATE weft_static)
 target_link_options(weft_python PRIVATE LINKER:--exclude-libs,ALL)
-set_property(TARGET weft_python APPEND PROPERTY BUILD_RPATH $ORIGIN/../..) # for the SYCL plug-in
+set_property(TARGET weft_python APPEND PROPERTY BUILD_RPATH $ORIGIN/../..) # for the plug-ins
 
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/weft weft/*.py*)
 file(MAKE_DIRECTORY ${package})

@@ -25,3 +25,13 @@ foreach(name arrays fields points stops)
 endforeach()
 set_tests_properties(test_fortran_stops PROPERTIES FAIL_REGULAR_EXPRESSION "went on"
                      PASS_REGULAR_EXPRESSION "weft: line 1: the name 'sqr' is not defined")
+
+find_package(MPI QUIET COMPONENTS Fortran)
+if(TARGET weft_mpi AND MPI_Fortran_HAVE_F90_MODULE)
+    add_executable(test_fortran_ranks ranks.f90)
+    target_link_libraries(test_fortran_ranks PRIVATE weft::fortran weft::mpi MPI::MPI_Fortran)
+    add_test(NAME test_fortran_ranks
+             COMMAND ${PROJECT_SOURCE_DIR}/scripts/mpirun.sh -np 2 $<TARGET_FILE:test_fortran_ranks>)
+    set_tests_properties(test_fortran_ranks PROPERTIES ENVIRONMENT
+                         "WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache;ASAN_OPTIONS=detect_leaks=0")
+endif()

@@ -56,7 +56,8 @@ def value_cases():
     yield case(
         "plain-work-on-results",
         each(
-            "sum(as_tensor(f)); sum(site_sum(f, keep=1)); sum(site_max(f) * x); cumsum(as_tensor(f))",
+            "sum(as_tensor(f)); cumsum(as_tensor(f))",
+            "sum(site_sum(f, keep=1)); sum(site_max(f) * x)",
             calls("site_max site_min site_sum", "z"),
             "f / site_sum(shift(f, 0) ** 2) + shift(f * site_mean(f), 1)",
         ),

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from tests.oracle.binding import Context, WeftError, library
 from tests.oracle.lattice.running import run
+
 from .cases import CASES
 from .conftest import BUILD
 

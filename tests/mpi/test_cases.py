@@ -15,8 +15,9 @@ from tests.oracle.compare import same_bits
 from tests.oracle.lattice.model import Field
 from tests.oracle.lattice.running import run, special_unitary
 from tests.oracle.rig import source_of
+
 from .cases import CASES
-from .conftest import ROOT, WEFT
+from .conftest import BUILD, ROOT, WEFT
 
 # For each number of ranks, ways to divide a lattice: a direction for each factor of that number.
 # Directions count round the lattice's dimensions.
@@ -29,8 +30,8 @@ WAYS = {
 DEVICE = os.environ.get("WEFT_DEVICE")
 # Compiling takes longer than interpreting, so it has a sample.
 COMPILED = ["halves-20x2x4", "lattice-boltzmann", "interior-in-place", "interior-of-a-sum"]
-# Kept from before the fixture that hides it from children: Python loads the library here.
-SANITIZER = {name: os.environ[name] for name in ["LD_PRELOAD"] if name in os.environ}
+# With the sanitizer, if there is one, which a fixture later hides from other children.
+PYTHON = ["env", f"LD_PRELOAD={os.environ.get('LD_PRELOAD', '')}", sys.executable]
 
 
 def grid_for(case, way):
@@ -64,8 +65,7 @@ def on_ranks(launch):
 
     def check(ranks, device, jobs):
         Path("jobs.json").write_text(json.dumps(jobs))
-        preload = [f"{name}={value}" for name, value in SANITIZER.items()]
-        program = ["env", *preload, sys.executable, "-m", "tests.mpi.rank", device, "jobs.json"]
+        program = [*PYTHON, "-m", "tests.mpi.rank", device, "jobs.json"]
         launch(ranks, *program, PYTHONPATH=str(ROOT), OPENBLAS_NUM_THREADS="1")
         by_rank = [pickle.loads(Path(f"rank{r}.pickle").read_bytes()) for r in range(ranks)]
         problems = set()
@@ -120,3 +120,19 @@ def test_only_the_components_that_are_used_travel(launch):
         words = [program, "--field", "U=u.npy", "--dims", 2, "--grid", "1x2", "--json"]
         steps = json.loads(launch(2, WEFT, "explain", *words))["steps"]
         assert [step["bytes"] for step in steps if step["kind"] == "halo"] == [4 * reals * 8]
+
+
+def test_the_python_package_takes_a_communicator(launch):
+    if not any(BUILD.glob("python/weft/_core*.so")):
+        pytest.skip("the build has no Python package")
+    script = f"""
+import ctypes, numpy, weft
+mpi = ctypes.CDLL({str(BUILD / "libweft_mpi.so")!r}, ctypes.RTLD_GLOBAL)
+mpi.MPI_Init(None, None)
+values = numpy.arange(12.0).reshape(4, 3)
+f = weft.Field(values, 2, device=weft.Device("cpu", communicator=0, grid=(1, 2)))
+assert "halo" in str(weft.explain("shift(f, 1)", f=f))
+assert (numpy.asarray(weft.evaluate("shift(f, 1)", f=f)) == numpy.roll(values, -1, 0)).all()
+mpi.MPI_Finalize()
+"""
+    launch(2, *PYTHON, "-c", script, PYTHONPATH=str(BUILD / "python"))

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from tests.oracle.lattice.running import noise, special_unitary
+
 from .conftest import BUILD, WEFT
 
 DATA = Path(os.environ["WEFT_TEST_DATA"]).resolve() if os.environ.get("WEFT_TEST_DATA") else None
@@ -54,7 +55,9 @@ def test_the_gauge_files_of_other_programs(same_files):
         pytest.skip("WEFT_TEST_DATA does not name the folder of other programs' files")
     names = ["milc_lat.sample.l4448", "milc_lat.sample.l4448.scidac", "pyquda_weak_field.lime"]
     names += ["qdpxx_t_nersc.cfg", "toolbox_nersc.l8t4b3360"]
-    inputs = [f"{letter}={DATA / 'gauge' / name}" for letter, name in zip("ABCDE", names)]
+    inputs = [
+        f"{letter}={DATA / 'gauge' / name}" for letter, name in zip("ABCDE", names, strict=True)
+    ]
     saved = [f"{letter}.nersc" for letter in "ABCDE"]
     same_files(4, ["0", *inputs], saved, ["--grid", "2x1x1x2"])
 

@@ -1,7 +1,11 @@
 /* The module weft._core: its failures, text and contexts. */
 #include <cstring>
+#include <dlfcn.h>
 
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+#include <weft/ranks.h>
 
 #include "core.h"
 
@@ -54,16 +58,34 @@ weft_type type_named(const std::string &name)
     nb::raise_type_error("Weft has no type %s", name.c_str());
 }
 
+/* The MPI component is loaded only when it is wanted. */
+static weft_ranks *make_ranks(int communicator)
+{
+    void *component = dlopen(WEFT_MPI_COMPONENT, RTLD_NOW);
+    void *make = component ? dlsym(component, "weft_mpi_ranks_from_handle") : nullptr;
+    if (!make)
+        throw nb::import_error(
+            ("Weft's MPI component is missing: " + std::string(dlerror())).c_str());
+    return without_gil([&] { return reinterpret_cast<weft_ranks *(*)(int)>(make)(communicator); });
+}
+
 static void open_context(Context *self, nb::handle name, bool is_target, int threads,
-                         bool vectorize)
+                         bool vectorize, std::optional<int> communicator,
+                         const std::vector<int> &grid)
 {
     const char *text = c_text(name);
+    weft_ranks *ranks = communicator ? make_ranks(*communicator) : nullptr;
     Context opened;
-    opened.handle.reset(
-        without_gil([&] { return is_target ? weft_open_target(text) : weft_open(text); }));
+    opened.handle.reset(without_gil([&] {
+        return ranks       ? weft_open_ranks(text, ranks)
+               : is_target ? weft_open_target(text)
+                           : weft_open(text);
+    }));
     weft_context *context = opened.handle.get();
     check(context, weft_context_set_threads(context, threads));
     check(context, weft_context_set_vectorize(context, vectorize));
+    if (!grid.empty())
+        check(context, weft_context_set_grid(context, static_cast<int>(grid.size()), grid.data()));
     new (self) Context(std::move(opened));
 }
 
@@ -78,7 +100,9 @@ NB_MODULE(_core, module)
     nb::set_leak_warnings(false); /* other libraries may hold a result to the very end */
     module.attr("version") = weft_version();
     module.def("describe_devices", describe_devices);
-    nb::class_<Context>(module, "Context").def("__init__", open_context);
+    nb::class_<Context>(module, "Context")
+        .def("__init__", open_context, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+             nb::arg());
     define_memory(module);
     define_plans(module);
     define_points(module);

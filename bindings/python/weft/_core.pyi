@@ -12,7 +12,16 @@ EXPLAIN_DOT: int
 Shape = tuple[int, ...]
 
 class Context:
-    def __init__(self, name: str, is_target: bool, threads: int, vectorize: bool, /) -> None: ...
+    def __init__(
+        self,
+        name: str,
+        is_target: bool,
+        threads: int,
+        vectorize: bool,
+        communicator: int | None,
+        grid: tuple[int, ...],
+        /,
+    ) -> None: ...
 
 @final
 class Tensor:

@@ -19,16 +19,26 @@ class Device(_core.Context):
 
     `name` is "cpu", "cuda:1" or the like, and is `WEFT_DEVICE` by default. A GPU's architecture,
     such as "sm_90", serves for `explain`. 0 threads means OpenMP's default.
+
+    With an mpi4py `communicator`, or its integer handle, fields spread over its ranks, and `grid`
+    may give their number along each direction. Each rank names its own GPU.
     """
 
     def __init__(
-        self, name: str | None = None, *, threads: int = 0, vectorize: bool = True
+        self,
+        name: str | None = None,
+        *,
+        threads: int = 0,
+        vectorize: bool = True,
+        communicator: Any = None,
+        grid: tuple[int, ...] = (),
     ) -> None:
         name = name or os.environ.get("WEFT_DEVICE") or "cpu"
+        handle = communicator.py2f() if hasattr(communicator, "py2f") else communicator
         self.name = "cuda:0" if name == "cuda" else name
         self.threads = threads
         self.vectorize = vectorize
-        super().__init__(self.name, self.name.startswith("sm_"), threads, vectorize)
+        super().__init__(self.name, self.name.startswith("sm_"), threads, vectorize, handle, grid)
         kind, _, number = self.name.partition(":")
         self._is_host = kind == "cpu"
         self._cuda_number = int(number) if kind == "cuda" else None
