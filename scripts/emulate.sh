@@ -31,7 +31,8 @@ root=$(realpath "$cross/root")
 cmake -S . -B "$cross" --log-level=NOTICE -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
     -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_FIND_ROOT_PATH="$root" \
     -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY \
-    -DZLIB_USE_STATIC_LIBS=ON -DWEFT_TESTS=ON -DWEFT_EXAMPLES=OFF -DWEFT_INSTALL=OFF \
+    -DZLIB_USE_STATIC_LIBS=ON -DWEFT_TESTS=ON -DWEFT_EXAMPLES=OFF \
+    -DCMAKE_Fortran_COMPILER=NOTFOUND \
     -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
 # shellcheck disable=SC2046,SC2086
 cmake --build "$cross" --parallel "$(nproc)" --target $(printf 'test_%s ' $tests)

@@ -59,7 +59,8 @@ weft_cell *weft_maker_word(weft_maker *m, const weft_index *index)
         return word;
     word = new_word(m);
     weft_body *home = weft_maker_home(m, index);
-    weft_strip to = {{WEFT_I64, word, .index = weft_index_constant(m->pool, 0), home}, .stride = 1};
+    weft_strip to = {{WEFT_I64, .cell = word, .index = weft_index_constant(m->pool, 0), home},
+                     .stride = 1};
     weft_maker_evaluate(m, home, WEFT_TAPE_INDEX, weft_index_constant(m->pool, 1), to, index);
     weft_map_put(m->arena, &m->words, index, word);
     return word;
@@ -69,8 +70,8 @@ weft_tile weft_maker_constant(weft_maker *m, weft_type type, weft_number number)
 {
     int64_t contents = 0;
     weft_number_store(&contents, number, type);
-    return (weft_tile){type, constant_word(m, contents), .index = weft_index_constant(m->pool, 0),
-                       &m->opening};
+    return (weft_tile){type, .cell = constant_word(m, contents),
+                       .index = weft_index_constant(m->pool, 0), &m->opening};
 }
 
 weft_strip weft_maker_strip(weft_maker *m, weft_body *body, weft_type type, int64_t lanes)
@@ -78,7 +79,8 @@ weft_strip weft_maker_strip(weft_maker *m, weft_body *body, weft_type type, int6
     weft_cell *cell = WEFT_ALLOCATE(m->arena, weft_cell, 1);
     cell->depth = body->depth;
     cell->bytes = weft_round_up(lanes * weft_types[type].size, CELL_ALIGNMENT);
-    return (weft_strip){{type, cell, .index = weft_index_constant(m->pool, 0), body}, .stride = 1};
+    return (weft_strip){{type, .cell = cell, .index = weft_index_constant(m->pool, 0), body},
+                        .stride = 1};
 }
 
 weft_strip weft_strip_advance(weft_maker *m, weft_strip strip, const weft_index *lanes)

@@ -43,8 +43,8 @@ typedef struct weft_body {
 /* A value: elements of a cell or an argument, at an index over the tape's variables. */
 typedef struct weft_tile {
     weft_type type;
-    weft_cell *cell; /* or NULL for the argument */
     int argument;
+    weft_cell *cell; /* or NULL for the argument */
     const weft_index *index;
     weft_body *body; /* in which it can first be read */
 } weft_tile;

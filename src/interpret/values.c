@@ -24,7 +24,7 @@ weft_tile weft_maker_memory(weft_maker *m, const weft_memory *memory, const weft
         argument++;
     WEFT_CHECK(m->arena, argument < parameters->count);
     index = weft_maker_bound(m, index);
-    return (weft_tile){memory->type, NULL, argument, index, weft_maker_home(m, index)};
+    return (weft_tile){memory->type, argument, NULL, index, weft_maker_home(m, index)};
 }
 
 /* A value's tile, or those of a fold's members. They last while the body is open that decides every
