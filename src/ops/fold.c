@@ -203,6 +203,6 @@ const weft_node *weft_array_fold_products(weft_scope *scope, const weft_node *a,
         return weft_array_fold(scope, WEFT_OP_ADD, times(scope, a, b), axes);
     bool swaps = plainness(a) > plainness(b);
     term sum = fold_values(scope, WEFT_OP_ADD, swaps ? b : a, swaps ? a : b, axes);
-    /* The sign of a zero would otherwise show what was fused and unrolled. */
-    return plus(scope, like(scope, sum, 0), sum);
+    /* The sign of a zero would otherwise show how each rank fused and unrolled the program. */
+    return scope->lattices.count ? plus(scope, like(scope, sum, 0), sum) : sum;
 }
