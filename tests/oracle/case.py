@@ -36,7 +36,7 @@ class Case:
     most_kernels: int | None = None
     # That limit holds only where a library multiplies matrices.
     counts_on_library: bool = False
-    # Kernels more on a native path with no library, which first copies factors that lie by columns.
+    # Kernels more on a native path with no library, which copies some factors first.
     factor_copies: int = 0
 
     __repr__ = brief_repr

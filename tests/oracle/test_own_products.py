@@ -85,7 +85,7 @@ def gpu_cases():
             dtype = "float16" if orders in ("CF", "FC") else "bfloat16"
             yield Case(name, "y = a @ b", factors(dtype, *shape, "small", orders))
     biased = factors("bfloat16", 900, 512, 1024) | {"c": Data("float32", (1024,))}
-    yield Case("half-dense", "y = maximum(a @ b + c, 0)", biased, most_kernels=1)
+    yield Case("half-dense", "y = maximum(a @ b + c, 0)", biased, most_kernels=1, factor_copies=2)
     for dtype in ("float32", "complex64"):
         for side in (600, 1501):
             inputs = factors(dtype, side, 140, side + 3, orders="CF" if side % 2 else "FC")
