@@ -100,8 +100,8 @@ TEST(host_tensors_move_only_as_their_access_needs)
                 WEFT_ARGS(WEFT_IN("x", host), WEFT_IN("unused", host),
                           WEFT_IN("d", on_device(WEFT_F32, 1000)), WEFT_OUT("y", host)),
                 WEFT_EXPLAIN_JSON);
-    assert_int_equal(occurrences(json, "\"to\": \"device\", \"bytes\": 4000"), 1);
-    assert_int_equal(occurrences(json, "\"to\": \"host\", \"bytes\": 4000"), 1);
+    assert_int_equal(occurrences(json, "\"to\": \"device\", \"flops\": 0, \"bytes\": 4000"), 1);
+    assert_int_equal(occurrences(json, "\"to\": \"host\", \"flops\": 0, \"bytes\": 4000"), 1);
     assert_contains(json, "\"kernels\": 1, \"copies\": 2");
 }
 
