@@ -1,4 +1,4 @@
-"""Indices that a run finds out of range, the order of scatter_add(), and what `explain` reports."""
+"""Indices that a run finds out of range, and the order of cumsum() and scatter_add()."""
 
 import numpy as np
 import pytest
@@ -69,6 +69,16 @@ def test_the_first_failure_in_the_program_is_reported(running):
         pytest.raises(WeftError, match=r"index 4 is out of range for axis 0 of shape \(3,\)"),
     ):
         plan.run(inputs, outputs)
+
+
+def test_cumsum_down_columns_on_a_cpu_has_the_bits_of_numpy(running, pytestconfig):
+    if not pytestconfig.getoption("device").startswith("cpu"):
+        pytest.skip("only a CPU takes so few columns in order")
+    inputs = place_inputs({"x": Data("float64", (20000, 9), "positive")}, Memory())
+    outputs = {"y": np.empty((20000, 9))}
+    with running.context.plan("y = cumsum(x, 0)", inputs, outputs) as plan:
+        plan.run(inputs, outputs)
+    assert outputs["y"].tobytes() == np.cumsum(inputs["x"], 0).tobytes()
 
 
 def test_scatter_add_on_a_cpu_has_the_bits_of_add_at(running, pytestconfig):

@@ -42,6 +42,7 @@ def test_numpy_refuses_each_mistake(program):
         ("exp(x)", "normal", 2, 4),
         ("exp(x) * 3", "normal", 1, 8),
         ("sum(x)", "positive", 16, 100),
+        ("cumsum(x)[-1]", "positive", 16, 100),
     ],
 )
 def test_bounds_are_tight(expression, values, allowed, refused):
@@ -52,6 +53,13 @@ def test_bounds_are_tight(expression, values, allowed, refused):
 
     assert mismatch(moved(allowed), expected) is None
     assert mismatch(moved(refused), expected) is not None
+
+
+def test_a_long_running_sum_may_drift_as_numpy_does_and_little_more():
+    trial = Trial(Case("", "y = cumsum(x, 0)", {"x": Data("float64", (20000, 9), "positive")}))
+    expected = trial.expected["y"]
+    assert mismatch(np.cumsum(trial.inputs["x"], 0), expected) is None
+    assert np.all(expected.radius < 400 * np.spacing(expected.value))
 
 
 def test_signed_zeros_and_nans_are_told_apart():

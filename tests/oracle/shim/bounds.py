@@ -192,6 +192,23 @@ def multilinear(function: Callable, operands: Sequence[Bounded]) -> Bounded:
     return with_any_zero(Bounded(value.astype(dtype), error, is_ordered=True))
 
 
+def running_sum(function: Callable, operand: Bounded) -> Bounded:
+    """Applies cumsum(), which unlike a sum may add every term in order, as NumPy's does.
+
+    Each step then rounds by up to half an ULP of its own result. These errors are taken as
+    independent and even, and the allowance is seven standard deviations of their sum.
+    """
+    result = multilinear(function, [operand])
+    dtype = result.value.dtype
+    if not is_inexact(dtype) or is_half(dtype):
+        return result
+    steps = ulp(np.nan_to_num(magnitude(result.value)), dtype).astype(np.longdouble)
+    drift = 2 * np.sqrt(function(steps**2))
+    is_long = function(np.ones(steps.shape)) > SERIAL_TERMS
+    allowed = np.where(is_long & (result.radius > ANY_ZERO), drift, 0.0)
+    return derived(result.value, result.radius + allowed, result)
+
+
 def product(function: Callable, operand: Bounded) -> Bounded:
     """Applies prod() or cumprod(), whose factors may be multiplied in any order."""
     value = np.asarray(function(operand.value))

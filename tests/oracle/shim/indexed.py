@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from .arguments import as_array, leaves, plain
-from .bounds import Bounded, derived, multilinear, product, radius_of
+from .bounds import Bounded, derived, multilinear, product, radius_of, running_sum
 from .elementwise import astype
-from .reductions import by_adding, folding
+from .reductions import folding
 from .views import moving
 
 
@@ -49,6 +49,6 @@ INDEXED: dict[str, Callable] = {
     "take": looking_up(np.take),
     "take_along_axis": looking_up(np.take_along_axis),
     "scatter_add": scatter_add,
-    "cumsum": folding(by_adding, np.cumsum),
+    "cumsum": folding(running_sum, np.cumsum),
     "cumprod": folding(product, np.cumprod),
 }
