@@ -45,6 +45,12 @@ def test_it_is_indexed_as_numpy_would(result):
         bool(result)
 
 
+def test_it_has_the_methods_of_an_array(result):
+    assert (result.sum(), np.mean(result), result.nbytes) == (21, 3.5, 24)
+    assert_array_equal(result.reshape(3, 2).astype(int), [[1, 2], [3, 4], [5, 6]], strict=True)
+    assert not hasattr(result, "sort")
+
+
 def test_operators_and_builtins_run_at_once(result):
     for got, expected in [
         (1.5 - result, 0.5 - X),

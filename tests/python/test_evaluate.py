@@ -1,9 +1,11 @@
 """weft.evaluate, plans and explanations, on NumPy's arrays and Python's values."""
 
 import array
+import ctypes
 import enum
 import gc
 import pickle
+import subprocess
 import sys
 import threading
 import weakref
@@ -93,6 +95,12 @@ def test_python_numbers_are_weak_and_numpy_scalars_are_not():
     assert weft.evaluate("s", s=np.uint64(2**63)).item() == 2**63
 
 
+def test_a_numpy_integer_may_be_an_axis_or_an_extent():
+    for n in np.arange(2, dtype=np.int8):
+        assert_same(weft.evaluate("sum(x, axis=n)", x=X, n=n), X.sum(n))
+        assert_same(weft.evaluate("full(shape, n)", shape=(n + 1, 2), n=n), np.full((n + 1, 2), n))
+
+
 def test_a_scalar_that_shapes_the_plan_may_change():
     for n in (1, 2, 1):
         assert_same(weft.evaluate("roll(x, n)", x=X, n=n), np.roll(X, n))
@@ -169,6 +177,7 @@ REFUSALS = [
     ({"x": np.zeros((1,) * 17)}, weft.InputError, "rank is from 0 to 16"),
     ({"x": 2**64}, weft.InputError, "too large for int64"),
     ({"x": {"a": 1}}, TypeError, "'x' is a dict"),
+    ({"x": np.r_}, TypeError, "'x' is a RClass"),
     ({"x": [[1], [2, 3]]}, TypeError, "'x' is a list"),
     ({"x": lambda: 0}, TypeError, "use weft.jit"),
     ({"x": X, "out": read_only(X)}, weft.InputError, "out is read-only"),
@@ -235,6 +244,24 @@ def test_a_plan_keeps_its_named_outputs_and_its_constants():
     assert plan(x=X, axis=None, out={"t": t})["s"].item() == 15 == -t
     with pytest.raises(weft.InputError, match="other tuples"):
         plan(x=X, axis=(0,))
+
+
+def test_a_plan_is_timed_step_by_step():
+    x, out = np.ones(1000), np.empty(1000)
+    plan = weft.Plan("2 * x", x=x, device="cpu:jit")
+    (step,) = plan.profile(x=x, out=out)
+    assert (step.kind, step.flops, step.bytes) == ("kernel", 1000, 16000)
+    assert step.seconds > 0
+    assert_same(out, 2 * x)
+
+
+def test_a_plan_is_exported_with_its_inputs_in_order(tmp_path):
+    plan = weft.Plan("sum(a - x, axis)", a=[1.0, 2, 3], axis=None, x=X.T[:, 1], device="cpu")
+    plan.export(tmp_path / "f.c")
+    subprocess.run(["cc", "-shared", "-fPIC", "f.c", "-o", "f.so"], cwd=tmp_path, check=True)
+    a, total = np.full(3, 10.0), np.empty(())
+    assert ctypes.CDLL(tmp_path / "f.so").f(a.ctypes, X.ctypes, total.ctypes) == 0
+    assert total == 27
 
 
 def test_explain():

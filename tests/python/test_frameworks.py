@@ -76,6 +76,18 @@ def test_torch_views_and_gradients(torch, place):
         loss.backward()
 
 
+def test_a_repeated_call_on_torch_is_as_careful_as_the_first(torch):
+    x, weights = torch.ones(3), torch.ones(3, requires_grad=True)
+    for _ in range(2):
+        loss = (weights * x).sum()
+        assert weft.evaluate("x + x", x=x, out=x) is x
+        with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+            loss.backward()
+    assert x.tolist() == [4, 4, 4]
+    with pytest.raises(weft.InputError, match="requires grad"):
+        weft.evaluate("x + x", x=weights)
+
+
 def test_torch_streams(torch, cuda):
     x = torch.zeros(1 << 20, device="cuda")
     weft.evaluate("x + 1", x=x)
@@ -111,6 +123,9 @@ def test_jax(jax, place, name):
     assert (y.device, y.dtype) == (x.device, x.dtype)
     assert (y == x).all()
     assert y.unsafe_buffer_pointer() == result._tensor.address
+    with pytest.raises(weft.InputError, match="cannot be changed"):
+        weft.evaluate("x", x=x, out=y)
+    assert weft.evaluate("x", x=x).shape == x.shape
     with pytest.raises(weft.InputError, match="cannot be changed"):
         weft.evaluate("x", x=x, out=y)
 

@@ -1,5 +1,6 @@
 """weft.jit, from source and by tracing."""
 
+import collections
 import importlib.util
 import math
 import re
@@ -49,7 +50,16 @@ def confusing(max, np, X=1):
     return softmax(max) + xp.abs(np) + X + max_ + sum(SCALE for SCALE in range(3)) * SCALE
 
 
+def accumulate(x, axis):
+    y = x.copy()
+    y += xp.float64(0.1) * x.sum(axis, keepdims=True)
+    y[y > 2] *= 2
+    y[1:] -= xp.finfo(y.dtype).eps
+    return y
+
+
 CALLS = [
+    (accumulate, (X, xp.int64(1)), {}),
     (softmax, (X,), {}),
     (softmax, (), {"x": X, "axis": 0}),
     (layer, (X, -1.0, X[0]), {"axis": 0}),
@@ -74,6 +84,96 @@ def test_it_gives_what_python_gives(function, arguments, keywords, is_traced):
     expected = xp.asarray(function(*arguments, **keywords))
     assert_allclose(xp.asarray(compiled(*arguments, **keywords)), expected, 1e-6, strict=True)
     assert (compiled._translation is None) == is_traced
+
+
+def checked(x, mode):
+    assert x.ndim == 2
+    if mode != "plain":
+        raise KeyError(f"no mode {mode}")
+    return x if isinstance(x, xp.ndarray) else -x
+
+
+def counting(x):
+    import numpy as np
+
+    y, k = np.zeros(x.shape), 0
+    while k < 2:
+        y[k] = x[k] * k
+        k += 1
+    return y
+
+
+def with_methods(x, name):
+    shape = list(x.shape)
+    shape.insert(0, 1)
+    return x.reshape(shape)[..., xp.argsort([3, 1, 2])] * len(name.strip())
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments"), [(checked, ["plain"]), (counting, []), (with_methods, [" ab "])]
+)
+def test_python_runs_what_the_language_lacks(function, arguments):
+    got = weft.jit(function)(X, *arguments)
+    assert_array_equal(xp.asarray(got), function(X, *arguments), strict=True)
+
+
+def test_its_own_exceptions_pass():
+    with pytest.raises(KeyError, match="no mode odd"):
+        weft.jit(checked)(X, "odd")
+
+
+def test_dicts_and_named_tuples_go_in_and_out():
+    State = collections.namedtuple("State", "position speed")
+    step = weft.jit(lambda s: State(s.position + s.speed, xp.zeros(2)))
+    assert_array_equal(step(State(X, 2)).position, X + 2)
+    moments = weft.jit(lambda x: {"mean": x.mean(), "top": x.max()})(X)
+    assert {name: value.item() for name, value in moments.items()} == {"mean": 2.5, "top": 5}
+
+
+def sorting(x):
+    x.sort()
+    return x
+
+
+def filling(x):
+    xp.fill_diagonal(x, 0)
+    return x
+
+
+def through_rows(x):
+    for row in x:
+        row[0] = 1
+    return x
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [(sorting, "'sort'"), (filling, "fill_diagonal"), (through_rows, "changes a view")],
+)
+def test_a_trace_loses_no_change(function, message):
+    with pytest.raises(weft.InputError, match=message):
+        weft.jit(without_source(function))(X)
+
+
+def test_a_trace_has_a_limit(monkeypatch):
+    def endless(x):
+        while True:
+            x = x + 1
+
+    monkeypatch.setattr(weft._expression, "MOST_STEPS", 1000)
+    with pytest.raises(weft.InputError, match="limit of 1,000 operations"):
+        weft.jit(endless)(X)
+
+
+def test_repeated_calls_with_defaults_tuples_and_out():
+    f, out = weft.jit(lambda x, a=2, b=3: (a * x + b, x.sum())), xp.empty_like(X)
+    for _ in range(2):
+        for arguments, expected in [((), 2 * X + 3), ((5,), 5 * X + 3), ((5, 7), 5 * X + 7)]:
+            first, second = f(X, *arguments)
+            assert (first.tolist(), second.item()) == (expected.tolist(), 15)
+        assert f(X, out=(out, None))[0] is out
+        with pytest.raises(weft.InputError, match="out has 1"):
+            f(X, out=out)
 
 
 def test_it_is_one_fused_program():

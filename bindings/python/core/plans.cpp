@@ -35,6 +35,18 @@ struct Call {
         return borrowed.back().handle.get();
     }
 
+    /* `on_host` gives a tensor, or something that lends memory, or None. */
+    weft_tensor *tensor_on_host(nb::handle value, bool is_written, nb::handle on_host)
+    {
+        if (value.type().is(numpy_array_type))
+            return tensor_of(value, is_written);
+        nb::object memory = on_host(value, is_written);
+        if (memory.is_none() || memory.type().is(nb::type<Tensor>()))
+            return keep<Tensor>(memory);
+        borrowed.push_back(borrow(host, memory, is_written));
+        return borrowed.back().handle.get();
+    }
+
     template <typename T> typename decltype(T::handle)::pointer keep(nb::handle value)
     {
         if (!value.type().is(nb::type<T>()))
@@ -74,14 +86,12 @@ struct Call {
         return bind(c_text(name), value);
     }
 
-    /* Gives the names of the values that it cannot take as they are. */
-    nb::list add_inputs(const nb::dict &values)
+    /* In order, since that is the order of an exported function's arguments. */
+    void add_inputs(const nb::dict &values, nb::handle add_other)
     {
-        nb::list left;
         for (auto [name, value] : values)
             if (!add_input(name, value))
-                left.append(name);
-        return left;
+                add_other(name, value);
     }
 
     bool add_output(nb::handle value)
@@ -166,6 +176,29 @@ struct Plan {
         return made;
     }
 
+    nb::list profile(const Call &call) const
+    {
+        nb::list made, rows;
+        std::vector<weft_argument> arguments = complete(call, false, made);
+        std::vector<weft_step_time> steps;
+        auto note = [](void *all, const weft_step_time *step) {
+            static_cast<decltype(steps) *>(all)->push_back(*step);
+        };
+        check(context, without_gil([&] {
+                  return weft_plan_profile(handle.get(), arguments.data(), arguments.size(), note,
+                                           &steps);
+              }));
+        for (const weft_step_time &step : steps)
+            rows.append(nb::make_tuple(step.kind, step.seconds, step.flops, step.bytes));
+        return rows;
+    }
+
+    void export_to(const nb::bytes &path) const
+    {
+        const char *name = path.c_str();
+        check(context, without_gil([&] { return weft_plan_export(handle.get(), name); }));
+    }
+
     nb::str explain(const Call &call, unsigned flags) const
     {
         nb::list made;
@@ -191,29 +224,44 @@ struct Plan {
     }
 };
 
-/* The whole of a usual call, for speed: one of `plans` takes inputs that lie on the host, and gives
- * one tensor. `on_host` finds the memory of another library's array. Returns None for any other. */
+bool gives_field(const weft_plan *plan)
+{
+    for (int k = 0; k < weft_plan_output_count(plan); k++)
+        if (weft_plan_output_is_field(plan, k))
+            return true;
+    return false;
+}
+
+/* The whole of a usual call, for speed: one of `plans` takes numbers and arrays that lie on the
+ * host. Returns `out`, a tensor or a tuple of tensors, and None for any other call. */
 nb::object repeat(Context &context, const nb::list &plans, const nb::dict &inputs, nb::handle out,
                   nb::handle on_host)
 {
     Call call(context);
     for (auto [name, value] : inputs) {
-        bool is_plain = value.type().is(numpy_array_type) || PyFloat_CheckExact(value.ptr()) ||
-                        PyLong_Check(value.ptr()) || PyComplex_CheckExact(value.ptr());
-        if (!call.add_input(name, is_plain ? nb::borrow(value) : on_host(value)))
+        if (call.add_input(name, value))
+            continue;
+        weft_tensor *tensor = call.tensor_on_host(value, false, on_host);
+        if (!tensor)
+            return nb::none();
+        call.inputs.push_back(WEFT_IN(c_text(name), tensor));
+    }
+    if (!out.is_none()) {
+        call.outputs.push_back({call.tensor_on_host(out, true, on_host), nullptr});
+        if (!call.outputs[0].tensor)
             return nb::none();
     }
-    if (!(out.is_none() || out.type().is(numpy_array_type)) || !call.add_output(out))
-        return nb::none();
     for (nb::handle known : plans) {
         const Plan &plan = nb::cast<const Plan &>(known);
         if (!plan.accepts(call))
             continue;
-        if (weft_plan_result_is_tuple(plan.handle.get()) ||
-            weft_plan_output_is_field(plan.handle.get(), 0))
+        bool is_tuple = weft_plan_result_is_tuple(plan.handle.get());
+        if (gives_field(plan.handle.get()) || (is_tuple && !out.is_none()))
             break;
-        nb::object made = plan.run(call)[0];
-        return made.is_none() ? nb::borrow(out) : made;
+        nb::list made = plan.run(call);
+        if (!out.is_none())
+            return nb::borrow(out);
+        return is_tuple ? nb::object(nb::tuple(made)) : nb::object(made[0]);
     }
     return nb::none();
 }
@@ -237,6 +285,8 @@ void define_plans(nb::module_ &module)
         .def(nb::init<Context &, nb::handle, const Call &, const nb::tuple &>())
         .def("accepts", &Plan::accepts)
         .def("run", &Plan::run)
+        .def("profile", &Plan::profile)
+        .def("export", &Plan::export_to)
         .def("explain", &Plan::explain)
         .def("outputs", &Plan::outputs)
         .def_prop_ro("count", [](Plan &self) { return weft_plan_output_count(self.handle.get()); })

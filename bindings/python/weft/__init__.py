@@ -27,6 +27,7 @@ from ._jit import Jit as Jit
 from ._jit import jit as jit
 from ._plan import Explanation as Explanation
 from ._plan import Plan as Plan
+from ._plan import StepTime as StepTime
 from ._plan import evaluate as evaluate
 from ._plan import explain as explain
 from ._point import PointFunction as PointFunction

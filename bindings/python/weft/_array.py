@@ -13,6 +13,12 @@ from ._operators import Operators, apply
 from ._types import numpy_type
 
 DLPACK_HOST, DLPACK_CUDA = 1, 2
+# None of these changes the array, so a copy on the host serves as well.
+NUMPYS_METHODS = frozenset(
+    """all any argmax argmin astype clip conj conjugate copy cumprod cumsum diagonal dot flatten max
+    mean min prod ravel repeat reshape round squeeze std sum swapaxes take tobytes trace transpose
+    var""".split()  # noqa: SIM905
+)
 
 
 class Array(Operators):
@@ -44,6 +50,10 @@ class Array(Operators):
     @property
     def size(self) -> int:
         return math.prod(self.shape)
+
+    @property
+    def nbytes(self) -> int:
+        return self.size * self.dtype.itemsize
 
     @property
     def device(self) -> str:
@@ -114,6 +124,12 @@ class Array(Operators):
         if self._device._is_host:
             return np.asarray(self)[key]
         return np.asarray(apply("{}[{}]", self, key))[()]
+
+    def __getattr__(self, name: str) -> Any:
+        """So do the methods of an array, such as `sum` and `reshape`."""
+        if name not in NUMPYS_METHODS:
+            raise AttributeError(f"a weft.Array has no attribute {name!r}", name=name, obj=self)
+        return getattr(np.asarray(self), name)
 
     def __iter__(self) -> Iterator[Any]:
         return iter(np.asarray(self))

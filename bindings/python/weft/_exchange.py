@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ DLPACK_PINNED, DLPACK_MANAGED = 3, 13
 # Weft runs on CUDA's legacy default stream. Given its number, a producer makes it wait for the work
 # that the producer has queued.
 LEGACY_STREAM = 1
+
+ARRAY_PROTOCOLS = ("__array__", "__array_interface__", "__array_struct__")
 
 Borrowed = tuple[_core.Tensor, Device]
 
@@ -33,27 +36,38 @@ def borrow(value: Any, role: str, is_written: bool) -> Borrowed:
         return from_dlpack(value, role, is_written)
     if isinstance(value, bytes | ctypes.Structure):
         return from_numpy(np.frombuffer(memoryview(value), np.uint8), role, is_written)
+    # NumPy would index any other object until that failed, which for np.r_ is never.
+    is_converted = not is_written and (
+        isinstance(value, Sequence) or any(hasattr(value, name) for name in ARRAY_PROTOCOLS)
+    )
     try:
-        array = np.asarray(memoryview(value) if is_written else value)
-    except (TypeError, ValueError) as error:
+        array = np.asarray(value if is_converted else memoryview(value))
+    except ValueError as error:
         raise NotDataError(f"{role} is a {type(value).__name__}, not an array: {error}") from None
-    if array.dtype == object:
+    except TypeError:
+        array = None
+    if array is None or array.dtype == object:
         raise NotDataError(f"{role} is a {type(value).__name__}, not an array or a number")
     return from_numpy(array, role, is_written)
 
 
-def on_host(value: Any) -> _core.Tensor | None:
-    """A short way to a result's, PyTorch's or JAX's memory on the CPU. It reports nothing."""
-    if type(value) is Array:
+def on_host(value: Any, is_written: bool) -> object:
+    """A short way to memory on the CPU. It gives None for all that `borrow` must look into."""
+    kind = type(value)
+    if kind is Array:
         return value._tensor if value._device._is_host else None
     try:
-        if type(value).__module__.startswith("jaxlib"):
-            return _core.Tensor.borrow(named("cpu"), memoryview(value), False, None)
-        if (torch := sys.modules.get("torch")) and type(value) is torch.Tensor and value.is_cpu:
-            return from_torch(torch, value, "", False)[0]
-    except (BufferError, InputError):
-        pass
-    return None
+        if (torch := sys.modules.get("torch")) and kind is torch.Tensor:
+            if not value.is_cpu or value.requires_grad or value.is_conj() or value.is_neg():
+                return None
+            if is_written:
+                torch.autograd.graph.increment_version(value)
+            return torch.to_dlpack(value)
+        if kind.__module__.startswith("jaxlib"):
+            return memoryview(value)
+    except (BufferError, RuntimeError, TypeError):
+        return None
+    return np.asarray(value) if isinstance(value, np.inexact) and not is_written else None
 
 
 def from_numpy(array: np.ndarray, role: str, is_written: bool) -> Borrowed:

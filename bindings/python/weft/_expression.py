@@ -1,8 +1,9 @@
 """Expressions that Python's own operators build, for operators on results and for tracing."""
 
 import operator
+import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from typing import Any
 
@@ -14,20 +15,24 @@ from ._request import Request
 from ._spelling import keep_short, spell, spell_builtin
 from ._types import numpy_type
 
-# While it is set, operations are recorded and not run.
-is_tracing: ContextVar[bool] = ContextVar("is_tracing", default=False)
+# While it is set, operations are added to it and not run.
+recording: ContextVar["list[Step] | None"] = ContextVar("recording", default=None)
+MOST_STEPS = 500_000
 # Such an integer is most likely an exponent or an axis, so it is compiled in.
 SMALL_INTEGER = 4
+VIEW = re.compile(r"{}\[|({}|np)\.(m?T|flat|real|imag|reshape|ravel|transpose|squeeze|swapaxes)\b")
 
 
 class Step:
     """One line of a program. Its form is an expression, or statements that end with one."""
 
+    changes_view = False
+
     def __init__(self, form: str, operands: tuple[object, ...]) -> None:
         self.leaves: list[object] = []
         self.texts = [spell(keep_short(operand), self.add_leaf) for operand in operands]
         self.form = form
-        self.place = users_place() if is_tracing.get() else ""
+        self.place = "" if recording.get() is None else users_place()
 
     def add_leaf(self, leaf: Any) -> str:
         if type(leaf) in (bool, int) and abs(leaf) <= SMALL_INTEGER:
@@ -41,6 +46,14 @@ class Step:
         return f"{target} = {''.join(parts)}"
 
 
+def record(step: Step) -> Step:
+    if (steps := recording.get()) is not None:
+        steps.append(step)
+        if len(steps) > MOST_STEPS:
+            raise InputError(f"{step.place}: a trace passes the limit of {MOST_STEPS:,} operations")
+    return step
+
+
 def users_place() -> str:
     frame = sys._getframe()
     while frame.f_back and frame.f_globals.get("__package__") == __package__:
@@ -51,12 +64,26 @@ def users_place() -> str:
 class Script:
     """The program that computes a step, and its inputs."""
 
-    def __init__(self, last: Step) -> None:
+    def __init__(self, last: Step, others: Iterable[Step] = ()) -> None:
+        """The others are planned too, so that one such as `x.sort()` is refused and not lost."""
         self.inputs: dict[str, object] = {}
         self.places: list[str] = []
-        lines: list[str] = []
-        names: dict[int, str] = {}
-        pending: list[object] = [last]
+        self.lines: list[str] = []
+        self.names: dict[int, str] = {}
+        self.add(last)
+        for step in [step for step in others if id(step) not in self.names]:
+            if step.changes_view:
+                raise InputError(
+                    f"{step.place}: this changes a view and not its array, so it does nothing; "
+                    "assign to the array itself, as in x[i, j] = value"
+                )
+            self.add(step)
+        self.program = "\n".join([*self.lines, self.names[id(last)]])
+        self.places.append(last.place)
+
+    def add(self, step: Step) -> None:
+        lines, names = self.lines, self.names
+        pending: list[object] = [step]
         while pending:
             item = pending[-1]
             leaves = item.leaves if isinstance(item, Step) else ()
@@ -71,7 +98,6 @@ class Script:
             else:
                 names[id(item)] = f"x{len(self.inputs)}"
                 self.inputs[names[id(item)]] = item
-        self.program = "\n".join(lines)
 
     def locate(self, place: Quotation) -> tuple[str, str]:
         return self.places[place.line - 1], ""
@@ -89,14 +115,24 @@ class Script:
         return request.run(plan)
 
 
+def in_place(sign: str) -> Callable[["Expression", Any], "Expression"]:
+    """As in any program, the array keeps its type and shape, and other names keep their value."""
+    return lambda self, other: self._changed(f"{{}}; {{target}} {sign}= {{}}", other)
+
+
 class Expression(Operators):
     """Stands for a value in a traced function. A question about it is a small program."""
 
     def __init__(self, form: str, operands: tuple[object, ...]) -> None:
-        self._step = Step(form, operands)
+        self._step = record(Step(form, operands))
 
     def settle(self) -> Any:
-        return self if is_tracing.get() else Script(self._step).run()
+        return Script(self._step).run() if recording.get() is None else self
+
+    def _changed(self, form: str, *operands: object) -> "Expression":
+        changed = Expression(form, (self, *operands))
+        changed._step.changes_view = bool(VIEW.match(self._step.form))
+        return changed
 
     def _ask(self, form: str) -> np.ndarray:
         return np.asarray(Script(Step(form, (self,))).run())
@@ -118,6 +154,9 @@ class Expression(Operators):
         _, plan = Script(Step("{}", (self,))).plan()
         return numpy_type(plan.outputs()[0][2])
 
+    def __repr__(self) -> str:
+        return f"<traced {self.dtype} array of shape {self.shape}>"
+
     def __len__(self) -> int:
         return int(self._ask("len({})"))
 
@@ -134,12 +173,16 @@ class Expression(Operators):
         return apply("{}[{}]", self, key)
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        self._step = Step("{}; {target}[{}] = {}", (self, key, value))
+        self._step = self._changed("{}; {target}[{}] = {}", key, value)._step
+
+    __iadd__, __isub__, __imul__, __itruediv__ = map(in_place, "+-*/")
+    __imod__, __imatmul__, __iand__, __ior__, __ixor__ = map(in_place, "%@&|^")
+    __ifloordiv__, __ipow__, __ilshift__, __irshift__ = map(in_place, ("//", "**", "<<", ">>"))
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        if name in ("mT", "flat"):
+        if name in ("mT", "flat", "itemsize", "nbytes"):
             return apply(f"{{}}.{name}", self)
         return lambda *values, **keywords: apply(
             call(f"{{}}.{name}", values, keywords), self, *values, *keywords.values()
@@ -154,7 +197,7 @@ class Expression(Operators):
         self, function: np.ufunc, method: str, *values: Any, **keywords: Any
     ) -> Any:
         if method != "__call__":
-            raise InputError(f"the language has no {function.__name__}.{method}")
+            raise InputError(f"{users_place()}: the language has no {function.__name__}.{method}")
         return self.__array_function__(function, (), values, keywords)
 
     def __array_function__(
@@ -162,5 +205,5 @@ class Expression(Operators):
     ) -> Any:
         name = spell_builtin(function)
         if name is None:
-            raise InputError(f"the language has no {function.__name__}")
+            raise InputError(f"{users_place()}: the language has no {function.__name__}")
         return apply(call(name, values, keywords), *values, *keywords.values())

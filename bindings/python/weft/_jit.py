@@ -2,19 +2,23 @@
 
 import functools
 import inspect
+import re
 from collections.abc import Callable
 from types import FunctionType, MethodType
 from typing import Any, overload
 
 from . import _core
-from ._device import Device
+from ._device import Device, as_device, named
 from ._errors import InputError, NotDataError, relocate
-from ._expression import is_tracing
+from ._expression import recording
 from ._plan import Explanation
-from ._request import Request
+from ._request import Request, repeat
 from ._source import UntranslatableError
-from ._tracing import trace, with_language
+from ._tracing import Arrange, trace, with_language
 from ._translation import Translation
+
+# Python itself may have what the language lacks, if it is asked of a value that is not an array.
+LACKING = re.compile("is not supported|has no (method|attribute)|only methods")
 
 
 class Jit:
@@ -30,8 +34,10 @@ class Jit:
         self._function = function
         self._device = device
         self._signature = inspect.signature(function, follow_wrapped=False)
+        self._parameters = self._signature.parameters
+        self._defaults = function.__defaults__ or ()
         code = function.__code__
-        is_plain = code.co_argcount == len(self._signature.parameters)
+        is_plain = code.co_argcount == len(self._parameters)
         self._count = code.co_argcount if is_plain else -1
         self._is_translatable = True
         self._translation: Translation | None = None
@@ -46,38 +52,64 @@ class Jit:
         return f"<weft.jit of {self._function.__qualname__}>"
 
     def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
-        if is_tracing.get():
+        if recording.get() is not None:
             return with_language(self._function)(*arguments, **keywords)
-        request, plan = self._prepare(arguments, keywords)
-        return request.run(plan)
+        out, device = self._options(keywords) if keywords else (None, self._device)
+        if translation := self._translate():
+            inputs = translation.inputs(self._bind(arguments, keywords))
+            usual = named(None) if device is None else as_device(device)
+            result = repeat(usual, usual._plans.get(translation.program), inputs, out)
+            if result is not None:
+                return result
+        request, plan, arrange = self._prepare(arguments, keywords, out, device)
+        result = request.run(plan)
+        return arrange(result) if arrange and out is None else result
 
     def explain(self, /, *arguments: Any, **keywords: Any) -> Explanation:
         """The steps that a call with these arguments would take."""
-        return Explanation._of(*self._prepare(arguments, keywords))
+        request, plan, _ = self._prepare(arguments, keywords, *self._options(keywords))
+        return Explanation._of(request, plan)
+
+    def _options(self, keywords: dict[str, Any]) -> tuple[Any, Any]:
+        """Takes `out` and `device` from the keywords, unless they are the function's."""
+        out, device = None, self._device
+        if "out" not in self._parameters:
+            out = keywords.pop("out", None)
+        if "device" not in self._parameters:
+            device = keywords.pop("device", device)
+        return out, device
 
     def _prepare(
-        self, arguments: tuple[Any, ...], keywords: dict[str, Any]
-    ) -> tuple[Request, _core.Plan]:
-        out, device, values = None, self._device, arguments
-        if keywords:
-            if "out" not in self._signature.parameters:
-                out = keywords.pop("out", None)
-            if "device" not in self._signature.parameters:
-                device = keywords.pop("device", device)
-        if keywords or len(arguments) != self._count:
-            bound = self._signature.bind(*arguments, **keywords)
-            bound.apply_defaults()
-            values = tuple(bound.arguments.values())
+        self, arguments: tuple[Any, ...], keywords: dict[str, Any], out: Any, device: Any
+    ) -> tuple[Request, _core.Plan, Arrange | None]:
+        values, refusal = self._bind(arguments, keywords), None
         if translation := self._translate():
             try:
                 request = Request(translation.program, translation.inputs(values), out, device)
-                return request, request.plan()
-            except InputError as error:
-                relocate(error, translation.locate)
-                raise
+                return request, request.plan(), None
             except NotDataError:
                 pass
-        return trace(self._function, arguments, keywords).plan(out, device)
+            except InputError as error:
+                relocate(error, translation.locate)
+                if not LACKING.search(str(error)):
+                    raise
+                refusal = error
+        try:
+            script, arrange = trace(self._function, arguments, keywords)
+            return *script.plan(out, device), arrange
+        except (InputError, TypeError, AttributeError):
+            if refusal:
+                raise refusal from None
+            raise
+
+    def _bind(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[Any, ...]:
+        """A value for each parameter."""
+        missing = self._count - len(arguments)
+        if not keywords and 0 <= missing <= len(self._defaults):
+            return arguments + self._defaults[-missing:] if missing else arguments
+        bound = self._signature.bind(*arguments, **keywords)
+        bound.apply_defaults()
+        return tuple(bound.arguments.values())
 
     def _translate(self) -> Translation | None:
         if self._is_translatable and not (self._translation and self._translation.is_current()):

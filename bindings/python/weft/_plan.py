@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from . import _core
-from ._device import Device
+from ._device import Device, as_device, named
 from ._errors import InputError
+from ._field import File, c_path
 from ._request import Request, repeat
 from ._types import numpy_type
 
@@ -41,7 +42,8 @@ def evaluate(
     """
     if inputs is not None:
         names = merge(inputs, names)
-    if device is None and (result := repeat(program, names, out)) is not None:
+    usual = named(None) if device is None else as_device(device)
+    if (result := repeat(usual, usual._plans.get(program), names, out)) is not None:
         return result
     request = Request(program, names, out, device)
     return request.run(request.plan())
@@ -116,6 +118,15 @@ class Output(NamedTuple):
     is_field: bool
 
 
+class StepTime(NamedTuple):
+    """One step of a timed run. `kind` is as in an explanation."""
+
+    kind: str
+    seconds: float
+    flops: float
+    bytes: float
+
+
 class Plan:
     """A program with fixed types and shapes, which refuses others where `evaluate` plans again.
 
@@ -139,6 +150,8 @@ class Plan:
         self._plan = request.plan()
         self._device, self._names = request.device, request.names
         self._fixed = (sorted(request.definitions), dict(request.functions))
+        is_usual = not (request.names or request.definitions or request.functions)
+        self._usual = [self._plan] if is_usual else None
 
     @property
     def outputs(self) -> tuple[Output, ...]:
@@ -156,7 +169,19 @@ class Plan:
         return request
 
     def __call__(self, inputs: Inputs = None, /, *, out: Any = None, **names: Any) -> Any:
-        return self._request(merge(inputs, names), out).run(self._plan)
+        names = merge(inputs, names)
+        result = repeat(self._device, self._usual, names, out)
+        return self._request(names, out).run(self._plan) if result is None else result
 
     def explain(self, inputs: Inputs = None, /, *, out: Any = None, **names: Any) -> Explanation:
         return Explanation._of(self._request(merge(inputs, names), out), self._plan)
+
+    def profile(self, inputs: Inputs = None, /, *, out: Any = None, **names: Any) -> list[StepTime]:
+        """Runs once, waiting for each step, and tells how long each took."""
+        request = self._request(merge(inputs, names), out)
+        request.check_outputs(self._plan)
+        return [StepTime(*row) for row in self._plan.profile(request.call)]
+
+    def export(self, path: File) -> None:
+        """Writes a CPU's plan as NAME.c, which `path` names, and NAME.h. They need no Weft."""
+        self._plan.export(c_path(path))

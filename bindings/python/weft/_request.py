@@ -17,7 +17,7 @@ from ._point import PointFunction
 from ._spelling import spell
 from ._types import is_type
 
-STRUCTURES = (NoneType, EllipsisType, str, slice, tuple, list, GeneratorType)
+STRUCTURES = (NoneType, EllipsisType, str, slice, tuple, list, GeneratorType, np.integer)
 NUMBERS = (int, float, complex)
 FIRST_INDENT = re.compile(r"^\ufeff?([ \t]*)[^\s#\ufeff]", re.MULTILINE)
 AS_INPUT = "an input that is called {0} goes in a dict: evaluate(program, {{'{0}': value}})"
@@ -39,8 +39,7 @@ class Request:
         self.program = program
         self.out = out
         self.call = call = _core.Call(named("cpu"))
-        for name in call.add_inputs(inputs):
-            self.add_input(name, inputs[name])
+        call.add_inputs(inputs, self.add_input)
         if out is not None:
             self.add_outputs(out)
         self.device = (self.home or named(None)) if device is None else as_device(device)
@@ -161,12 +160,12 @@ class Request:
         return Field._of(made, self.device)
 
 
-def repeat(program: str, inputs: dict[str, Any], out: Any) -> Any:
-    """Runs a call like an earlier one on the default device, or else returns None."""
-    device = named(None)
-    plans = device._plans.get(program)
+def repeat(device: Device, plans: list[_core.Plan] | None, inputs: dict[str, Any], out: Any) -> Any:
+    """Runs a usual call by a short way, if one of the plans takes it, or else returns None."""
     made = _core.repeat(device, plans, inputs, out, on_host) if plans else None
-    return Array(made, device) if out is None and made is not None else made
+    if made is None or out is not None:
+        return made
+    return tuple([Array(m, device) for m in made]) if type(made) is tuple else Array(made, device)
 
 
 def without_definitions(place: Quotation) -> tuple[str, str]:

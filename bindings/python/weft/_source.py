@@ -14,7 +14,7 @@ Definition = ast.FunctionDef | ast.Lambda
 
 
 class UntranslatableError(Exception):
-    """The function has no source, its file has changed, or it takes `**`."""
+    """The function has no source, its file has changed, or it has Python that the language lacks."""
 
 
 def fingerprint(code: CodeType) -> list[object]:

@@ -12,6 +12,7 @@ from ._operators import apply, call
 from ._types import is_type, numpy_type, type_name
 
 LONGEST_LIST = 32
+LARGEST_SCALAR = 2**63 - 1
 
 
 class Builtin:
@@ -90,6 +91,8 @@ def spell(value: object, name_data: Callable[[Any], str], keeps_lists: bool = Fa
         return "None" if value is None else "..."
     if isinstance(value, str):
         return str.__repr__(value)
+    if isinstance(value, np.integer) and value.dtype.kind in "iu" and value <= LARGEST_SCALAR:
+        return f"np.{value.dtype}({name_data(int(value))})"  # unlike an array, it can be an axis
     if isinstance(value, slice):
         return "slice" + spell((value.start, value.stop, value.step), name_data)
     if isinstance(value, GeneratorType):

@@ -1,17 +1,27 @@
 """Tracing a Python function: running it on expressions, which record what is done to them."""
 
 import builtins
+from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
+
 from . import language
-from ._expression import Expression, Script, Step, is_tracing
+from ._expression import Expression, Script, Step, recording
 from ._spelling import LIBRARIES, SAME_MEANING, Builtin, holds_only_numbers, spell_builtin
 
+Arrange = Callable[[Any], Any]
 NAMES = {name: value for name, value in vars(language).items() if not name.startswith("_")}
+# A traced array's dtype is NumPy's, so NumPy answers the questions about it.
+NAMES |= {name: getattr(np, name) for name in ("dtype", "finfo", "iinfo", "promote_types")}
 # These are Python's for numbers, and NumPy's for arrays, as in any program.
 SHARED_NAMES = ("abs", "all", "any", "max", "min", "pow", "round", "sum")
 BUILTINS = NAMES | vars(builtins) | {name: Builtin(name, prefix="") for name in SHARED_NAMES}
+BUILTINS["isinstance"] = lambda value, kind: isinstance(
+    np.empty(0) if isinstance(value, Expression) else value, kind
+)
+BUILTINS["__import__"] = lambda *arguments: in_language(__import__(*arguments))
 
 
 class Library:
@@ -57,15 +67,28 @@ def stand_in(value: Any) -> Any:
         return {key: stand_in(item) for key, item in value.items()}
     if kind is tuple or (kind is list and not holds_only_numbers(value)):
         return kind(map(stand_in, value))
+    if isinstance(value, tuple) and hasattr(kind, "_make"):
+        return kind._make(map(stand_in, value))
+    if isinstance(value, np.integer):
+        return value
     if kind is list or hasattr(kind, "__array__") or hasattr(kind, "__dlpack__"):
         return Expression("np.asarray({})", (value,))
     return value
 
 
-def trace(function: FunctionType, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Script:
-    token = is_tracing.set(True)
+def trace(
+    function: FunctionType, arguments: tuple[Any, ...], keywords: dict[str, Any]
+) -> tuple[Script, Arrange | None]:
+    """Also gives what turns the program's result into the function's: a dict, for example."""
+    steps: list[Step] = []
+    token = recording.set(steps)
     try:
         result = with_language(function)(*stand_in(arguments), **stand_in(keywords))
     finally:
-        is_tracing.reset(token)
-    return Script(Step("{}", (result,)))
+        recording.reset(token)
+    if isinstance(result, dict):
+        script = Script(Step("{}", (tuple(result.values()),)), steps)
+        return script, lambda values: dict(zip(result, values, strict=True))
+    if isinstance(result, tuple) and hasattr(result, "_make"):
+        return Script(Step("{}", (tuple(result),)), steps), result._make
+    return Script(Step("{}", (result,)), steps), None

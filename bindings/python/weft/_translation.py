@@ -16,12 +16,22 @@ from typing import Any
 
 from . import language
 from ._errors import Quotation, quote
-from ._source import Definition, definition_of
+from ._source import Definition, UntranslatableError, definition_of
 from ._spelling import LIBRARIES, keep_short, spell_builtin
 
 Getter = Callable[[], Any]
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 MISSING = object()
+# The language lacks these, but Python can run them while it traces.
+PYTHON_ONLY = (
+    *(ast.While, ast.Assert, ast.Raise, ast.Try, ast.With, ast.Match, ast.Delete, ast.NamedExpr),
+    *(ast.Global, ast.Nonlocal, ast.Import, ast.ImportFrom, ast.JoinedStr),
+    *(ast.Dict, ast.DictComp, ast.Set, ast.SetComp),
+)
+PYTHONS_NAMES = (vars(builtins).keys() - vars(language).keys()) - {
+    *("range", "len", "zip", "enumerate", "reversed", "list", "tuple", "slice"),
+    *("int", "float", "complex", "bool", "Ellipsis"),
+}
 
 
 @dataclass
@@ -47,8 +57,6 @@ def names_bound(node: ast.AST) -> Iterator[str]:
             yield child.id
         elif isinstance(child, ast.arg):
             yield child.arg
-        elif isinstance(child, ast.alias):
-            yield child.asname or child.name
         elif isinstance(child, ast.FunctionDef):
             yield child.name
         elif not isinstance(child, ast.Lambda | Comprehension):
@@ -89,6 +97,8 @@ class Rewriter(ast.NodeTransformer):
         return ast.copy_location(made, node)
 
     def visit(self, node: ast.AST) -> Any:
+        if isinstance(node, PYTHON_ONLY):
+            raise UntranslatableError
         if not isinstance(node, Definition | Comprehension):
             return super().visit(node)
         outer = self.locals
@@ -153,6 +163,8 @@ class Rewriter(ast.NodeTransformer):
         translation, value = self.translation, getter()
         name = label.rpartition(".")[2]
         own_name = getattr(value, "__name__", "") if callable(value) else ""
+        if value is MISSING and label in PYTHONS_NAMES:
+            raise UntranslatableError
         if value is MISSING:
             spelling: str | None = name if name == label else f"np.{name}"
         else:
