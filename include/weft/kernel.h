@@ -257,8 +257,8 @@ typedef struct weft_tile_view {
     const weft_symbol *array, *first, *row_stride, *column_stride;
 } weft_tile_view;
 
-/* A tile of zeros, to which products of floats of type `factors` are added. The sums are float64
- * for float64, and otherwise float32. */
+/* A tile of zeros, to which products of numbers of type `factors` are added. The sums have that
+ * type, or float32 or int32 if it is narrower. */
 WEFT_API const weft_symbol *weft_kernel_tile(weft_kernel *kernel, weft_type factors, int rows,
                                              int columns, int depth);
 /* Adds the product of `a`, which is rows by depth, and `b`, which is depth by columns. */

@@ -165,9 +165,8 @@ void weft_draft_check_type(weft_draft *d, weft_type type)
 
 void weft_draft_check_lanes(weft_draft *d, int64_t lanes)
 {
-    int most = d->target.dialect == WEFT_DIALECT_OPENCL ? 16 : WEFT_MAX_LANES;
-    if (lanes > most || lanes != weft_power_of_two_below(lanes))
+    if (lanes > WEFT_MAX_LANES || lanes != weft_power_of_two_below(lanes))
         WEFT_REFUSE(d->arena,
-                    "a vector cannot have %" PRId64 " lanes: on %s it has a power of two up to %d",
-                    lanes, d->target.name, most);
+                    "a vector cannot have %" PRId64 " lanes: it has a power of two up to %d", lanes,
+                    WEFT_MAX_LANES);
 }

@@ -11,13 +11,15 @@ static void note_block(weft_draft *d, const char *word, const weft_symbol *condi
 {
     if (d->open.count == DEEPEST)
         WEFT_REFUSE(d->arena, "blocks nest at most %d deep", DEEPEST);
-    WEFT_PUSH(d->arena, d->open, (weft_open_block){word, condition, d->builder.line});
+    WEFT_PUSH(d->arena, d->open, (weft_open_block){word, condition, .line = d->builder.line});
 }
 
 void weft_draft_end(weft_draft *d)
 {
     if (!d->open.count)
         WEFT_REFUSE(d->arena, "this weft_kernel_end() has no block to end");
+    if (d->open.items[d->open.count - 1].has_borrowed)
+        weft_draft_barrier(d, "the end of a local array that shares its room");
     while (d->facts.count && d->facts.items[d->facts.count - 1].block == d->builder.block)
         d->facts.count--;
     d->open.count--;

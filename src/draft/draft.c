@@ -142,6 +142,17 @@ static double work_of(const weft_block *block)
     return work;
 }
 
+/* A GPU's compiler takes a restricted buffer to be one work-item's own, even across a barrier. */
+static void share_written_buffers(weft_draft *d)
+{
+    bool has_barrier = false;
+    WEFT_EACH (meeting, d->meetings)
+        has_barrier |= meeting->spread == WEFT_PER_GROUP;
+    for (int k = 0; has_barrier && d->target.is_gpu && k < d->interface.count; k++)
+        if (d->arguments[k]->access & WEFT_WRITE)
+            ((weft_memory *)d->arguments[k]->memory)->may_alias = true;
+}
+
 static const weft_symbol *run_passes(weft_draft *d,
                                      __attribute__((unused)) const weft_call_data *call)
 {
@@ -155,6 +166,7 @@ static const weft_symbol *run_passes(weft_draft *d,
     d->builder.line = NULL;
     if (d->options[WEFT_OPTION_REQUIRES_MATRIX_UNITS] && !d->has_matrix_units)
         WEFT_REFUSE(d->arena, "it has requires_matrix_units=1, but multiplies no tile");
+    share_written_buffers(d);
     weft_draft_prune(d);
     weft_launch *launch = &d->kernel.launch;
     launch->tasks = d->group->high + 1;

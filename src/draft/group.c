@@ -122,13 +122,18 @@ void weft_draft_meet(weft_draft *d, const char *what, weft_spread spread)
               (weft_meeting){what, spread, d->builder.block, d->builder.line});
 }
 
+void weft_draft_barrier(weft_draft *d, const char *what)
+{
+    if (weft_draft_items(d) == 1)
+        return;
+    weft_draft_meet(d, what, WEFT_PER_GROUP);
+    weft_build_statement(&d->builder, (weft_statement){.kind = WEFT_STATEMENT_BARRIER});
+}
+
 static const weft_symbol *make_barrier(weft_draft *d,
                                        __attribute__((unused)) const weft_call_data *call)
 {
-    if (weft_draft_items(d) > 1) {
-        weft_draft_meet(d, "a barrier", WEFT_PER_GROUP);
-        weft_build_statement(&d->builder, (weft_statement){.kind = WEFT_STATEMENT_BARRIER});
-    }
+    weft_draft_barrier(d, "a barrier");
     return NULL;
 }
 

@@ -177,7 +177,7 @@ static bool is_cheap(const weft_ir *value)
         return is_cheap(value->operands[0]);
     if (value->kind == WEFT_IR_LOAD)
         return value->memory->space == WEFT_SPACE_SCALAR;
-    return !value->count;
+    return !value->count && !value->snippet;
 }
 
 static const weft_ir *fetch(placer *p, const weft_ir *value)
@@ -380,7 +380,7 @@ void weft_draft_place(weft_draft *d)
     top->position = 1;
     WEFT_EACH (local, d->locals)
         WEFT_PUSH(d->arena, p.declarations.statements,
-                  (weft_statement){WEFT_STATEMENT_DECLARE, .memory = *local});
+                  (weft_statement){WEFT_STATEMENT_DECLARE, .memory = local->memory});
     const weft_statement *begin = d->body->statements.items;
     (d->target.is_gpu ? place_on_gpu
                       : place_on_cpu)(&p, begin, begin ? begin + d->body->statements.count : NULL);

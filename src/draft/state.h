@@ -77,7 +77,14 @@ typedef struct weft_open_block {
     const char *word;
     const weft_symbol *condition; /* of an `if` */
     const weft_line *line;
+    bool has_borrowed; /* a local array in it took the room of an earlier one */
 } weft_open_block;
+
+/* The room of a local array, and the block of the latest array to take it. */
+typedef struct weft_local {
+    const weft_memory *memory;
+    const weft_block *block;
+} weft_local;
 
 typedef struct weft_handling {
     const char *name;
@@ -115,7 +122,7 @@ struct weft_draft {
     weft_map bindings; /* from a value to its variable's latest statement, and from its atom */
     WEFT_LIST(weft_fact) facts;
     WEFT_LIST(weft_open_block) open;
-    WEFT_LIST(const weft_memory *) locals;
+    WEFT_LIST(weft_local) locals;
     int64_t local_bytes;
 
     const weft_index *group, *item; /* counted along one line */
@@ -246,6 +253,8 @@ void weft_draft_else(weft_draft *d);
 void weft_draft_end(weft_draft *d);
 
 void weft_draft_meet(weft_draft *d, const char *what, weft_spread spread);
+/* `what` names it, should it be refused. */
+void weft_draft_barrier(weft_draft *d, const char *what);
 
 /* ---- The passes that finish a kernel, in order. */
 

@@ -71,17 +71,41 @@ void weft_kernel_assign(weft_kernel *kernel, const weft_symbol *variable, const 
                     (weft_call_data){WEFT_SYMBOLS(variable, value), .name = NULL});
 }
 
-static void reserve_local(weft_draft *d, const weft_memory *memory)
+/* Barriers part the two arrays: one here, and one at the block's end, for a loop around both. */
+static const weft_memory *borrow_room(weft_draft *d, const weft_memory *wanted)
+{
+    WEFT_EACH (local, d->locals) {
+        const weft_memory *room = local->memory;
+        if (!local->block->is_closed || room->type != wanted->type || room->end < wanted->end)
+            continue;
+        local->block = d->builder.block;
+        weft_draft_barrier(d,
+                           weft_format(d->arena, "local array '%s', which shares room with '%s',",
+                                       wanted->name, room->name));
+        if (d->open.count)
+            d->open.items[d->open.count - 1].has_borrowed = true;
+        return room;
+    }
+    return NULL;
+}
+
+static const weft_memory *reserve_local(weft_draft *d, const weft_memory *memory)
 {
     int64_t most = d->options[WEFT_OPTION_LOCAL_BYTES];
-    d->local_bytes = weft_round_up(d->local_bytes, memory->alignment) +
-                     memory->end * weft_types[memory->type].size;
-    if (d->local_bytes > most)
+    int64_t bytes = weft_round_up(d->local_bytes, memory->alignment) +
+                    memory->end * weft_types[memory->type].size;
+    if (bytes <= most) {
+        d->local_bytes = bytes;
+        WEFT_PUSH(d->arena, d->locals, (weft_local){memory, d->builder.block});
+        return memory;
+    }
+    const weft_memory *room = borrow_room(d, memory);
+    if (!room)
         WEFT_REFUSE(d->arena,
                     "local array '%s' brings local memory to %" PRId64
                     " bytes, past local_bytes=%" PRId64,
-                    memory->name, d->local_bytes, most);
-    WEFT_PUSH(d->arena, d->locals, memory);
+                    memory->name, bytes, most);
+    return room;
 }
 
 static const weft_symbol *make_array(weft_draft *d, const weft_call_data *call)
@@ -98,13 +122,14 @@ static const weft_symbol *make_array(weft_draft *d, const weft_call_data *call)
     if (memory->space == WEFT_SPACE_SHARED && d->target.compute_capability &&
         weft_types[call->type].size == 2 && count >= (int64_t)WEFT_BLOCK_SIDE * WEFT_BLOCK_SIDE)
         memory->alignment = BLOCK_ALIGNMENT;
+    weft_symbol array = {WEFT_SYMBOL_ARRAY, call->type, .name = name, .memory = memory,
+                         .access = WEFT_READ_WRITE};
     if (memory->space == WEFT_SPACE_SHARED)
-        reserve_local(d, memory);
+        array.memory = reserve_local(d, memory);
     else
         weft_build_statement(&d->builder,
                              (weft_statement){WEFT_STATEMENT_DECLARE, .memory = memory});
-    return weft_symbol_new(d, (weft_symbol){WEFT_SYMBOL_ARRAY, call->type, .name = name,
-                                            .memory = memory, .access = WEFT_READ_WRITE});
+    return weft_symbol_new(d, array);
 }
 
 const weft_symbol *weft_kernel_local(weft_kernel *kernel, const char *name, weft_type type,

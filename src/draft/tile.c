@@ -3,7 +3,7 @@
 
 enum { MOST_EXTENT = 1024, MOST_PIECES = 256 };
 
-/* The forms that use matrix units. */
+/* The forms that use matrix units, on 16-bit floats. */
 static const weft_tile_form *const matrix_forms[] = {&weft_dpas_form, &weft_mma_form};
 
 const weft_symbol *weft_tile_view_load(weft_kernel *k, const weft_tile_view *view,
@@ -15,9 +15,17 @@ const weft_symbol *weft_tile_view_load(weft_kernel *k, const weft_tile_view *vie
         k, view->array, weft_kernel_add(k, start, weft_kernel_mul(k, column, view->column_stride)));
 }
 
+static weft_type type_of_sums(weft_type factors)
+{
+    bool is_narrow = weft_type_is(factors, WEFT_KIND_INTEGER) && weft_types[factors].size < 4;
+    return is_narrow ? WEFT_I32 : weft_types[factors].computed;
+}
+
 static const weft_tile_form *choose_form(weft_draft *d, const weft_tile *tile)
 {
-    for (int k = 0; d->options[WEFT_OPTION_MATRIX_UNITS] && k < WEFT_LENGTH(matrix_forms); k++)
+    bool suits_units = tile->factors == WEFT_F16 || tile->factors == WEFT_BF16;
+    for (int k = 0;
+         suits_units && d->options[WEFT_OPTION_MATRIX_UNITS] && k < WEFT_LENGTH(matrix_forms); k++)
         if (matrix_forms[k]->lanes(d, tile))
             return matrix_forms[k];
     if (d->options[WEFT_OPTION_REQUIRES_MATRIX_UNITS])
@@ -32,11 +40,10 @@ static const weft_tile_form *choose_form(weft_draft *d, const weft_tile *tile)
 static const weft_symbol *make_tile(weft_draft *d, const weft_call_data *call)
 {
     weft_draft_check_type(d, call->type);
-    if (!weft_type_is(call->type, WEFT_KIND_FLOAT))
-        WEFT_REFUSE(d->arena, "type mismatch: a tile's factors are floats, not %s",
-                    weft_type_name(call->type));
+    if (call->type == WEFT_BOOL)
+        WEFT_REFUSE(d->arena, "type mismatch: a tile's factors are numbers, not bool");
     weft_tile *tile = WEFT_ALLOCATE(d->arena, weft_tile, 1);
-    *tile = (weft_tile){call->type, weft_types[call->type].computed, (int)call->numbers[0],
+    *tile = (weft_tile){call->type, type_of_sums(call->type), (int)call->numbers[0],
                         (int)call->numbers[1], .depth = (int)call->numbers[2]};
     int members = weft_draft_subgroup_size(d);
     for (int k = 0; k < 3; k++)

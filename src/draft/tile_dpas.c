@@ -15,8 +15,7 @@ enum { ROWS = 8, COLUMNS = 16, DEPTH = 16 };
 static int choose_lanes(const weft_draft *d, const weft_tile *tile)
 {
     return d->target.dialect == WEFT_DIALECT_OPENCL && weft_draft_subgroup_size(d) == COLUMNS &&
-           weft_types[tile->factors].size == 2 && tile->rows % ROWS == 0 &&
-           tile->columns % COLUMNS == 0 && tile->depth % DEPTH == 0;
+           tile->rows % ROWS == 0 && tile->columns % COLUMNS == 0 && tile->depth % DEPTH == 0;
 }
 
 /* Pieces run down the columns. */

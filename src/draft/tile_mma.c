@@ -34,8 +34,8 @@ void weft_mma_locate(weft_kernel *k, const weft_symbol *member, int top, int lef
 static int choose_lanes(const weft_draft *d, const weft_tile *tile)
 {
     bool serves = d->target.dialect == WEFT_DIALECT_CUDA && weft_draft_subgroup_size(d) == WARP &&
-                  weft_types[tile->factors].size == 2 && tile->rows % ROWS == 0 &&
-                  tile->columns % COLUMNS == 0 && tile->depth % DEPTH == 0;
+                  tile->rows % ROWS == 0 && tile->columns % COLUMNS == 0 &&
+                  tile->depth % DEPTH == 0;
     return serves ? PAIR : 0;
 }
 

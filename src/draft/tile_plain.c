@@ -1,4 +1,4 @@
-/* A tile with no matrix units: members take vectors along the rows in turn, and add by FMA. */
+/* A tile with no matrix units: members take vectors along the rows in turn. */
 #include "draft/tile.h"
 
 static int choose_lanes(const weft_draft *d, const weft_tile *tile)
@@ -32,7 +32,10 @@ static void multiply(weft_kernel *k, const weft_tile *tile, const weft_tile_view
             weft_kernel_cast(k, weft_tile_view_load(k, a, row, inner), tile->sums);
         const weft_symbol *y =
             weft_kernel_cast(k, weft_tile_view_load(k, b, inner, column), tile->sums);
-        weft_kernel_assign(k, sum, weft_kernel_fma(k, x, y, sum));
+        weft_kernel_assign(k, sum,
+                           weft_type_is(tile->sums, WEFT_KIND_FLOAT)
+                               ? weft_kernel_fma(k, x, y, sum)
+                               : weft_kernel_add(k, weft_kernel_mul(k, x, y), sum));
     }
     weft_kernel_end(k);
 }

@@ -128,7 +128,8 @@ void weft_draft_check_meetings(weft_draft *d)
     }
     WEFT_EACH (meeting, d->meetings) {
         d->builder.line = meeting->line;
-        if (spread_of(&a, meeting->block) > meeting->spread &&
+        weft_spread allowed = members == weft_draft_items(d) ? WEFT_PER_SUBGROUP : meeting->spread;
+        if (spread_of(&a, meeting->block) > allowed &&
             (meeting->spread == WEFT_PER_GROUP || members > 1))
             WEFT_REFUSE(d->arena,
                         "%s is under a divergent condition: the work-items of a %sgroup may not "

@@ -7,6 +7,8 @@
 
 #include "base/integer.h"
 
+enum { WIDEST_OPENCL_VECTOR = 16 };
+
 static const char *name_of(const weft_emitter *e, const void *thing)
 {
     return weft_map_find(&e->names, thing);
@@ -136,12 +138,20 @@ static const char *emit_constant(const weft_emitter *e, weft_type type, weft_num
     return text.bytes;
 }
 
+/* Past OpenCL's own vectors a packet is a struct, as it is in CUDA. */
+static const weft_dialect_words *packet_words(const weft_emitter *e, int lanes)
+{
+    static const weft_target cuda = {.dialect = WEFT_DIALECT_CUDA};
+    return e->target->is_gpu && lanes > WIDEST_OPENCL_VECTOR ? weft_dialect_words_of(&cuda)
+                                                             : e->words;
+}
+
 /* Lane `lane` of a value on a GPU, or all of it if `lane` is negative. */
 static const char *operand(const weft_emitter *e, const weft_ir *value, int lane)
 {
     if (lane < 0 || value->lanes == 1)
         return name_of(e, value);
-    return weft_format(e->arena, e->words->lane, name_of(e, value), lane);
+    return weft_format(e->arena, packet_words(e, value->lanes)->lane, name_of(e, value), lane);
 }
 
 static const char *emit_op(const weft_emitter *e, const weft_ir *value, int lane)
@@ -203,8 +213,8 @@ static const char *emit_lane_by_lane(const weft_emitter *e, const weft_ir *value
         else
             weft_text_add(&text, name_of(e, value->operands[lane % value->count]));
     }
-    return weft_format(e->arena, e->words->packet, weft_emit_type(e, value->type, value->lanes),
-                       text.bytes);
+    return weft_format(e->arena, packet_words(e, value->lanes)->packet,
+                       weft_emit_type(e, value->type, value->lanes), text.bytes);
 }
 
 static const char *emit_in_vectors(const weft_emitter *e, const weft_ir *value)

@@ -295,20 +295,27 @@ static void sub_groups_shuffle_apart_from_each_other(void **state)
     }
 }
 
+static void convert(weft_tensor *to, const weft_tensor *from)
+{
+    assert_ok(weft_eval(context, "y = x.astype(like.dtype)",
+                        WEFT_ARGS(WEFT_IN("x", from), WEFT_IN("like", to), WEFT_OUT("y", to))));
+}
+
 static void check_tile(weft_type type, int rows, int columns, int members)
 {
     enum { SIDE = 32 };
-    start(type, WEFT_F32);
+    weft_type sums = weft_types[type].kind & WEFT_KIND_FLOAT ? WEFT_F32 : WEFT_I32;
+    start(type, sums);
     build_product(type, SIDE, rows, columns, members);
     if (!can_run())
         return;
     float *x = numbers((int64_t)SIDE * SIDE, 1), y[SIDE * SIDE] = {0};
     weft_tensor *factors = keep(weft_tensor_new(context, WEFT_HOST, type, SHAPE(SIDE, SIDE), NULL));
-    assert_ok(weft_eval(
-        context, "y = x",
-        WEFT_ARGS(WEFT_IN("x", floats(x, SHAPE(SIDE, SIDE), NULL)), WEFT_OUT("y", factors))));
+    weft_tensor *result = keep(weft_tensor_new(context, WEFT_HOST, sums, SHAPE(LENGTH(y)), NULL));
+    convert(factors, floats(x, SHAPE(SIDE, SIDE), NULL));
     assert_ok(weft_kernel_run(
-        k, WEFT_ARGS(WEFT_INT("n", 0), WEFT_IN("x", factors), WEFT_OUT("y", VECTOR(y)))));
+        k, WEFT_ARGS(WEFT_INT("n", 0), WEFT_IN("x", factors), WEFT_OUT("y", result))));
+    convert(VECTOR(y), result);
     for (int i = 0; i < SIDE * SIDE; i++) {
         float sum = 0;
         for (int inner = 0; inner < SIDE; inner++)
@@ -324,6 +331,7 @@ static void tiles_multiply(void **state)
     check_tile(WEFT_F16, 16, 16, 32);
     check_tile(WEFT_F32, 4, 8, 32);
     check_tile(WEFT_F32, 4, 16, 1);
+    check_tile(WEFT_I16, 16, 16, 32);
 }
 
 static const char *write_swap(void *data, const weft_extension *node)

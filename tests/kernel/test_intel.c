@@ -69,7 +69,9 @@ static void the_tutorial_compiles(void **state)
     use(build_row_sums(start_on_matrix(context, "row_sums", "rows")));
     assert_contains(assembly(), "sync.bar");
     use(build_transpose(start_on_matrix(context, "turn", "columns, rows")));
-    assert_contains(assembly(), "store.slm");
+    const char *text = assembly();
+    assert_contains(text, "store.slm");
+    assert_contains(text, "tutorial.h");
 }
 
 int main(void)

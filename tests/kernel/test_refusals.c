@@ -139,6 +139,11 @@ static void divergent_meetings(void **state)
     meet_if(OP(weft_kernel_global_index(k, 0), "<", INT(128)), true);
     meet_if(OP(ITEM, "<", INT(32)), false);
     assert_ok(weft_kernel_finish(k));
+    start(WEFT_F32, WEFT_F32);
+    weft_kernel_set_group_size(k, 32, 1, 1);
+    weft_kernel_set_option(k, WEFT_OPTION_SUBGROUP_SIZE, 32);
+    meet_if(OP(weft_kernel_subgroup_reduce(k, "max", X(ITEM)), ">", INT(0)), true);
+    assert_ok(weft_kernel_finish(k));
 }
 
 #define SET(option, value) weft_kernel_set_option(k, WEFT_OPTION_##option, value)

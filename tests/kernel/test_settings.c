@@ -175,6 +175,34 @@ static void the_register_budget_and_count_bind_the_compiler(void **state)
     assert_true(registers_with(WEFT_OPTION_REGISTER_COUNT, 48) <= 48);
 }
 
+/* Each of two blocks in a loop reverses `y` through an array of its own, and adds to it. */
+static void less_local_memory_makes_arrays_share_room(void **state)
+{
+    (void)state;
+    for (int shares = 0; shares < 2; shares++) {
+        start(WEFT_I32, WEFT_I32);
+        weft_kernel_set_group_size(k, 16, 1, 1);
+        weft_kernel_set_option(k, WEFT_OPTION_LOCAL_BYTES, shares ? 64 : 128);
+        weft_kernel_for(k, INT(0), ARGUMENT("n"), INT(1));
+        for (int phase = 0; phase < 2; phase++) {
+            weft_kernel_if(k, OP(X(INT(0)), "==", INT(0)));
+            symbol array = weft_kernel_local(k, phase ? "second" : "first", WEFT_I32, 16);
+            weft_kernel_store(k, array, ITEM, Y(ITEM));
+            weft_kernel_barrier(k);
+            SET_Y(ITEM, OP(weft_kernel_load(k, array, OP(INT(15), "-", ITEM)), "+", INT(100)));
+            weft_kernel_end(k);
+        }
+        weft_kernel_end(k);
+        assert_int_equal(occurrences(source(), "second_") > 0, !shares);
+        int32_t x[1] = {0}, y[16];
+        for (int i = 0; i < 16; i++)
+            y[i] = i;
+        RUN(3, x, WEFT_I32, y, WEFT_I32);
+        for (int i = 0; i < 16; i++)
+            assert_int_equal(y[i], 600 + i);
+    }
+}
+
 static void matrix_units_can_be_left_out(void **state)
 {
     (void)state;
@@ -253,6 +281,7 @@ int main(void)
         KERNEL_TEST(the_vector_size_sets_the_lanes_and_splits_wider_moves),
         KERNEL_TEST(the_sub_group_size_sets_the_steps_of_a_reduction),
         KERNEL_TEST(the_register_budget_and_count_bind_the_compiler),
+        KERNEL_TEST(less_local_memory_makes_arrays_share_room),
         KERNEL_TEST(matrix_units_can_be_left_out),
         KERNEL_TEST(settings_read_back_and_print_as_one_line),
         KERNEL_TEST(code_carries_the_line_of_each_call),

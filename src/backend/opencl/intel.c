@@ -11,9 +11,12 @@
 #include "runtime/library.h"
 #include "runtime/memory.h"
 
-const char *weft_cl_source_options(const char *source)
+const char *weft_intel_options(const char *source)
 {
-    return strstr(source, "\n" WEFT_REGISTERS_LINE "256\n") ? " -cl-intel-256-GRF-per-thread" : "";
+    static const char *const options[2][2] = {
+        {"", " -g"}, {" -cl-intel-256-GRF-per-thread", " -cl-intel-256-GRF-per-thread -g"}};
+    bool wants_registers = strstr(source, "\n" WEFT_REGISTERS_LINE "256\n");
+    return options[wants_registers][weft_source_has_lines(source)];
 }
 
 typedef struct outputs {
@@ -49,7 +52,7 @@ static weft_status compile(const weft_compiler *compiler, const char *source, we
     const ocloc *o = (const ocloc *)compiler;
     char options[128];
     snprintf(options, sizeof options, "-w -cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt%s",
-             weft_cl_source_options(source));
+             weft_intel_options(source));
     const char *name = "kernel.cl";
     const char *words[] = {"ocloc",   "compile", "-file",    name,
                            "-device", "pvc",     "-options", options};

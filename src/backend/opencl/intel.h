@@ -4,8 +4,9 @@
 
 #include "runtime/device.h"
 
-/* The build options that this source needs beyond the device's own, after a space; or "". */
-const char *weft_cl_source_options(const char *source);
+/* What Intel's compilers need for this source's registers and lines, after a space; or "". Others
+ * get no -g: with it PoCL 3.1 makes invalid code, and prints that. */
+const char *weft_intel_options(const char *source);
 
 /* Describes the matrix units and registers of a GPU whose narrowest sub-group is 16. */
 void weft_intel_add_matrix_units(weft_target *target);

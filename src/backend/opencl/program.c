@@ -24,7 +24,8 @@ static weft_status build(const builder *b, void *program, const char *source, we
 {
     void *device = b->hardware.id;
     char options[2 * sizeof b->hardware.options];
-    snprintf(options, sizeof options, "%s%s", b->hardware.options, weft_cl_source_options(source));
+    snprintf(options, sizeof options, "%s%s", b->hardware.options,
+             b->hardware.target.shuffles == WEFT_SHUFFLES_INTEL ? weft_intel_options(source) : "");
     int result = b->cl.build(program, 1, &device, options, NULL, NULL);
     if (!weft_cl_check(result, "build a kernel", failure) || failure->status == WEFT_ERROR_MEMORY)
         return result ? failure->status : WEFT_OK;

@@ -3,6 +3,10 @@
 
 #if LANES == 1
 typedef T P;
+#elif PACKET_OPENCL && LANES > 16
+typedef struct {
+    T lane[LANES];
+} P;
 #elif PACKET_OPENCL
 /* It only moves as one, and needs no more alignment than the widest access. */
 typedef T P __attribute__((ext_vector_type(LANES), aligned(BYTES < 16 ? BYTES : 16)));
