@@ -2,6 +2,8 @@
 #include "support.h"
 
 #include <weft/custom.h>
+#include <weft/opencl.h>
+#include <weft/sycl.h>
 
 #define UNUSED __attribute__((unused))
 
@@ -216,8 +218,8 @@ TEST(the_builder_calls_an_op_that_lasts_as_long_as_its_plan)
     weft_plan *plan = weft_graph_plan(graph, WEFT_EXPRS(y));
     weft_graph_release(graph);
 
-    /* CUDA's name for the calling thread's own stream. A CPU passes any value on. */
-    void *stream = (void *)2;
+    /* 2 is CUDA's name for the calling thread's own stream. A CPU passes any value on. */
+    void *stream = (void *)weft_opencl_queue(context) ?: weft_sycl_queue(context) ?: (void *)2;
     assert_ok(weft_tensor_copy(t, VECTOR(x)));
     assert_ok(weft_plan_enqueue(plan, stream, WEFT_ARGS(WEFT_IN("x", t), WEFT_OUT(NULL, t))));
     assert_ok(weft_context_wait(context, stream));

@@ -23,7 +23,9 @@ endfunction()
 
 weft_add_opencl_test(sharing test_opencl_sharing)
 weft_add_opencl_test(faults test_opencl_faults)
-weft_add_opencl_test(point env WEFT_DEVICE=opencl $<TARGET_FILE:test_point>)
+foreach(name custom point)
+    weft_add_opencl_test(${name} env WEFT_DEVICE=opencl $<TARGET_FILE:test_${name}>)
+endforeach()
 weft_add_opencl_test(lesser_kernels env "LESSER_OPENCL=no-doubles no-wide-atomics small-groups"
                      $<TARGET_FILE:test_opencl_kernels>)
 

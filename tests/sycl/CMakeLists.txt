@@ -29,7 +29,7 @@ function(weft_add_sycl_test name device)
                          ENVIRONMENT "WEFT_DEVICE=${device};WEFT_SYCL_PLUGIN=${plugin}")
 endfunction()
 
-foreach(name access fields plans tensors)
+foreach(name access custom fields plans tensors)
     weft_add_sycl_test(${name} sycl)
     weft_add_sycl_test(${name} sycl:native)
 endforeach()
