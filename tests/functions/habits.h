@@ -66,6 +66,7 @@ CEED_QFUNCTION(habits)(void *ctx, CeedInt Q, const CeedScalar *const *in, CeedSc
         const i64 whole = (int64_t)floor(10 * x[1][i]) + abs(-3) * (CeedInt8)-1;
         y[0][i] = scale * prefetch(local, 3) + prefetch(nodes, sizeof nodes / sizeof *nodes);
         y[1][i] = length((float2){x[0][i], new}) + max(x[0][i], x[1][i]) * class;
+        y[1][i] += prefetch((CeedScalar[3]){x[0][i], x[1][i], 1}, 3);
         y[2][i] = private ? sqrt(2) * M_PI + sqrtf((float)x[0][i]) : fmax(NAN, (CeedScalar)whole);
         y[3][i] = fmin(fabs(x[0][i] - 1), INFINITY) + (isnan(x[0][i]) ? DBL_MAX : DBL_EPSILON);
     }

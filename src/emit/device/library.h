@@ -53,7 +53,11 @@ template <class T> using weft_same = T;
 #endif
 #else
 #define WEFT_ANY(pointer) pointer
+#if PACKET_OPENCL /* where an array literal is in no address space until it is given one */
+#define WEFT_LITERAL(...) (__private __VA_ARGS__)
+#else
 #define WEFT_LITERAL(...) (__VA_ARGS__)
+#endif
 #define WEFT_AUTO __auto_type
 #define WEFT_LINKAGE
 #define WEFT_NOEXCEPT
