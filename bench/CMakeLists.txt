@@ -1,16 +1,18 @@
-add_library(bench_loops MODULE loops.c)
+# What Weft is measured against gets the compiler's best for this machine, with fused products.
+set(best -O3 -ffp-contract=fast $<$<NOT:$<BOOL:${CMAKE_CROSSCOMPILING}>>:-march=native>)
+
+add_library(bench_loops MODULE loops.c limits.c)
+target_compile_options(bench_loops PRIVATE ${best})
 target_link_libraries(bench_loops PRIVATE weft OpenMP::OpenMP_C)
 set_target_properties(bench_loops PROPERTIES C_VISIBILITY_PRESET default)
 
-# The headers get the compiler's best for this machine, with its own choice of fused products.
 set(functions ${PROJECT_SOURCE_DIR}/examples/functions)
 add_executable(bench_points points.c)
 target_link_libraries(bench_points PRIVATE weft m)
 target_include_directories(bench_points SYSTEM PRIVATE ${functions}
                            ${PROJECT_SOURCE_DIR}/include/weft/compat)
 target_compile_definitions(bench_points PRIVATE FUNCTIONS="${functions}")
-target_compile_options(bench_points PRIVATE -O3 -ffp-contract=fast
-                       $<$<NOT:$<BOOL:${CMAKE_CROSSCOMPILING}>>:-march=native>)
+target_compile_options(bench_points PRIVATE ${best})
 
 option(WEFT_BENCH_EIGEN "Build the benchmarks' Eigen peer, which takes a minute" OFF)
 if(WEFT_BENCH_EIGEN)

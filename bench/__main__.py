@@ -10,8 +10,9 @@ from pathlib import Path
 
 from bench import chart, report
 from bench.contestants import Contestant
-from bench.machines import Gpu, Host, Machine, core_count
-from bench.race import copy_speed, progress, race
+from bench.limits import GpuLimits, HostLimits, Limits
+from bench.machines import Gpu, Host, core_count
+from bench.race import progress, race
 from bench.workloads import SIZES, suite
 
 CONTESTANTS = {
@@ -100,7 +101,7 @@ def main() -> int:
     device, build, sizes = options.device, options.build.resolve(), SIZES[options.size]
     try:
         loops = ctypes.CDLL(str(build / "bench" / "libbench_loops.so"))
-        machine: Machine = Host(loops) if device.startswith("cpu") else Gpu()
+        machine: Host | Gpu = Host(loops) if device.startswith("cpu") else Gpu()
         contestants = {name: start(name, device, build, loops) for name in options.only}
     except (ImportError, OSError) as missing:
         sys.exit(f"bench: {missing}\n`make bench` installs and builds what it needs.")
@@ -109,19 +110,21 @@ def main() -> int:
 
     versions = [contestant.description for contestant in contestants.values()]
     print(machine.description, *versions, sep="\n  ", flush=True)
-    speed = copy_speed(machine, sizes)
-    record = {"machine": machine.description, "versions": versions, "copy_gb_s": speed}
+    limits: Limits = (
+        HostLimits(machine, sizes) if isinstance(machine, Host) else GpuLimits(machine, sizes)
+    )
+    record = {"machine": machine.description, "versions": versions, "gb_s": limits.speeds}
     workloads = [workload for workload in suite(sizes) if workload.name in options.workloads]
     results: list[report.Result] = []
     for number, workload in enumerate(workloads, 1):
         progress(f"[{number:2}/{len(workloads)}] {workload.name:13}")
-        results.append(race(machine, workload, contestants))
+        results.append(race(machine, workload, contestants, limits))
         progress("", end="\n")
         if options.json:  # after each workload, so that a run cut short leaves what it measured
             rows = [dataclasses.asdict(result) | {"ratio": result.ratio()} for result in results]
             whole = record | {"sizes": dataclasses.asdict(sizes), "workloads": rows}
             options.json.write_text(json.dumps(whole, indent=2) + "\n")
-    print(f"\n{report.render(results, options.only, speed)}")
+    print(f"\n{report.render(results, options.only, limits.speeds)}")
     if picture := chart.draw(results, machine.description):
         path = build / "bench" / f"{device.replace(':', '-')}.svg"
         path.write_text(picture, encoding="utf-8")

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from bench.contestants import Run, repeated
+from bench.contestants import Run
 from bench.programs import Array
 from bench.workloads import Input
 
@@ -37,8 +37,6 @@ class Machine(Protocol):
         """Any contestant's result, as one of this machine's arrays."""
 
     def widen(self, array: Array) -> Array: ...
-
-    def copier(self, source: Array) -> Run: ...
 
 
 def poison(dtype: str) -> float:
@@ -103,14 +101,6 @@ class Host:
     def widen(self, array: Array) -> Array:
         return array.astype(np.promote_types(array.dtype, np.float64), copy=False)
 
-    def copier(self, source: Array) -> Run:
-        def copy(to: Array) -> Array:
-            pointers = [ctypes.c_void_p(array.ctypes.data) for array in (to, source)]
-            self.loops.bench_copy(*pointers, ctypes.c_size_t(source.nbytes))
-            return to
-
-        return repeated(copy, [self.poisoned(source.shape, source.dtype.name)], lambda _: None)
-
 
 class Gpu:
     batch = 20
@@ -150,6 +140,3 @@ class Gpu:
 
     def widen(self, array: Array) -> Array:
         return array.to(self.torch.promote_types(array.dtype, self.torch.float64))
-
-    def copier(self, source: Array) -> Run:
-        return repeated(self.torch.empty_like(source).copy_, [source], self.finished)

@@ -41,9 +41,9 @@ class Reference:
             self.workload, self.inputs, lambda: self.machine.poisoned(self.shape, self.dtype)
         )
 
-    def traffic(self) -> int:
-        """The fewest bytes that must move: each input read once, and the output written once."""
-        return sum(array.nbytes for array in [*self.inputs.values(), self.trial().new_output()])
+    def traffic(self) -> tuple[int, int]:
+        """The fewest bytes that must be read, and written: each input and the output once."""
+        return sum(array.nbytes for array in self.inputs.values()), self.trial().new_output().nbytes
 
     def check(self, result: Array) -> None:
         result = self.machine.adopt(result)

@@ -7,6 +7,19 @@ WEFT = "weft"
 
 
 @dataclass
+class Floor:
+    """The times that a workload's bytes alone, and its flops alone, would take."""
+
+    memory_ms: float
+    arithmetic_ms: float
+
+    def cells(self, milliseconds: float) -> list[str]:
+        least = max(self.memory_ms, self.arithmetic_ms)
+        cause = "memory" if least == self.memory_ms else "flops"
+        return [f"{least:.4g}", cause, f"{least / milliseconds:.0%}"]
+
+
+@dataclass
 class Result:
     """What one workload measured. A contestant has a time, a fault or a reason to be skipped."""
 
@@ -17,6 +30,7 @@ class Result:
     facts: dict[str, float] = field(default_factory=dict)
     faults: dict[str, str] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
+    floor: Floor | None = None
 
     def fastest_peer(self) -> str | None:
         peers = [name for name in self.milliseconds if name != WEFT]
@@ -33,10 +47,6 @@ class Result:
         if contestant in self.milliseconds:
             return f"{self.milliseconds[contestant]:.4g}"
         return "FAILED" if contestant in self.faults else "skipped"
-
-
-def gigabytes_a_second(traffic_bytes: int, milliseconds: float) -> float:
-    return traffic_bytes / milliseconds / 1e6
 
 
 def geometric_mean(results: list[Result]) -> tuple[float, int] | None:
@@ -66,14 +76,16 @@ def times(results: list[Result], contestants: list[str]) -> str:
     return f"{table(rows)}\n{summary}"
 
 
-def weft_details(results: list[Result], copy_speed: float) -> str:
-    header = ["GB/s", "of copy", "kernels", "temporary bytes", "first ms, empty", "warm cache"]
-    rows = [[WEFT, *header]]
+def weft_details(results: list[Result]) -> str:
+    rates = ["GB/s", "GFLOP/s", "floor ms", "set by", "of floor"]
+    rows = [[WEFT, *rates, "kernels", "temporary bytes", "first ms, empty", "warm cache"]]
     for result in results:
-        speed = gigabytes_a_second(result.traffic_bytes, result.milliseconds[WEFT])
+        time = result.milliseconds[WEFT]
+        rates = [f"{n / time / 1e6:.1f}" for n in (result.traffic_bytes, result.facts["flops"])]
+        rates += result.floor.cells(time) if result.floor else [""] * 3
         counts = [f"{result.facts[key]:.0f}" for key in ("kernels", "temporary_bytes")]
         firsts = [f"{result.facts[key]:.1f}" for key in ("first_empty_ms", "first_warm_ms")]
-        rows.append([result.name, f"{speed:.1f}", f"{speed / copy_speed:.0%}", *counts, *firsts])
+        rows.append([result.name, *rates, *counts, *firsts])
     empty = statistics.median(r.facts["first_empty_ms"] for r in results)
     warm = statistics.median(r.facts["first_warm_ms"] - r.milliseconds[WEFT] for r in results)
     return (
@@ -82,7 +94,7 @@ def weft_details(results: list[Result], copy_speed: float) -> str:
     )
 
 
-def render(results: list[Result], contestants: list[str], copy_speed: float) -> str:
+def render(results: list[Result], contestants: list[str], speeds: dict[str, float]) -> str:
     timed = [result for result in results if WEFT in result.milliseconds]
     notes = [
         f"{result.name}, {contestant}, {kind}: {message}"
@@ -93,7 +105,7 @@ def render(results: list[Result], contestants: list[str], copy_speed: float) -> 
     parts = [
         "\n".join(notes),
         times(results, contestants),
-        weft_details(timed, copy_speed) if timed else "",
-        f"A copy moves {copy_speed:.1f} GB/s, counting bytes read and bytes written",
+        weft_details(timed) if timed else "",
+        "GB/s read and written: " + ", ".join(f"{name} {n:.1f}" for name, n in speeds.items()),
     ]
     return "\n\n".join(part for part in parts if part)

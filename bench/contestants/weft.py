@@ -199,6 +199,6 @@ class Weft:
             first.settle()
             plan = Plan(self.open(), trial)
             explained = plan.explain()
-        facts = {key: explained[key] for key in ("kernels", "temporary_bytes")}
+        facts = {key: explained[key] for key in ("kernels", "temporary_bytes", "flops")}
         facts |= {"first_empty_ms": first.first_ms, "first_warm_ms": plan.first_ms}
         return Entry([plan.run], facts, plan.fetch)

@@ -12,6 +12,7 @@ from bench import chart, report
 from bench.contestants import Entry
 from bench.contestants.numpy import NumPy
 from bench.contestants.weft import Weft
+from bench.limits import address
 from bench.machines import Host
 from bench.race import race
 from bench.reference import Reference, Wrong
@@ -71,6 +72,22 @@ def test_a_wrong_contestant_gets_no_time(host):
     result = race(host, WORKLOADS["triad"], {"weft": Idle()})
     assert not result.milliseconds
     assert "wrong" in result.faults["weft"]
+
+
+@pytest.mark.parametrize("writes", [0, 2])
+def test_the_streaming_loop_reads_and_writes_everything(host, writes):
+    host.loops.bench_stream.restype = ctypes.c_float
+    arrays = [host.poisoned((101, 16), "float32") for _ in range(3 + writes)]
+    for number, array in enumerate(arrays[:3], 1):
+        array.fill(number)
+    addresses = (ctypes.c_void_p * len(arrays))(*map(address, arrays))
+    assert host.loops.bench_stream(addresses, 3, writes, ctypes.c_size_t(101), 1) == 6 * 101 * 16
+    assert all((array == 6).all() for array in arrays[3:])
+
+
+def test_the_floor_is_the_longer_of_two_times():
+    assert report.Floor(3.0, 1.0).cells(4.0) == ["3", "memory", "75%"]
+    assert report.Floor(1.0, 2.0).cells(4.0) == ["2", "flops", "50%"]
 
 
 def test_the_mean_is_over_the_fastest_peer_and_leaves_latency_out():
