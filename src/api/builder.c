@@ -9,7 +9,6 @@
 #include "api/ranks.h"
 #include "lattice/lattice.h"
 #include "ops/promote.h"
-#include "runtime/process.h"
 
 enum { MOST_OPERANDS = 1 << 24 };
 
@@ -111,7 +110,7 @@ const weft_expr *weft_build_run(weft_build build)
     attempt a;
     a.build = &build;
     a.result = &build.graph->out_of_memory;
-    if (weft_try_in_standard_mode(arena, &a.failure, make_value, &a))
+    if (weft_try(arena, &a.failure, make_value, &a))
         weft_try(arena, &a.failure, make_poison, &a);
     return a.result;
 }

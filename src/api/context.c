@@ -204,7 +204,7 @@ char *weft_text_compose(void (*write)(weft_text *text, void *data), void *data,
     weft_arena arena = {0};
     composition c = {{.arena = &arena}, write, data};
     char *copy = NULL;
-    if (!weft_try_in_standard_mode(&arena, failure, compose, &c)) {
+    if (!weft_try(&arena, failure, compose, &c)) {
         copy = strdup(weft_text_string(&c.text));
         if (!copy)
             weft_out_of_memory(failure);

@@ -6,7 +6,6 @@
 
 #include "runtime/memory.h"
 #include "runtime/overlap.h"
-#include "runtime/process.h"
 
 #define RARE __attribute__((cold, noinline))
 
@@ -63,7 +62,7 @@ RARE static weft_status refuse(const weft_frame *frame, const weft_argument *str
                                weft_failure *failure)
 {
     inquiry i = {.frame = frame, .stray = stray};
-    weft_status status = weft_try_in_standard_mode(&i.arena, failure, raise_reason, &i);
+    weft_status status = weft_try(&i.arena, failure, raise_reason, &i);
     weft_arena_release(&i.arena);
     return status;
 }

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "backend/native/machine.h"
+#include "base/float_mode.h"
 #include "packet/packet.h"
-#include "runtime/float_mode.h"
 #include "runtime/memory.h"
 
 /* A loop works on whole packets. Only the first lane matters. */

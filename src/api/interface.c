@@ -4,7 +4,6 @@
 
 #include "api/translation.h"
 #include "draft/interface.h"
-#include "runtime/process.h"
 
 typedef struct owned_interface {
     weft_interface interface;
@@ -209,7 +208,7 @@ weft_interface *weft_plan_interface(weft_plan *plan, const weft_argument *argume
     weft_failure failure;
     reading r = {.frame = &frame, .number = kernel};
     if (weft_frame_bind(&frame, plan, arguments, count, &failure) ||
-        weft_try_in_standard_mode(&r.arena, &failure, read_interface, &r)) {
+        weft_try(&r.arena, &failure, read_interface, &r)) {
         weft_context_fail(plan->context, &failure);
         weft_interface_release(r.made);
         r.made = NULL;

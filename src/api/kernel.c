@@ -169,7 +169,7 @@ weft_status weft_kernel_finish(weft_kernel *kernel)
     weft_kernel_owner *owner = weft_kernel_owner_of(kernel);
     weft_failure *failure = &weft_draft_of(kernel)->failure;
     if (!failure->status && !owner->is_compiled)
-        weft_try_in_standard_mode(&owner->arena, failure, compile, owner);
+        weft_try(&owner->arena, failure, compile, owner);
     return failure->status ? weft_context_fail(owner->context, failure) : WEFT_OK;
 }
 

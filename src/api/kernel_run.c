@@ -5,7 +5,6 @@
 #include "api/kernel.h"
 #include "draft/binding.h"
 #include "runtime/overlap.h"
-#include "runtime/process.h"
 
 typedef struct port {
     const weft_argument *input, *output;
@@ -246,7 +245,7 @@ static weft_status run(weft_kernel *kernel, void *stream, bool is_queued,
                    .queue = {.stream = weft_device_stream(context->device, stream),
                              .threads = context->threads},
                    .bound = {.arena = &l.arena, .draft = weft_draft_of(kernel)}};
-    status = weft_try_in_standard_mode(&l.arena, &failure, launch, &l);
+    status = weft_try(&l.arena, &failure, launch, &l);
     for (port *p = l.ports; p < l.ports + l.bound.draft->interface.count; p++) {
         weft_tensor_release(p->staged);
         if (status)

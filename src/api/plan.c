@@ -11,7 +11,6 @@
 #include "ops/ops.h"
 #include "runtime/memory.h"
 #include "runtime/overlap.h"
-#include "runtime/process.h"
 
 enum { REMEMBERED_VARIANTS = 64 };
 
@@ -66,8 +65,7 @@ weft_plan *weft_plan_make(weft_context *context, void (*define)(weft_plan *plan,
                     .threads = context->threads,
                     .customs = context->customs,
                     .variants = {.capacity = REMEMBERED_VARIANTS, .matches = weft_variant_fits}};
-    if (weft_try_in_standard_mode(&plan->arena, &failure, run_definition,
-                                  &(definition){plan, define, data})) {
+    if (weft_try(&plan->arena, &failure, run_definition, &(definition){plan, define, data})) {
         weft_context_fail(context, &failure);
         destroy(plan);
         return NULL;

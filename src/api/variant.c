@@ -116,7 +116,7 @@ static void translate(void *data)
 
 static weft_status compile(compilation *c, weft_failure *failure)
 {
-    weft_status status = weft_try_in_standard_mode(&c->arena, failure, translate, c);
+    weft_status status = weft_try(&c->arena, failure, translate, c);
     weft_arena_release(&c->arena);
     return status;
 }

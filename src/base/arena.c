@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "base/integer.h"
+#include "base/standard_mode.h"
 
 enum { SMALLEST_BLOCK = 8 << 10, LARGEST_BLOCK = 1 << 20 };
 
@@ -79,7 +80,8 @@ void *weft_list_grow(weft_arena *arena, void *items, int count, int *capacity, s
     return count ? memcpy(grown, items, (size_t)count * size) : grown;
 }
 
-weft_status weft_try(weft_arena *arena, weft_failure *failure, void (*body)(void *), void *data)
+static weft_status run_trapped(weft_arena *arena, weft_failure *failure, void (*body)(void *),
+                               void *data)
 {
     struct weft_arena_trap trap = {.failure = failure};
     struct weft_arena_trap *outer = arena->trap;
@@ -91,6 +93,14 @@ weft_status weft_try(weft_arena *arena, weft_failure *failure, void (*body)(void
     body(data);
     arena->trap = outer;
     return WEFT_OK;
+}
+
+weft_status weft_try(weft_arena *arena, weft_failure *failure, void (*body)(void *), void *data)
+{
+    weft_host_mode mode = weft_standard_mode_enter();
+    weft_status status = run_trapped(arena, failure, body, data);
+    weft_standard_mode_leave(mode);
+    return status;
 }
 
 void weft_raise(weft_arena *arena, weft_status status, const char *format, ...)

@@ -25,7 +25,8 @@ __attribute__((returns_nonnull)) void *weft_duplicate(weft_arena *arena, const v
 #define WEFT_DUPLICATE(arena, type, items, count)                                                  \
     ((type *)weft_duplicate(arena, items, count, sizeof(type)))
 
-/* Calls `body`, and returns the status of what it raised, if anything. Calls may nest. */
+/* Calls `body` in the C locale and the standard floating-point mode, whatever the host has set, and
+ * returns the status of what it raised, if anything. Calls may nest. */
 weft_status weft_try(weft_arena *arena, weft_failure *failure, void (*body)(void *), void *data);
 WEFT_PRINTF(3)
 _Noreturn void weft_raise(weft_arena *arena, weft_status status, const char *format, ...);

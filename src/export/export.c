@@ -6,7 +6,6 @@
 #include "api/translation.h"
 #include "export/save.h"
 #include "export/standalone.h"
-#include "runtime/process.h"
 
 typedef struct exporting {
     weft_arena arena;
@@ -74,7 +73,7 @@ weft_status weft_plan_export(const weft_plan *plan, const char *path)
         return WEFT_ERROR_INPUT;
     exporting e = {.plan = plan, .source.path = path ? path : ""};
     weft_failure failure;
-    weft_status status = weft_try_in_standard_mode(&e.arena, &failure, compose, &e)
+    weft_status status = weft_try(&e.arena, &failure, compose, &e)
                              ? weft_context_fail(plan->context, &failure)
                              : weft_export_save(plan->context, e.source, e.header);
     weft_arena_release(&e.arena);

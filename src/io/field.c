@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "base/standard_mode.h"
 #include "io/format.h"
 
 /* Looking into a pipe would take its bytes. */
@@ -59,10 +60,12 @@ static weft_status read_box(const weft_origin *origin, const weft_survey *file, 
     weft_box box = weft_box_of_field(field);
     weft_tensor *own = weft_box_allocate(origin, &box, file->is_npy && file->npy.fortran_order);
     weft_status status = weft_context_agree(context, own ? WEFT_OK : weft_error_status(context));
+    weft_host_mode mode = weft_standard_mode_enter();
     if (!status && file->is_npy)
         status = weft_npy_read_box(origin, &file->npy, &box, weft_tensor_data(own));
     else if (!status)
         status = weft_gauge_read_box(origin, &file->gauge, &box, verify, weft_tensor_data(own));
+    weft_standard_mode_leave(mode);
     if (!status)
         status = weft_field_write_local(field, own);
     weft_tensor_release(own);
@@ -125,13 +128,13 @@ static weft_status write_box(const saving *s, const weft_box *box, weft_shared_o
     weft_tensor *own = weft_box_allocate(&s->origin, box, false);
     weft_status status = weft_context_agree(s->own, own ? weft_field_read_local(s->field, own)
                                                         : weft_error_status(s->own));
-    locale_t previous = weft_plain_locale_enter();
+    weft_host_mode mode = weft_standard_mode_enter();
     if (!status && s->format == WEFT_FORMAT_NPY)
         status = weft_npy_write_box(&s->origin, output, box, weft_tensor_data(own));
     else if (!status)
         status = weft_gauge_write_box(&s->origin, output, weft_gauge_format_of(s->format), box,
                                       weft_tensor_data(own));
-    weft_plain_locale_leave(previous);
+    weft_standard_mode_leave(mode);
     weft_tensor_release(own);
     return status;
 }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/standard_mode.h"
+
 /* What to take from a file: a survey, a description, or else a tensor. */
 typedef struct request {
     const char *member;
@@ -23,18 +25,6 @@ static weft_status check_call(weft_context *context, const char *path, unsigned 
     if (flags & ~(unsigned)(WEFT_FILE_UNVERIFIED | WEFT_FILE_COMPRESS))
         return weft_origin_refuse(&(weft_origin){context, path}, "unknown flags 0x%x", flags);
     return WEFT_OK;
-}
-
-locale_t weft_plain_locale_enter(void)
-{
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    return plain ? uselocale(plain) : NULL;
-}
-
-void weft_plain_locale_leave(locale_t previous)
-{
-    if (previous)
-        freelocale(uselocale(previous));
 }
 
 static weft_status survey_gauge(weft_input *input, weft_gauge_header_reader *read_header,
@@ -98,13 +88,13 @@ static weft_status read_path(weft_context *context, const char *path, request *w
     weft_status status = check_call(context, path, wanted->flags);
     if (status)
         return status;
-    locale_t previous = weft_plain_locale_enter();
+    weft_host_mode mode = weft_standard_mode_enter();
     weft_input input;
     status = weft_input_open(&input, context, path);
     if (!status)
         status = read_any(&input, wanted);
     weft_input_close(&input);
-    weft_plain_locale_leave(previous);
+    weft_standard_mode_leave(mode);
     if (status || wanted->description) {
         weft_tensor_release(wanted->tensor);
         wanted->tensor = NULL;
@@ -200,11 +190,11 @@ weft_status weft_file_format_for(weft_context *context, const char *path, unsign
 weft_status weft_output_write(weft_output *output, weft_file_format format,
                               const weft_tensor *tensor)
 {
-    locale_t previous = weft_plain_locale_enter();
+    weft_host_mode mode = weft_standard_mode_enter();
     weft_status status = format == WEFT_FORMAT_NPY
                              ? weft_npy_save(output, tensor)
                              : weft_gauge_save(output, weft_gauge_format_of(format), tensor);
-    weft_plain_locale_leave(previous);
+    weft_standard_mode_leave(mode);
     return status;
 }
 

@@ -2,8 +2,6 @@
 #ifndef WEFT_IO_FORMAT_H
 #define WEFT_IO_FORMAT_H
 
-#include <locale.h>
-
 #include "io/gauge.h"
 #include "io/npy.h"
 
@@ -36,9 +34,5 @@ weft_status weft_file_format_for(weft_context *context, const char *path, unsign
 /* Writes a tensor in any format but an archive's. */
 weft_status weft_output_write(weft_output *output, weft_file_format format,
                               const weft_tensor *tensor);
-
-/* Headers have decimal points whatever the host's locale. The first returns what to restore. */
-locale_t weft_plain_locale_enter(void);
-void weft_plain_locale_leave(locale_t previous);
 
 #endif

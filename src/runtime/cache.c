@@ -1,6 +1,7 @@
 /* Finding, compiling and loading kernels. */
 #include "runtime/cache.h"
 
+#include <locale.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -147,11 +148,13 @@ typedef struct batch {
     atomic_int next;
     atomic_bool has_failed;
     weft_failure *failure; /* the first one */
+    locale_t locale; /* which new threads do not inherit, as they do the floating-point mode */
 } batch;
 
 static void *work_through(void *data)
 {
     batch *b = data;
+    uselocale(b->locale);
     weft_failure failure;
     for (int k; !b->has_failed && (k = atomic_fetch_add(&b->next, 1)) < b->count;)
         if (get_ready(b->codes[k], &failure) && !atomic_exchange(&b->has_failed, true))
@@ -193,7 +196,7 @@ weft_status weft_cache_get(weft_cache *cache, int count, const char *const *sour
     if (!missing)
         return WEFT_OK;
 
-    batch b = {.count = count, .codes = codes, .failure = failure};
+    batch b = {.count = count, .codes = codes, .failure = failure, .locale = uselocale(NULL)};
     pthread_t threads[MOST_COMPILERS];
     int wanted = (int)weft_least(weft_least(missing, usable_cores()), MOST_COMPILERS);
     int started = start_threads(&b, threads, wanted - 1);

@@ -1,15 +1,13 @@
 /* The library's lock, its fork handlers, and its view of the environment. */
 #include "runtime/process.h"
 
-#include <locale.h>
 #include <pthread.h>
 #include <stdlib.h>
-
-#include "runtime/float_mode.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t change = PTHREAD_COND_INITIALIZER;
 static bool is_forked;
+static int fork_delays; /* under the lock */
 
 void weft_lock(void)
 {
@@ -31,6 +29,28 @@ void weft_wake_all(void)
     pthread_cond_broadcast(&change);
 }
 
+void weft_forks_delay(void)
+{
+    weft_lock();
+    fork_delays++;
+    weft_unlock();
+}
+
+void weft_forks_allow(void)
+{
+    weft_lock();
+    if (!--fork_delays)
+        weft_wake_all();
+    weft_unlock();
+}
+
+static void prepare_fork(void)
+{
+    weft_lock();
+    while (fork_delays)
+        weft_await();
+}
+
 static void start_child(void)
 {
     is_forked = true;
@@ -41,7 +61,7 @@ static void start_child(void)
 /* This runs at load, since the host may use OpenMP and fork before it opens a context. */
 __attribute__((constructor)) static void watch_forks(void)
 {
-    pthread_atfork(weft_lock, weft_unlock, start_child);
+    pthread_atfork(prepare_fork, weft_unlock, start_child);
 }
 
 bool weft_process_is_forked(void)
@@ -63,19 +83,4 @@ int64_t weft_setting_number(const char *name, int64_t fallback)
     char *end;
     long long number = strtoll(value, &end, 10);
     return *end || number < 0 || number > INT32_MAX ? fallback : number;
-}
-
-weft_status weft_try_in_standard_mode(weft_arena *arena, weft_failure *failure,
-                                      void (*body)(void *), void *data)
-{
-    locale_t standard = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!standard)
-        return weft_fail(failure, WEFT_ERROR_MEMORY, "out of memory while planning");
-    locale_t callers_locale = uselocale(standard);
-    weft_float_mode callers_mode = weft_float_mode_enter();
-    weft_status status = weft_try(arena, failure, body, data);
-    weft_float_mode_leave(callers_mode);
-    uselocale(callers_locale);
-    freelocale(standard);
-    return status;
 }

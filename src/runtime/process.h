@@ -1,4 +1,4 @@
-/* Being a guest in the caller's process: its forks, its floating-point mode and its locale. */
+/* Being a guest in the caller's process: its threads, its forks and its environment. */
 #ifndef WEFT_RUNTIME_PROCESS_H
 #define WEFT_RUNTIME_PROCESS_H
 
@@ -12,6 +12,11 @@ void weft_unlock(void);
 void weft_await(void);
 void weft_wake_all(void);
 
+/* A fork on another thread waits between these two. They go around a call of the dynamic loader,
+ * whose lists a child would otherwise find half changed. */
+void weft_forks_delay(void);
+void weft_forks_allow(void);
+
 /* Whether this process came from a fork, and so has lost its parent's threads. */
 bool weft_process_is_forked(void);
 
@@ -19,9 +24,5 @@ bool weft_process_is_forked(void);
 const char *weft_setting(const char *name);
 /* A variable that holds a whole number, or `fallback`. */
 int64_t weft_setting_number(const char *name, int64_t fallback);
-
-/* weft_try(), in the C locale and the standard floating-point mode. */
-weft_status weft_try_in_standard_mode(weft_arena *arena, weft_failure *failure,
-                                      void (*body)(void *), void *data);
 
 #endif

@@ -1,5 +1,5 @@
 /* Weft inside a host that has threads, forks, and settings of its own. */
-#include "support.h"
+#include "tour.h"
 
 #include <fenv.h>
 #include <locale.h>
@@ -76,6 +76,80 @@ TEST(a_forked_child_can_run)
     weft_plan_release(plan);
 }
 
+static uint64_t usual_digests[LENGTH(scenes)];
+
+static void take_usual_digests(void)
+{
+    EACH_SCENE(s)
+    usual_digests[s - scenes] = digest_of(s);
+}
+
+static bool tours_as_usual(void)
+{
+    bool is_usual = true;
+    EACH_SCENE(s)
+    {
+        visit v = play(s);
+        if (v.status || v.digest != usual_digests[s - scenes]) {
+            fprintf(stderr, "%s: %s\n", s->name, v.status ? v.message : "another result");
+            is_usual = false;
+        }
+    }
+    return is_usual;
+}
+
+static void *tour_on_thread(void *is_usual)
+{
+    *(bool *)is_usual = tours_as_usual();
+    return NULL;
+}
+
+TEST(threads_use_every_part_at_once)
+{
+    take_usual_digests();
+    pthread_t threads[THREADS];
+    bool is_usual[THREADS];
+    for (int k = 0; k < THREADS; k++)
+        assert_int_equal(pthread_create(&threads[k], NULL, tour_on_thread, &is_usual[k]), 0);
+    for (int k = 0; k < THREADS; k++)
+        pthread_join(threads[k], NULL);
+    for (int k = 0; k < THREADS; k++)
+        assert_true(is_usual[k]);
+}
+
+static atomic_bool is_forking;
+
+static bool loads_a_kernel(void)
+{
+    return !play(&(scene){.play = graphs}).status;
+}
+
+static void *load_kernels(__attribute__((unused)) void *unused)
+{
+    while (is_forking)
+        loads_a_kernel();
+    return NULL;
+}
+
+TEST(a_fork_may_come_while_another_thread_loads_kernels)
+{
+    if (!is_on_cpu())
+        skip_because("a GPU's driver does not survive a fork");
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    skip_because("a sanitizer's allocator does not survive a fork while threads use it");
+#endif
+    assert_true(loads_a_kernel());
+    pthread_t thread;
+    is_forking = true;
+    assert_int_equal(pthread_create(&thread, NULL, load_kernels, NULL), 0);
+    int failures = 0;
+    for (int k = 0; k < 200; k++)
+        failures += !child_passes(start_child(loads_a_kernel));
+    is_forking = false;
+    pthread_join(thread, NULL);
+    assert_int_equal(failures, 0);
+}
+
 TEST(results_do_not_depend_on_the_thread_count)
 {
     static const int counts[] = {1, 2, 7};
@@ -130,29 +204,73 @@ TEST(the_hosts_floating_point_mode_is_neither_used_nor_changed)
         assert_true(y[k] == 102 * 0x1p-149F);
 }
 
+static femode_t mode_without_flags(void)
+{
+    femode_t mode = {0};
+    fegetmode(&mode);
+#ifdef __x86_64__
+    mode.__mxcsr &= ~0x3fU;
+#endif
+    return mode;
+}
+
+/* Whether the tour is as usual in the present mode, and leaves that mode. */
+static bool tours_and_keeps_mode(void)
+{
+    femode_t before = mode_without_flags();
+    bool is_usual = tours_as_usual();
+    femode_t after = mode_without_flags();
+    set_usual_mode();
+    return is_usual && !memcmp(&before, &after, sizeof before);
+}
+
+TEST(no_part_heeds_the_hosts_floating_point_mode)
+{
+    static const int roundings[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    take_usual_digests();
+    for (int k = 0; k < LENGTH(roundings); k++) {
+        set_usual_mode();
+        set_odd_mode();
+        fesetround(roundings[k]);
+        assert_true(tours_and_keeps_mode());
+    }
+}
+
+TEST(no_part_springs_the_hosts_traps)
+{
+    take_usual_digests();
+    set_usual_mode();
+    if (feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW | FE_UNDERFLOW) < 0)
+        skip_because("this processor has no floating-point traps");
+    assert_true(tours_and_keeps_mode());
+}
+
 TEST(a_decimal_comma_changes_nothing)
 {
+    take_usual_digests();
     setenv("LOCPATH", LOCALES, 1);
     bool is_set = setlocale(LC_NUMERIC, "comma");
     unsetenv("LOCPATH");
     if (!is_set)
         skip_because("localedef did not build the test's locale");
-    float x[] = {1, 2};
-    weft_status status = weft_eval(context, "x * 2.75",
-                                   WEFT_ARGS(WEFT_IN("x", VECTOR(x)), WEFT_OUT(NULL, VECTOR(x))));
+    bool is_usual = tours_as_usual();
     char point = *localeconv()->decimal_point;
     setlocale(LC_NUMERIC, "C");
-    assert_ok(status);
-    assert_floats(x, 2.75F, 5.5F);
+    assert_true(is_usual);
     assert_int_equal(point, ',');
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        API_TEST(threads_share_a_plan_and_a_context), API_TEST(a_forked_child_can_run),
+        API_TEST(threads_share_a_plan_and_a_context),
+        API_TEST(threads_use_every_part_at_once),
+        API_TEST(a_forked_child_can_run),
+        API_TEST(a_fork_may_come_while_another_thread_loads_kernels),
         API_TEST(results_do_not_depend_on_the_thread_count),
         API_TEST(the_hosts_floating_point_mode_is_neither_used_nor_changed),
+        API_TEST(no_part_heeds_the_hosts_floating_point_mode),
+        API_TEST(no_part_springs_the_hosts_traps),
         API_TEST(a_decimal_comma_changes_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,7 +48,9 @@ def essence(code):
 
 @cache
 def sources():
-    files = (path for top in ["examples", "include", "src", "tests"] for path in (ROOT / top).rglob("*"))
+    files = (
+        path for top in ["examples", "include", "src", "tests"] for path in (ROOT / top).rglob("*")
+    )
     texts = [path.read_text() for path in files if path.suffix in SUFFIXES]
     saved = [text for page in PAGES for _, file, text in FENCE.findall(page.read_text()) if file]
     return [essence(text) for text in texts + saved]

@@ -14,6 +14,7 @@
 
 #include "runtime/file.h"
 #include "runtime/memory.h"
+#include "runtime/process.h"
 
 bool weft_module_is_whole(const weft_blob *blob)
 {
@@ -79,9 +80,11 @@ weft_status weft_module_load(const weft_blob *blob, weft_module **module, weft_f
     weft_module *made = malloc(sizeof *made);
     if (!made)
         return weft_out_of_memory(failure);
+    weft_forks_delay();
     made->library = open_from_memory(blob);
     if (!made->library)
         open_from_file(blob, made, failure);
+    weft_forks_allow();
     if (!made->library) {
         free(made);
         return failure->status;
@@ -97,6 +100,8 @@ weft_status weft_module_load(const weft_blob *blob, weft_module **module, weft_f
 
 void weft_module_unload(weft_module *module)
 {
+    weft_forks_delay();
     dlclose(module->library);
+    weft_forks_allow();
     free(module);
 }

@@ -4,8 +4,8 @@
 #include <omp.h>
 #include <stdatomic.h>
 
+#include "base/float_mode.h"
 #include "base/integer.h"
-#include "runtime/float_mode.h"
 #include "runtime/process.h"
 
 /* In vector instructions. A thread is worth waking for some microseconds of work. A piece that is
