@@ -5,6 +5,8 @@ VENV ?= .venv
 JOBS ?= $(shell nproc)
 DEVICE ?= cpu
 SAMPLE ?= 1
+FUZZERS ?= language einsum npy gauge cache
+FUZZ_SECONDS ?= 300
 DPCPP ?= .dpcpp
 MAKEFLAGS += --no-print-directory
 
@@ -13,11 +15,11 @@ PYTHON = $(VENV)/bin/python
 WITH_PYTHON = -DWEFT_PYTHON=ON -DPython_EXECUTABLE="$(abspath $(PYTHON))"
 SETUP = scripts/setup.sh "$(VENV)"
 
-# $(call build,FOLDER,OPTIONS)
+# $(call build,FOLDER,OPTIONS,BUILD_OPTIONS)
 define build
 @command -v cmake >/dev/null || { echo "CMake is missing: 'make setup' installs it." >&2; exit 1; }
 @cmake -S . -B $(1) --log-level=NOTICE $(2) $(CMAKE_FLAGS)
-@cmake --build $(1) --parallel $(JOBS)
+@cmake --build $(1) --parallel $(JOBS) $(3)
 endef
 
 # Tests keep their kernels out of the user's cache, and their idle threads off the cores.
@@ -33,7 +35,7 @@ $(TESTING) ctest --test-dir $(1) --output-on-failure --no-tests=error --parallel
 @sed -n '/^skipped: /p' $(1)/Testing/Temporary/LastTest.log | sort -u
 endef
 
-.PHONY: all setup demo test test-install sanitize compile-cuda test-emulated test-opencl sycl test-sycl lint bench clean
+.PHONY: all setup demo test test-install sanitize fuzz compile-cuda test-emulated test-opencl sycl test-sycl lint bench clean
 .NOTPARALLEL:
 
 all:
@@ -70,6 +72,12 @@ sanitize:
 	$(call ctest,$(BUILD)-sanitize)
 	$(TESTING) WEFT_BUILD=$(BUILD)-sanitize ASAN_OPTIONS=detect_leaks=0 \
 	    LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) libstdc++.so.6" $(PYTEST) --capture=sys
+
+fuzz:
+	@$(SETUP) build test fuzz
+	$(call build,$(BUILD)-fuzz,-DCMAKE_C_COMPILER=clang -DWEFT_SANITIZE=ON -DWEFT_FUZZ=ON,--target fuzzers)
+	@$(PYTHON) -m tests.fuzz.seeds "$(BUILD)-fuzz/corpus"
+	@scripts/fuzz.sh "$(BUILD)-fuzz" $(FUZZ_SECONDS) $(FUZZERS)
 
 compile-cuda:
 	@$(SETUP) build test
@@ -114,4 +122,4 @@ bench:
 	@$(PYTHON) -m bench --build $(BUILD) --device $(DEVICE) $(BENCH_FLAGS) $(WORKLOADS)
 
 clean:
-	rm -rf "$(BUILD)" "$(BUILD)-sanitize" "$(BUILD)-arm64"
+	rm -rf "$(BUILD)" "$(BUILD)-sanitize" "$(BUILD)-fuzz" "$(BUILD)-arm64"

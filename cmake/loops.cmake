@@ -6,6 +6,9 @@ if(WEFT_SANITIZE)
     # Checking every operator of the math functions would take minutes to build.
     list(APPEND baseline_flags -fno-sanitize=undefined -g1)
 endif()
+if(WEFT_FUZZ)
+    list(APPEND baseline_flags -fno-sanitize=all)
+endif()
 set(avx2_flags ${baseline_flags} -mavx2 -mfma -mf16c -mbmi2)
 set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
 

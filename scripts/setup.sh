@@ -2,7 +2,7 @@
 # Installs whatever the named groups lack, and says what that is first. System packages come from
 # apt, and Python's go in the virtual environment VENV.
 #
-#   scripts/setup.sh VENV GROUP...    groups: build test install opencl sycl lint eigen peers-cpu peers-cpu-native peers-cuda
+#   scripts/setup.sh VENV GROUP...    groups: build test install opencl sycl fuzz lint eigen peers-cpu peers-cpu-native peers-cuda
 set -eu
 
 venv=${1:?usage: scripts/setup.sh VENV GROUP...}
@@ -21,6 +21,8 @@ has_module() {
     "$venv/bin/python" -c 'import importlib.util, sys; sys.exit(not importlib.util.find_spec(sys.argv[1]))' \
         "$1" 2>/dev/null
 }
+has_fuzzer_runtime() { ls "$(clang -print-runtime-dir)"/libclang_rt.fuzzer*; } >/dev/null 2>&1
+has_clang_openmp() { (CC=clang && has_header omp.h); }
 has_library() { /sbin/ldconfig -p | grep -q "$1"; }
 has_cuda_library() {
     has_library "$1" ||
@@ -83,6 +85,10 @@ need() {
         system oclgrind has_program oclgrind
         ;;
     sycl) system g++ has_program g++ ;; # for the C++ library that DPC++ compiles against
+    fuzz) # these follow Debian's default clang
+        system libclang-rt-dev has_fuzzer_runtime
+        system libomp-dev has_clang_openmp
+        ;;
     lint)
         system clang-format has_program clang-format
         system clang-tidy has_program clang-tidy
