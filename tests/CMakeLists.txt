@@ -38,7 +38,9 @@ if(WEFT_DPCPP)
     add_subdirectory(sycl)
 endif()
 
-target_link_options(test_allocation PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=posix_memalign)
+foreach(name malloc calloc realloc strdup posix_memalign)
+    target_link_options(test_allocation PRIVATE LINKER:--wrap=${name})
+endforeach()
 target_link_libraries(test_guest PRIVATE OpenMP::OpenMP_C)
 # localedef complains of the categories that this locale leaves out, and builds it all the same.
 execute_process(COMMAND localedef -c -f ./charmap -i ./comma ${CMAKE_CURRENT_BINARY_DIR}/comma

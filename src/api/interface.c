@@ -37,8 +37,10 @@ static void take_name(void *data)
 weft_interface *weft_interface_new(weft_context *context, const char *name)
 {
     owned_interface *owned = context ? calloc(1, sizeof *owned) : NULL;
-    if (!owned)
+    if (!owned) {
+        weft_error_set(context, WEFT_ERROR_MEMORY, "out of memory");
         return NULL;
+    }
     owned->interface.context = weft_context_retain(context);
     try_change(&owned->interface, take_name, (weft_declaration){.name = name});
     return &owned->interface;

@@ -40,8 +40,10 @@ static const weft_symbol *take_interface(weft_draft *d, const weft_call_data *ca
 weft_kernel *weft_kernel_new(weft_context *context, const weft_interface *interface)
 {
     weft_kernel_owner *owner = context ? malloc(sizeof *owner) : NULL;
-    if (!owner)
+    if (!owner) {
+        weft_error_set(context, WEFT_ERROR_MEMORY, "out of memory");
         return NULL;
+    }
     *owner =
         (weft_kernel_owner){{1, destroy}, .pool = {.arena = &owner->arena}, .context = context};
     weft_failure failure;

@@ -9,8 +9,9 @@
 #include "api/context.h"
 #include "backend/cpu/threads.h"
 #include "point/call.h"
+#include "runtime/custom.h"
 
-enum { BLOCK = 128, WORK_A_COMPONENT = 2, OUT_OF_MEMORY = -1 };
+enum { BLOCK = 128, WORK_A_COMPONENT = 2 };
 
 typedef int point_function(void *context, int32_t count, void *const *in, void *const *out);
 
@@ -64,7 +65,7 @@ static void run_blocks(void *const *arguments, int64_t begin, int64_t end)
 {
     running *r = arguments[0];
     char *scratch = malloc((size_t)r->components * BLOCK * r->size);
-    int code = scratch ? 0 : OUT_OF_MEMORY;
+    int code = scratch ? 0 : WEFT_CUSTOM_OUT_OF_MEMORY;
     for (int64_t block = begin; !code && block < end; block++)
         code = run_block(r, scratch, block * BLOCK);
     free(scratch);

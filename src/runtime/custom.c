@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "runtime/memory.h"
+
 struct weft_custom_call {
     const weft_custom_op *op;
     const char *name;
@@ -55,6 +57,8 @@ weft_status weft_custom_call_run(const weft_custom_call *call, weft_device *devi
         return failure->status;
     if (!i.code)
         return WEFT_OK;
+    if (i.code == WEFT_CUSTOM_OUT_OF_MEMORY)
+        return weft_out_of_memory(failure);
     weft_fail(failure, WEFT_ERROR_FUNCTION, "%s() failed with code %d", call->name, i.code);
     failure->code = i.code;
     return failure->status;

@@ -4,6 +4,9 @@
 
 #include "runtime/device.h"
 
+/* The code by which one of Weft's own functions says that it has no memory. */
+enum { WEFT_CUSTOM_OUT_OF_MEMORY = INT32_MIN };
+
 /* What the function is told, but for the addresses. */
 typedef struct weft_custom_call weft_custom_call;
 

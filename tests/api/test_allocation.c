@@ -1,7 +1,7 @@
 /* The library's allocations: none in a repeated run, and any one may fail.
  *
  * The linker sends the library's calls through the functions below. */
-#include "support.h"
+#include "tour.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -11,11 +11,16 @@ static long doomed = -1; /* the number of the one that fails */
 
 static bool is_granted(void)
 {
-    return allocations++ != doomed;
+    if (allocations++ != doomed)
+        return true;
+    errno = ENOMEM;
+    return false;
 }
 
 void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *memory, size_t size);
+char *__real_strdup(const char *text);
 int __real_posix_memalign(void **memory, size_t alignment, size_t size);
 
 void *__wrap_malloc(size_t size)
@@ -26,6 +31,16 @@ void *__wrap_malloc(size_t size)
 void *__wrap_calloc(size_t count, size_t size)
 {
     return is_granted() ? __real_calloc(count, size) : NULL;
+}
+
+void *__wrap_realloc(void *memory, size_t size)
+{
+    return is_granted() ? __real_realloc(memory, size) : NULL;
+}
+
+char *__wrap_strdup(const char *text)
+{
+    return is_granted() ? __real_strdup(text) : NULL;
 }
 
 int __wrap_posix_memalign(void **memory, size_t alignment, size_t size)
@@ -49,33 +64,22 @@ TEST(a_repeated_run_allocates_nothing)
     weft_plan_release(plan);
 }
 
-/* Uses a context from start to finish, which either works or says that memory ran out. */
-static void use_a_context(void)
-{
-    float data[] = {1, 2, 3};
-    weft_context *own = weft_open(NULL);
-    weft_tensor *x = weft_wrap(own, data, WEFT_F32, SHAPE(3), NULL), *y = NULL;
-    weft_status status =
-        weft_eval(own, program, WEFT_ARGS(WEFT_IN("x", x), WEFT_REAL("s", 2), WEFT_NEW(NULL, &y)));
-    if (status) {
-        assert_contains(weft_error(own), "memory");
-        assert_null(y);
-    } else {
-        assert_floats(weft_tensor_data(y), 7, 9, 4);
-    }
-    weft_tensor_release(x);
-    weft_tensor_release(y);
-    weft_context_release(own);
-}
-
+/* A scene either gives its usual result or says that memory ran out. */
 TEST(each_allocation_may_fail)
 {
-    use_a_context(); /* fills the cache on disk */
-    for (doomed = 0; doomed == 0 || doomed <= allocations; doomed++) {
-        allocations = 0;
-        use_a_context();
+    EACH_SCENE(s)
+    {
+        doomed = -1;
+        uint64_t digest = digest_of(s); /* fills the cache on disk */
+        for (doomed = 0; doomed == 0 || doomed <= allocations; doomed++) {
+            allocations = 0;
+            visit v = play(s);
+            if (v.status ? v.status != WEFT_ERROR_MEMORY || !strstr(v.message, "memory")
+                         : v.digest != digest)
+                fail_msg("%s, allocation %ld: %s", s->name, doomed, v.message);
+        }
+        assert_true(doomed > 10);
     }
-    assert_true(doomed > 10);
     doomed = -1;
 }
 
