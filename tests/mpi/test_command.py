@@ -50,6 +50,18 @@ def test_arrays_load_in_any_order_of_axes_and_bytes(same_files):
     np.testing.assert_array_equal(np.load("on4/a.npy"), values)
 
 
+def test_a_point_function_runs_on_ranks_and_its_code_reaches_all(launch, same_files):
+    Path("f.h").write_text(
+        "int f(void *context, int Q, const double *const *in, double *const *out)\n"
+        "{ out[0][0] = in[0][0] / 3; return in[0][0] == 40 ? 7 : 0; }"
+    )
+    words = ["--function", "f=f.h:f", "--lattice", "4x6"]
+    call = "f(shift(coordinate(1) * {}, 1), outputs=[1])"
+    same_files(3, [f"u = shift({call.format(1.0)}, 1, -2)", *words], ["u.npy"], ["--grid", "1x3"])
+    message = launch.fails(3, WEFT, "eval", call.format(10.0), *words, "--grid", "1x3", status=1)
+    assert "on rank 1: f() failed with code 7" in message
+
+
 def test_the_gauge_files_of_other_programs(same_files):
     if DATA is None:
         pytest.skip("WEFT_TEST_DATA does not name the folder of other programs' files")
