@@ -5,12 +5,14 @@
 #include "kernel/survey.h"
 #include "lower/passes.h"
 
-/* A root tries only this many of the latest groups, so that many outputs cost linear time. */
-enum { GROUPS_TRIED = 16 };
+/* Each try surveys a group. So that many outputs cost linear time, a root tries only the latest
+ * few, and a group is soon full. */
+enum { GROUPS_TRIED = 16, MOST_ROOTS = 256 };
 
 typedef struct group {
     weft_nest nest;
     const weft_root *first;
+    int joined; /* the roots after the first */
 } group;
 
 typedef struct ranked {
@@ -94,13 +96,14 @@ static weft_nest with_stores(weft_builder *builder, const weft_nest *nest, const
 static bool try_to_join(weft_builder *builder, group *g, const weft_root *root, weft_stores stores)
 {
     weft_arena *arena = builder->arena;
-    if (!shares_loops(arena, g, root))
+    if (g->joined + 1 == MOST_ROOTS || !shares_loops(arena, g, root))
         return false;
     weft_nest joined = with_stores(builder, &g->nest, root, stores);
     if (weft_values_weight(weft_stores_values(arena, joined.stores)) > WEFT_MAX_WEIGHT ||
         weft_nest_parameters(arena, &joined).count > WEFT_MAX_PARAMETERS)
         return false;
     g->nest = joined;
+    g->joined++;
     return true;
 }
 
@@ -125,7 +128,7 @@ weft_staged_nests weft_group_roots(weft_fusion *fusion)
         int64_t shared = root->shared_loops < 0 ? root->loops->count : root->shared_loops;
         weft_nest empty = {.loops = some_loops(root->loops, 0, shared)};
         WEFT_PUSH(builder->arena, groups,
-                  (group){with_stores(builder, &empty, root, stores), root});
+                  (group){with_stores(builder, &empty, root, stores), .first = root});
     }
     weft_staged_nests nests = {0};
     WEFT_EACH (g, groups)
