@@ -322,6 +322,7 @@ static void call_in_bulk(calling *c, const weft_node **results)
 {
     const weft_callee *callee = &c->callee;
     int has_context = c->context != NULL, changes = callee->writes_context;
+    WEFT_CHECK(c->scope->arena, callee->input_count > 0 && (c->context || !changes));
     const weft_node *operands[1 + WEFT_MAX_POINT_FIELDS] = {c->context};
     for (int k = 0; k < callee->input_count; k++)
         operands[has_context + k] = to_rows(c, c->inputs[k]);

@@ -54,6 +54,20 @@ TEST(a_thousand_strided_arrays_are_summed)
     assert_floats(total, 0, 2000, 4000, 6000, 8000);
 }
 
+TEST(thousands_of_stacked_rows_are_shared_among_kernels)
+{
+    enum { ROWS = 2000 };
+    const char *program = "stack([x * row for row in range(2000)])";
+    float x[] = {1, 2}, *y = new_floats(2 * ROWS);
+    weft_argument arguments[] = {WEFT_IN("x", VECTOR(x)),
+                                 WEFT_OUT(NULL, floats(y, SHAPE(ROWS, 2), NULL))};
+    const char *plan = explain(program, arguments, 2, WEFT_EXPLAIN_JSON);
+    assert_in_range(number_after(plan, "\"kernels\":"), 4, 16);
+    assert_ok(weft_eval(context, program, arguments, 2));
+    for (int64_t row = 0; row < ROWS; row++)
+        assert_floats(y + 2 * row, (float)row, 2.0F * (float)row);
+}
+
 TEST(long_axes_pass_no_grid_limit)
 {
     enum { LONG = 70000, COUNT = 2 * LONG };
@@ -117,6 +131,7 @@ int main(void)
         API_TEST(nested_stencils_cost_in_proportion_to_their_depth),
         API_TEST(chained_normalisations_cost_in_proportion_to_their_number),
         API_TEST(a_thousand_strided_arrays_are_summed),
+        API_TEST(thousands_of_stacked_rows_are_shared_among_kernels),
         API_TEST(long_axes_pass_no_grid_limit),
         API_TEST(counts_pass_32_bits),
         API_TEST(a_small_stack_is_enough)};

@@ -84,7 +84,8 @@ static weft_status load(weft_device *device, const weft_blob *blob, void **code,
     if (!loaded)
         return weft_out_of_memory(failure);
     *loaded = (module){.mutex = PTHREAD_MUTEX_INITIALIZER};
-    weft_status status = weft_cl_kernel_load(device->compiler, blob, &loaded->kernel, NULL, failure);
+    weft_status status =
+        weft_cl_kernel_load(device->compiler, blob, &loaded->kernel, NULL, failure);
     if (status)
         free(loaded);
     else

@@ -26,7 +26,8 @@ static void OF_TYPE(product)(const weft_chain *chain)
     int64_t at = 0;
     for (; PACKET_HAS_FMA && at + 4 * LANES <= chain->count; at += 4 * LANES)
         P_(add_products)(chain, at, 4, LANES);
-    for (; at < chain->count; at += LANES)
-        P_(add_products)
-        (chain, at, 1, chain->count - at < LANES ? (int)(chain->count - at) : LANES);
+    for (; at < chain->count; at += LANES) {
+        int lanes = chain->count - at < LANES ? (int)(chain->count - at) : LANES;
+        P_(add_products)(chain, at, 1, lanes);
+    }
 }
