@@ -194,8 +194,6 @@ static void write_store(weft_writer *w, int depth, const weft_statement *store)
     }
     const char *type = weft_emit_type(e, value->type, value->lanes);
     const char *address = weft_emit_address_at(e, store->memory, store->index, store->offset);
-    const char *stream =
-        store->stream < value->lanes * weft_types[value->type].size ? "stream16" : "stream";
     if (store->condition)
         LINE(w, depth++, "if (%s)", name_of(w, store->condition));
     const char *atomic = store->merge == WEFT_OP_ADD ? e->words->atomic_add : e->words->atomic_max;
@@ -211,7 +209,16 @@ static void write_store(weft_writer *w, int depth, const weft_statement *store)
     else if (store->count < value->lanes)
         LINE(w, depth, "store_first_%s(%s, %s, %d);", type, address, name, store->count);
     else
-        LINE(w, depth, "%s_%s(%s, %s);", store->stream ? stream : "store", type, address, name);
+        LINE(w, depth, "%s_%s(%s, %s);", store->streams ? "stream" : "store", type, address, name);
+}
+
+static void write_prefetch(weft_writer *w, int depth, const weft_statement *prefetch)
+{
+    const char *address = weft_emit_address(&w->e, prefetch->memory, prefetch->index);
+    if (prefetch->value)
+        LINE(w, depth, "PACKET_PREFETCH_AFTER(%s, %s);", address, name_of(w, prefetch->value));
+    else
+        LINE(w, depth, "%s", weft_format(w->e.arena, w->e.words->prefetch, address));
 }
 
 static void write_loop(weft_writer *w, int depth, const weft_statement *loop)
@@ -271,12 +278,14 @@ void weft_write_block(weft_writer *w, int depth, const weft_block *block)
         case WEFT_STATEMENT_STORE: write_store(w, depth, statement); break;
         case WEFT_STATEMENT_LOOP: write_loop(w, depth, statement); break;
         case WEFT_STATEMENT_GUARD: write_guard(w, depth, statement); break;
-        case WEFT_STATEMENT_PREFETCH:
-            LINE(w, depth, "%s",
-                 weft_format(w->e.arena, w->e.words->prefetch,
-                             weft_emit_address(&w->e, statement->memory, statement->index)));
-            break;
+        case WEFT_STATEMENT_PREFETCH: write_prefetch(w, depth, statement); break;
         case WEFT_STATEMENT_BARRIER: LINE(w, depth, "%s", w->e.words->barrier); break;
+        case WEFT_STATEMENT_STREAM:
+            LINE(w, depth, "stream_bytes(%s, %s, (%s) * %d);",
+                 weft_emit_address(&w->e, statement->memory, statement->index),
+                 name_of(w, statement->source), weft_emit_index(&w->e, statement->end),
+                 weft_types[statement->memory->type].size);
+            break;
         case WEFT_STATEMENT_FENCE: LINE(w, depth, "%s", "stream_fence();"); break;
         case WEFT_STATEMENT_BIND:
             LINE(w, depth, "const %s %s = %s;", weft_emit_index_type(&w->e, statement->index),

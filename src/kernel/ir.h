@@ -177,18 +177,19 @@ typedef struct weft_nest {
  * bound variable stands for a value, and has a position of its own, past those of any block. */
 
 typedef enum weft_statement_kind {
-    WEFT_STATEMENT_DEFINE,  /* computes the value */
-    WEFT_STATEMENT_DECLARE, /* makes private or shared memory, or a scalar with the value */
-    WEFT_STATEMENT_STORE,   /* `count` lanes of the value, or on a CPU `end`, at the index */
-    WEFT_STATEMENT_ATOMIC,  /* GPUs: merges an integer of 32 or 64 bits into the element there */
-    WEFT_STATEMENT_LOOP,    /* the body, with the variable from the index up to `end` */
-    WEFT_STATEMENT_GUARD,   /* the body, with the variable as the index, if that is in its range */
-    WEFT_STATEMENT_PREFETCH,
+    WEFT_STATEMENT_DEFINE,   /* computes the value */
+    WEFT_STATEMENT_DECLARE,  /* makes private or shared memory, or a scalar with the value */
+    WEFT_STATEMENT_STORE,    /* `count` lanes of the value, or on a CPU `end`, at the index */
+    WEFT_STATEMENT_ATOMIC,   /* GPUs: merges an integer of 32 or 64 bits into the element there */
+    WEFT_STATEMENT_LOOP,     /* the body, with the variable from the index up to `end` */
+    WEFT_STATEMENT_GUARD,    /* the body, with the variable as the index, if that is in its range */
+    WEFT_STATEMENT_PREFETCH, /* once `value` is computed, if it has one */
     WEFT_STATEMENT_BARRIER,
-    WEFT_STATEMENT_FENCE, /* orders streaming stores before what follows */
-    WEFT_STATEMENT_BIND,  /* the index, which is a bound variable, stands for the value */
-    WEFT_STATEMENT_IF,    /* the body, if the value is true */
-    WEFT_STATEMENT_WHILE  /* the body, for as long as the packet at the index is true */
+    WEFT_STATEMENT_STREAM, /* CPUs: `end` elements of `source` to the index, past the cache */
+    WEFT_STATEMENT_FENCE,  /* orders streaming stores before what follows */
+    WEFT_STATEMENT_BIND,   /* the index, which is a bound variable, stands for the value */
+    WEFT_STATEMENT_IF,     /* the body, if the value is true */
+    WEFT_STATEMENT_WHILE   /* the body, for as long as the packet at the index is true */
 } weft_statement_kind;
 
 typedef struct weft_statement {
@@ -197,7 +198,8 @@ typedef struct weft_statement {
     const weft_memory *memory;
     const weft_index *index, *end;
     int count;
-    int stream; /* STORE: the known alignment in bytes if it goes past the cache, and otherwise 0 */
+    bool streams; /* STORE: it goes past the cache, and is aligned to its size */
+    const weft_memory *source;
     int unroll; /* LOOP: a request to the compiler, or 0 */
     const weft_block *body;
     const weft_ir *offset, *condition; /* STORE, ATOMIC: scalars, as in a sweep; or NULL */

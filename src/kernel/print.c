@@ -150,7 +150,7 @@ static void print_statement(printer *p, const weft_statement *statement)
     case WEFT_STATEMENT_STORE:
         print_element(p, memory, statement->index);
         weft_text_print(p->text, " = %s%s", name_of(p, statement->value),
-                        statement->stream ? ", streaming" : "");
+                        statement->streams ? ", streaming" : "");
         if (statement->count < statement->value->lanes)
             weft_text_print(p->text, ", first %d", statement->count);
         if (statement->end) {
@@ -177,6 +177,11 @@ static void print_statement(printer *p, const weft_statement *statement)
     case WEFT_STATEMENT_PREFETCH:
         weft_text_add(p->text, "prefetch ");
         print_element(p, memory, statement->index);
+        break;
+    case WEFT_STATEMENT_STREAM:
+        print_element(p, memory, statement->index);
+        weft_text_print(p->text, " = %s, streaming, first ", statement->source->name);
+        weft_index_print(p->text, statement->end);
         break;
     case WEFT_STATEMENT_BARRIER: weft_text_add(p->text, "barrier"); break;
     case WEFT_STATEMENT_FENCE: weft_text_add(p->text, "fence"); break;

@@ -93,7 +93,7 @@ static void verify_block(scope *s, const weft_block *block)
             WEFT_CHECK(s->arena, statement->count <= value->lanes);
         }
         verify_uses(s, statement->memory, statement->index);
-        verify_uses(s, NULL, statement->end);
+        verify_uses(s, statement->source, statement->end);
         if (statement->body)
             verify_block(s, statement->body);
     }

@@ -146,14 +146,15 @@ static const weft_ir *fold_cascade(const orderer *o, weft_fold *fold, weft_loop 
     }
 }
 
-/* On a CPU, a run of short rows is folded lane by lane before the lanes meet. Returns the loops
- * from the outermost in. */
+/* On a CPU, a run of short rows is folded lane by lane before the lanes meet, unless that is
+ * nothing beside the operands. Returns the loops from the outermost in. */
 static weft_loops arrange_loops(const orderer *o, const weft_ir *value, int64_t ways)
 {
     const weft_loops *loops = &value->fold->loops;
     const weft_loop *along = lane_loop(loops);
     if (o->is_gpu || ways == 1 || along == loops->items || along->extent >= SHORT_ROW ||
-        tracks_positions(value))
+        tracks_positions(value) ||
+        weft_fold_weight(o->rewriter.builder->arena, value) > HEAVY_WEIGHT)
         return *loops;
     weft_builder *builder = o->rewriter.builder;
     weft_loops arranged = {0};

@@ -22,7 +22,7 @@
  *                                       touch only `count` elements; other lanes load as zero
  *   P gather_P_by_i32(const T *, i32xN) likewise by_i64; offsets count elements
  *   void stream_P(T *, P)               past the cache, to an address aligned to the packet
- *   void stream16_P(T *, P)             the same, aligned to 16 bytes
+ *   void stream_bytes(void *to, const void *from, count)    x86: whole lines go past the cache
  *   void stream_fence(void)             void prefetch(const void *)
  *
  * The element types are defined too, named by their tags, except bool. Addresses are passed as

@@ -151,10 +151,10 @@ void weft_packet_source_for(weft_text *text, const char *code)
 /* The names that a need stands for. Those that its type lacks will find no definition. */
 static const char *names_of(weft_arena *arena, weft_packet_need need)
 {
-    static const char *const basics[] = {
-        "broadcast", "iota",       "lane",        "set_lane",   "shuffle",    "first",
-        "any",       "all",        "reduce_add",  "reduce_min", "reduce_max", "load",
-        "store",     "load_first", "store_first", "stream",     "stream16"};
+    static const char *const basics[] = {"broadcast",  "iota",       "lane",        "set_lane",
+                                         "shuffle",    "first",      "any",         "all",
+                                         "reduce_add", "reduce_min", "reduce_max",  "load",
+                                         "store",      "load_first", "store_first", "stream"};
     const char *tag = weft_types[need.type].tag;
     if (need.op == WEFT_OP_CAST || need.op == WEFT_OP_BITCAST)
         return weft_format(arena, "%s_%sx%d_from_%s ", weft_ops[need.op].name,

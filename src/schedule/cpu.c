@@ -12,8 +12,8 @@ enum {
     COLUMN_BYTES = 1 << 17,     /* of a task's stack, for the accumulators of all its folds */
     TRANSPOSED_BYTES = 1 << 16, /* of a task's stack, for one turned tile */
     TRANSPOSED_COLUMNS = 128,
-    STREAMED_RUN = 512,   /* elements in a row, for its ends not to matter */
     BAND_BYTES = 1 << 17, /* of one plane of a stencil, read and written */
+    LOPSIDED = 24, /* narrow operations for each wide one, past which the narrow set the lanes */
     IRREGULAR_LANES = 16, /* at most, where lanes must be shuffled or gathered */
 };
 
@@ -98,7 +98,8 @@ static void open_loops(weft_scheduler *s, walk *w)
             run_row(s, w);
             return;
         }
-        if (!s->stashes.count)
+        int64_t extent = w->has_lanes ? w->loops.items[w->opened - 1].extent : 0;
+        if (!s->stashes.count && !weft_cpu_prefetch_rows(s, w->roots, extent))
             weft_cpu_prefetch(s, w->roots, w->stores.items[0].loops->count);
         weft_store_in_lanes(s, w->stores);
         return;
@@ -114,8 +115,15 @@ static void open_loops(weft_scheduler *s, walk *w)
         weft_for_blocks(s, &(weft_blocks){loop[1], .step = s->lanes}, turn_strip,
                         &(square){.w = w});
     }
+    weft_stores stores = w->stores;
+    weft_flushes flushes = {0};
+    if (left == 1 && w->has_lanes)
+        flushes = weft_cpu_stage(s, &w->stores, loop);
     weft_blocks blocks = {*loop, w->has_lanes && left == 1 ? s->lanes : 1, .values = w->roots};
     weft_for_blocks(s, &blocks, open_block, w);
+    WEFT_EACH (flush, flushes)
+        weft_build_statement(&s->builder, *flush);
+    w->stores = stores;
     s->stashes.count = stashes;
 }
 
@@ -127,31 +135,47 @@ static void move_loop(weft_loops *loops, const weft_loop *loop, int64_t to)
     loops->items[to] = moved;
 }
 
-/* As many lanes as the widest arithmetic fills a register with. A wider type that is only moved may
- * take two registers. */
+/* The operations in lanes, by the bytes of their widest element. */
+typedef struct widths {
+    int64_t ops[sizeof(double) + 1], widest;
+} widths;
+
+static void add_width(widths *w, weft_type type, int64_t ops)
+{
+    w->ops[weft_types[type].size] += ops;
+    w->widest = weft_greatest(w->widest, weft_types[type].size);
+}
+
+static void add_arithmetic(widths *w, const weft_ir *value, uint64_t variables)
+{
+    bool is_in_lanes = value->variables & variables;
+    if (value->fold && (value->fold->ways > 1 || is_in_lanes))
+        for (int k = 0; k < value->fold->combiner->count; k++)
+            add_width(w, value->fold->combiner->identity[k]->type, 1);
+    for (int k = 0; is_in_lanes && value->callee && k < value->callee->input_count; k++) {
+        add_width(w, value->type, LOPSIDED);
+        add_width(w, value->callee->input_types[k], LOPSIDED);
+    }
+    if (is_in_lanes && value->kind == WEFT_IR_OP && value->op != WEFT_OP_CAST)
+        add_width(w, value->operands[value->count - 1]->type, 1);
+}
+
+/* As many lanes as the widest arithmetic fills a register with. A wider type may take two registers
+ * if it is only moved, or has little of the arithmetic. */
 static int choose_lanes(weft_scheduler *s, const walk *w)
 {
     weft_loops in_lanes = {0};
-    int64_t lanes = WEFT_MAX_LANES, longest = 1, widest = 1, widest_moved = 1;
+    int64_t lanes = WEFT_MAX_LANES, longest = 1, widest_moved = 1;
+    widths arithmetic = {.widest = 1};
     weft_values values = weft_stores_values(s->arena, s->nest->stores);
     uint64_t variables =
         weft_lane_variables(s, w->has_lanes ? &w->loops : &in_lanes, &longest, &lanes);
     WEFT_EACH (each, values) {
         const weft_ir *value = *each;
-        int size = weft_types[value->type].size;
-        if (value->fold && (value->fold->ways > 1 || value->variables & variables))
-            for (int k = 0; k < value->fold->combiner->count; k++)
-                widest = weft_greatest(widest,
-                                       weft_types[value->fold->combiner->identity[k]->type].size);
+        add_arithmetic(&arithmetic, value, variables);
         if (!(value->variables & variables))
             continue;
-        bool is_arithmetic = value->kind == WEFT_IR_OP && value->op != WEFT_OP_CAST;
-        for (int k = 0; value->callee && k < value->callee->input_count; k++)
-            widest = weft_greatest(
-                widest, weft_greatest(size, weft_types[value->callee->input_types[k]].size));
-        if (is_arithmetic)
-            widest =
-                weft_greatest(widest, weft_types[value->operands[value->count - 1]->type].size);
+        int size = weft_types[value->type].size;
         widest_moved = weft_greatest(widest_moved,
                                      value->kind == WEFT_IR_INDEX ? weft_greatest(size, 4) : size);
         for (uint64_t rest = value->memory ? value->variables & variables : 0; rest;
@@ -159,6 +183,9 @@ static int choose_lanes(weft_scheduler *s, const walk *w)
             if (weft_index_coefficient(value->index, __builtin_ctzll(rest)) != 1)
                 lanes = weft_least(lanes, IRREGULAR_LANES);
     }
+    int64_t widest = arithmetic.widest;
+    if (widest > 2 && arithmetic.ops[widest / 2] > LOPSIDED * arithmetic.ops[widest])
+        widest /= 2;
     widest = widest == 1 ? widest_moved : weft_greatest(widest, widest_moved / 2);
     lanes = weft_least(lanes, weft_power_of_two_above(longest));
     return (int)weft_clamp(s->target->vector_bytes / widest, 1, lanes);
@@ -169,8 +196,12 @@ static void choose_tiles(weft_scheduler *s, walk *w, int64_t *tiles)
 {
     int64_t last = w->loops.count - 1;
     double work = s->launch->work / (double)weft_loops_size(&w->loops);
+    bool is_plain = w->has_lanes && !w->column_tile && !w->turned.loads.count;
+    int64_t staged = is_plain ? weft_cpu_stage_length(s, &w->loops.items[last]) : 0;
     for (int64_t k = last; k >= 0; k--) {
         int64_t wanted = weft_power_of_two_above((int64_t)ceil(TASK_WORK / work));
+        if (staged)
+            wanted = k == last ? staged : 1;
         if (k == last && w->has_lanes)
             wanted = w->column_tile ? w->column_tile : weft_greatest(wanted, s->lanes);
         if (k >= last - 1 && w->turned.loads.count)
@@ -241,25 +272,7 @@ static walk plan_walk(weft_scheduler *s)
     if (weft_cpu_folds_want_tiles(s, (int)last->position))
         w.column_tile = choose_column_tile(s, last);
     plan_transposition(s, &w);
-    if (!w.column_tile && !w.turned.loads.count)
-        weft_cpu_prefetch_rows(s, &w.loops);
     return w;
-}
-
-/* Stores that miss the cache anyway should not read each line first. A row that starts or ends
- * within a line must be long, since such a line is written twice. */
-static void choose_streaming(weft_scheduler *s, const walk *w)
-{
-    if (!s->target->has_streaming_stores || s->lanes == 1 ||
-        s->launch->bytes < (double)s->target->cache_bytes)
-        return;
-    int64_t run = w->has_lanes ? w->loops.items[w->loops.count - 1].extent : 0;
-    if (w->turned.loads.count)
-        run = w->turned_columns;
-    WEFT_EACH (store, s->nest->stores)
-        if (store->loops->count)
-            run = store->loops->items[store->loops->count - 1].extent;
-    s->stream_bytes = run >= STREAMED_RUN ? 16 : s->target->vector_bytes;
 }
 
 void weft_schedule_cpu(weft_scheduler *s)
@@ -267,7 +280,7 @@ void weft_schedule_cpu(weft_scheduler *s)
     weft_pool *pool = s->pool;
     s->run_folds = weft_cpu_run_folds;
     walk w = plan_walk(s);
-    choose_streaming(s, &w);
+    weft_cpu_choose_streaming(s, w.has_lanes ? &w.loops.items[w.loops.count - 1] : NULL);
     int64_t tiles[WEFT_MAX_LOOPS] = {0}, tasks = 1;
     choose_tiles(s, &w, tiles);
     int64_t slowest = tile_in_bands(s, &w, tiles);
@@ -289,6 +302,7 @@ void weft_schedule_cpu(weft_scheduler *s)
     }
     open_loops(s, &w);
     weft_build_end(&s->builder);
+    weft_cpu_spread_prefetches(s, s->builder.block);
     if (s->has_streamed)
         weft_build_statement(&s->builder, (weft_statement){.kind = WEFT_STATEMENT_FENCE});
 }

@@ -24,7 +24,8 @@ static void fold_packet(weft_scheduler *s, void *data, const weft_index *base, i
 {
     const row_fold *row = data;
     weft_bind_variable(s, (int)row->a.loop->position, base, count);
-    weft_cpu_prefetch(s, row->a.operands, false);
+    if (!weft_cpu_prefetch_rows(s, row->a.operands, row->a.loop->extent))
+        weft_cpu_prefetch(s, row->a.operands, false);
     const weft_index *packet = weft_index_divide(s->pool, base, s->lanes);
     weft_accumulate(s, &row->a, weft_index_modulo(s->pool, packet, row->packets), count);
     weft_unbind_variable(s, (int)row->a.loop->position);

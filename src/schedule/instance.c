@@ -184,13 +184,6 @@ const weft_ir *weft_instance(weft_scheduler *s, const weft_ir *value)
     if (known)
         return known->members[0];
     const weft_ir *made = compute(s, value);
-    const weft_index *ahead = made->lanes > 1 ? weft_map_find(&s->ahead, value) : NULL;
-    if (ahead)
-        weft_build_statement(
-            &s->builder,
-            (weft_statement){WEFT_STATEMENT_PREFETCH, .memory = value->memory,
-                             .index = weft_index_add(
-                                 s->pool, ahead, weft_first_lane(s, weft_bound(s, value->index)))});
     record(s, value, 1, &made);
     return made;
 }

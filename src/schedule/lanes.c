@@ -6,9 +6,6 @@
 
 #include "schedule/scheduler.h"
 
-/* An output goes past the cache only if it alone is this large. */
-enum { STREAMED_BYTES = 4 << 20 };
-
 /* One lane of a vector, or a scalar, and the element that it stands for: base + offset. */
 typedef struct element {
     const weft_ir *vector;
@@ -45,8 +42,7 @@ static element element_at(weft_scheduler *s, const weft_memory *memory, const we
                      .offset = index->constant};
 }
 
-/* The largest power of two that is known to divide the address of an element. */
-static int alignment_at(const weft_memory *memory, const weft_index *index)
+int weft_alignment_at(const weft_memory *memory, const weft_index *index)
 {
     int64_t multiple = weft_gcd(weft_index_multiple(index), memory->alignment);
     return (int)weft_gcd(multiple * weft_types[memory->type].size, memory->alignment);
@@ -58,7 +54,7 @@ bool weft_can_move(const weft_scheduler *s, const weft_memory *memory, const wef
 {
     int bytes = (int)weft_least(s->target->vector_bytes, s->lanes * weft_types[memory->type].size);
     return !s->target->is_gpu ||
-           (count == s->lanes && bytes && alignment_at(memory, first) >= bytes);
+           (count == s->lanes && bytes && weft_alignment_at(memory, first) >= bytes);
 }
 
 static bool fits_32_bits(const weft_index *index)
@@ -219,14 +215,10 @@ const weft_ir *weft_load_in_lanes(weft_scheduler *s, const weft_memory *memory,
 static void store_packet(weft_scheduler *s, const weft_memory *memory, const weft_index *first,
                          const weft_ir *value, int count)
 {
-    int size = weft_types[memory->type].size;
-    int alignment = (int)weft_least(alignment_at(memory, first), (int64_t)count * size);
-    bool streams = s->stream_bytes && count == s->lanes && alignment >= s->stream_bytes &&
-                   !memory->may_alias && (memory->end - memory->begin) * size >= STREAMED_BYTES;
+    bool streams = count == s->lanes && weft_can_stream(s, memory, first);
     s->has_streamed |= streams;
-    weft_build_statement(&s->builder,
-                         (weft_statement){WEFT_STATEMENT_STORE, value, memory, first,
-                                          .count = count, .stream = streams ? alignment : 0});
+    weft_build_statement(&s->builder, (weft_statement){WEFT_STATEMENT_STORE, value, memory, first,
+                                                       .count = count, .streams = streams});
 }
 
 static int compare_elements(const void *left, const void *right)

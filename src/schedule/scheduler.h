@@ -47,7 +47,6 @@ struct weft_scheduler {
     int64_t copies;   /* of the code being built, that cutting the open loops has made */
     int stream_bytes; /* the least alignment at which large outputs go past the cache, or 0 */
     bool has_streamed;
-    weft_map ahead; /* from a load to the offset of what to prefetch beside it */
 };
 
 void weft_schedule_cpu(weft_scheduler *s);
@@ -88,9 +87,16 @@ const weft_ir *weft_load_in_lanes(weft_scheduler *s, const weft_memory *memory,
 void weft_store_in_lanes(weft_scheduler *s, weft_stores stores);
 /* Stores other values in their places. */
 void weft_store_values(weft_scheduler *s, weft_stores stores, const weft_ir *const *values);
+/* The largest power of two that is known to divide the address of an element. */
+int weft_alignment_at(const weft_memory *memory, const weft_index *index);
 /* Whether `count` elements from `first` can be loaded or stored as one packet. */
 bool weft_can_move(const weft_scheduler *s, const weft_memory *memory, const weft_index *first,
                    int count);
+
+/* ---- stream.c */
+
+/* Whether a whole packet from `first` should go past the cache. */
+bool weft_can_stream(const weft_scheduler *s, const weft_memory *memory, const weft_index *first);
 
 /* ---- gather.c */
 

@@ -145,8 +145,8 @@ static void call(trial *t)
         a = memcpy(forbidden - t->n * size, a, t->n * size);
     else if (is(t, "store_first") && t->round % 2)
         t->out = forbidden - bytes;
-    else if (is(t, "stream") || is(t, "stream16"))
-        t->out += is(t, "stream") ? -1 : 15;
+    else if (is(t, "stream"))
+        t->out--;
     else if (is(t, "gather"))
         a = element(t, 0, MAX_LANES / 2);
     memset(t->out - 1, UNTOUCHED, t->out + bytes == forbidden ? bytes + 1 : bytes + 2);

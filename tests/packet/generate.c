@@ -101,7 +101,6 @@ static void add_functions(generator *g, weft_type type)
         {"load_first", WEFT_KIND_REAL, "store_$(out, load_first_$(a, n))"},
         {"store_first", WEFT_KIND_REAL, "store_first_$(out, A, n)"},
         {"stream", WEFT_KIND_REAL, "prefetch(a); stream_$(out, A); stream_fence()"},
-        {"stream16", WEFT_KIND_REAL, "stream16_$(out, A); stream_fence()"},
         {"first", WEFT_KIND_BOOL, "store_$(out, first_$(n))"},
         {"any", WEFT_KIND_BOOL, "store_$(out, broadcast_$(any_$(not_$(not_$(A)))))"},
         {"all", WEFT_KIND_BOOL, "store_$(out, broadcast_$(all_$(A)))"},

@@ -11,6 +11,7 @@
 #include "backend/cpu/module.h"
 #include "backend/cpu/native.h"
 #include "backend/cpu/threads.h"
+#include "base/integer.h"
 #include "runtime/memory.h"
 #include "runtime/process.h"
 
@@ -157,11 +158,15 @@ static const weft_packet_traits *choose_traits(weft_failure *failure)
     return chosen;
 }
 
+/* The C library gives a whole socket's, of which a few cores can count on only a part. */
 static int64_t last_cache_bytes(void)
 {
-    enum { TYPICAL = 16 << 20 };
+    enum { TYPICAL = 16 << 20, LEAST_SHARE = 32 << 20, CORE_SHARE = 4 << 20 };
     long third = sysconf(_SC_LEVEL3_CACHE_SIZE), second = sysconf(_SC_LEVEL2_CACHE_SIZE);
-    return third > 0 ? third : second > 0 ? second : TYPICAL;
+    return weft_least(third > 0    ? third
+                      : second > 0 ? second
+                                   : TYPICAL,
+                      weft_greatest(LEAST_SHARE, CORE_SHARE * sysconf(_SC_NPROCESSORS_ONLN)));
 }
 
 static weft_status open_cpu(const char *detail, weft_device **device, weft_failure *failure)

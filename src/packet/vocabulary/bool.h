@@ -25,11 +25,6 @@ PACKET_INLINE void P_(stream)(void *address, P a)
     U8_(stream)(address, CAST(U8, P)(a));
 }
 
-PACKET_INLINE void P_(stream16)(void *address, P a)
-{
-    U8_(stream16)(address, CAST(U8, P)(a));
-}
-
 #if IS_PASTED
 /* clang-format off */
 #define P_(shuffle)(a, b, ...) CAST(P, U8)(U8_(shuffle)(CAST(U8, P)(a), CAST(U8, P)(b), __VA_ARGS__))

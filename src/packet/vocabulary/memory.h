@@ -104,14 +104,3 @@ PACKET_INLINE void P_(stream)(void *address, P a)
     P_(store)(address, a);
 #endif
 }
-
-PACKET_INLINE void P_(stream16)(void *address, P a)
-{
-#if PACKET_X86 && BYTES > 16
-    typedef u32 piece PACKET_VECTOR(16) __attribute__((may_alias));
-    PACKET_EACH (i, BYTES / 16)
-        __asm__(PACKET_VEX "movntps %1, %0" : "=m"(((piece *)address)[i]) : "v"(((piece *)&a)[i]));
-#else
-    P_(stream)(address, a);
-#endif
-}

@@ -225,3 +225,29 @@ PACKET_INLINE void prefetch(__attribute__((unused)) const void *address)
 #endif
 }
 #endif
+
+/* The prefetch stays behind the arithmetic that gives `value`, which fills one register. */
+#if PACKET_X86
+#define PACKET_PREFETCH_AFTER(address, value)                                                      \
+    __asm__ volatile("prefetcht0 %0" : : "m"(*(const char *)(address)), "v"(value))
+#else
+#define PACKET_PREFETCH_AFTER(address, value) prefetch(address)
+#endif
+
+#if PACKET_X86
+PACKET_OUTLINE void stream_bytes(void *to, const void *from, i64 count)
+{
+    typedef f32 part PACKET_VECTOR(PACKET_REGISTER_BYTES) PACKET_ANYWHERE;
+    i64 head = (i64)(-(u64)to % 64);
+    head = head < count ? head : count;
+    i64 tail = count - (count - head) % 64;
+    if (head)
+        __builtin_memcpy(to, from, (u64)head);
+    for (i64 at = head; at < tail; at += PACKET_REGISTER_BYTES)
+        __asm__(PACKET_VEX "movntps %1, %0"
+                : "=m"(*(part *)((char *)to + at))
+                : "v"(*(const part *)((const char *)from + at)));
+    if (tail < count)
+        __builtin_memcpy((char *)to + tail, (const char *)from + tail, (u64)(count - tail));
+}
+#endif
