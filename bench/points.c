@@ -12,8 +12,10 @@
 #include "solid.h"
 #include "wave.h"
 
-/* Rows that lie a power of two apart would fight for the same lines of the cache. */
-enum { POINTS = 2000, BATCHES = 200, RUNS = 10, MOST = 2 };
+enum { BATCHES = 200, RUNS = 5, MOST = 2 };
+
+/* Rows that lie a power of two apart fight for the same lines of the cache, and others do not. */
+static const int sizes[] = {4096, 4104};
 
 typedef int function(void *, CeedInt, const CeedScalar *const *, CeedScalar *const *);
 
@@ -41,6 +43,7 @@ static const row rows[] = {
 
 typedef struct trial {
     const row *row;
+    int points;
     weft_tensor *tensors[3 * MOST + 1];
     weft_argument arguments[2 * MOST + 1];
     size_t tensor_count, count;
@@ -58,19 +61,19 @@ static double seconds(void)
 static weft_tensor *add_field(weft_context *context, trial *t, int size)
 {
     weft_tensor *field =
-        weft_tensor_new(context, WEFT_HOST, WEFT_F64, 2, (int64_t[]){size, POINTS}, NULL);
+        weft_tensor_new(context, WEFT_HOST, WEFT_F64, 2, (int64_t[]){size, t->points}, NULL);
     if (!field)
         abort();
     return t->tensors[t->tensor_count++] = field;
 }
 
 /* Matrices are near the identity, and a gas has energy to spare. */
-static const double *fill(weft_tensor *field, int size)
+static const double *fill(weft_tensor *field, int size, int points)
 {
     double *values = weft_tensor_data(field);
-    for (int k = 0; k < size * POINTS; k++) {
+    for (int k = 0; k < size * points; k++) {
         double random = 0.1 + 0.8 * drand48();
-        int component = k / POINTS;
+        int component = k / points;
         values[k] = size == 9 ? random / 4 + (component % 4 == 0) : random + 20 * (component == 4);
     }
     return values;
@@ -86,7 +89,7 @@ static weft_plan *plan(weft_context *context, trial *t)
     for (int k = 0; k < MOST && r->inputs[k]; k++) {
         weft_point_add_input(point, names[k], r->inputs[k]);
         weft_tensor *field = add_field(context, t, r->inputs[k]);
-        t->in[k] = fill(field, r->inputs[k]);
+        t->in[k] = fill(field, r->inputs[k], t->points);
         t->arguments[t->count++] = WEFT_IN(names[k], field);
     }
     for (int k = 0; k < MOST && r->outputs[k]; k++) {
@@ -113,9 +116,9 @@ static weft_plan *plan(weft_context *context, trial *t)
 
 static bool agrees(const trial *t)
 {
-    bool is_close = !t->row->direct(t->row->context, POINTS, t->in, t->expected);
+    bool is_close = !t->row->direct(t->row->context, t->points, t->in, t->expected);
     for (int f = 0; f < MOST && t->out[f]; f++)
-        for (int k = 0; k < t->row->outputs[f] * POINTS; k++)
+        for (int k = 0; k < t->row->outputs[f] * t->points; k++)
             is_close &= fabs(t->out[f][k] - t->expected[f][k]) <= 1e-12 * (1 + fabs(t->out[f][k]));
     return is_close;
 }
@@ -129,21 +132,21 @@ static void race(const trial *t, weft_plan *made)
         double start = seconds();
         for (int run = 0; run < RUNS; run++)
             (void)(batch % 2 ? (int)weft_plan_run(made, t->arguments, t->count)
-                             : direct(r->context, POINTS, t->in, t->out));
-        best[batch % 2] = fmin(best[batch % 2], (seconds() - start) * 1e9 / (RUNS * POINTS));
+                             : direct(r->context, t->points, t->in, t->out));
+        best[batch % 2] = fmin(best[batch % 2], (seconds() - start) * 1e9 / (RUNS * t->points));
     }
-    printf("%-16s %-10s %9.2f %9.2f %7.2f\n", r->symbol,
+    printf("%-16s %6d %-10s %9.2f %9.2f %7.2f\n", r->symbol, t->points,
            !r->context      ? "none"
            : r->is_constant ? "constant"
                             : "variable",
            best[0], best[1], best[0] / best[1]);
 }
 
-static bool measure(const row *r)
+static bool measure(const row *r, int points)
 {
     weft_context *context = weft_open("cpu:jit");
     weft_context_set_threads(context, 1);
-    trial t = {.row = r};
+    trial t = {.row = r, .points = points};
     weft_plan *made = plan(context, &t);
     bool has_run = made && !weft_plan_run(made, t.arguments, t.count);
     bool is_right = has_run && agrees(&t);
@@ -160,9 +163,11 @@ static bool measure(const row *r)
 
 int main(void)
 {
-    printf("%-16s %-10s %9s %9s %7s\n", "ns a point", "context", "header", "Weft", "ratio");
+    printf("%-16s %6s %-10s %9s %9s %7s\n", "ns a point", "Q", "context", "header", "Weft",
+           "ratio");
     bool is_right = true;
     for (size_t k = 0; k < sizeof rows / sizeof *rows; k++)
-        is_right &= measure(&rows[k]);
+        for (size_t size = 0; size < sizeof sizes / sizeof *sizes; size++)
+            is_right &= measure(&rows[k], sizes[size]);
     return !is_right;
 }
