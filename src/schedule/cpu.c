@@ -12,6 +12,7 @@ enum {
     COLUMN_BYTES = 1 << 17,     /* of a task's stack, for the accumulators of all its folds */
     TRANSPOSED_BYTES = 1 << 16, /* of a task's stack, for one turned tile */
     TRANSPOSED_COLUMNS = 128,
+    TURNED_ROWS_AHEAD = 4,
     BAND_BYTES = 1 << 17, /* of one plane of a stencil, read and written */
     LOPSIDED = 24, /* narrow operations for each wide one, past which the narrow set the lanes */
     IRREGULAR_LANES = 16, /* at most, where lanes must be shuffled or gathered */
@@ -90,6 +91,15 @@ static void turn_strip(weft_scheduler *s, void *data, const weft_index *base, in
     weft_for_blocks(s, &across, turn_square, q);
 }
 
+static void prefetch_for_stores(weft_scheduler *s, const walk *w)
+{
+    int64_t extent = w->has_lanes ? w->loops.items[w->opened - 1].extent : 0;
+    if (w->turned.loads.count)
+        weft_cpu_prefetch_across(s, w->roots, (int)w->turned.across->position, TURNED_ROWS_AHEAD);
+    else if (!s->stashes.count && !weft_cpu_prefetch_rows(s, w->roots, extent))
+        weft_cpu_prefetch(s, w->roots, w->stores.items[0].loops->count);
+}
+
 static void open_loops(weft_scheduler *s, walk *w)
 {
     int64_t left = w->loops.count - w->opened;
@@ -98,9 +108,7 @@ static void open_loops(weft_scheduler *s, walk *w)
             run_row(s, w);
             return;
         }
-        int64_t extent = w->has_lanes ? w->loops.items[w->opened - 1].extent : 0;
-        if (!s->stashes.count && !weft_cpu_prefetch_rows(s, w->roots, extent))
-            weft_cpu_prefetch(s, w->roots, w->stores.items[0].loops->count);
+        prefetch_for_stores(s, w);
         weft_store_in_lanes(s, w->stores);
         return;
     }

@@ -31,6 +31,8 @@ void weft_cpu_prefetch_run(weft_scheduler *s, const weft_memory *memory, const w
                            int64_t count);
 /* Asks for what those loads will want soon: further along the lanes, or in the next row. */
 void weft_cpu_prefetch(weft_scheduler *s, weft_values roots, bool is_row_pass);
+/* The same, some turns further along another variable, for the short rows of a tile. */
+void weft_cpu_prefetch_across(weft_scheduler *s, weft_values roots, int position, int turns);
 /* The same if they are many, and the lanes' loop has a short `extent`. Returns whether it did. */
 bool weft_cpu_prefetch_rows(weft_scheduler *s, weft_values roots, int64_t extent);
 /* Shares out the many prefetches of a finished block among its arithmetic. */

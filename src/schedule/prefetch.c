@@ -77,3 +77,15 @@ void weft_cpu_prefetch(weft_scheduler *s, weft_values roots, bool is_row_pass)
                               s->lanes);
     }
 }
+
+void weft_cpu_prefetch_across(weft_scheduler *s, weft_values roots, int position, int turns)
+{
+    weft_values streams = find_streams(s, roots);
+    WEFT_EACH (load, streams) {
+        const weft_index *first = weft_first_lane(s, weft_bound(s, (*load)->index));
+        int64_t ahead = turns * weft_index_coefficient((*load)->index, position);
+        if (ahead)
+            weft_cpu_prefetch_run(s, (*load)->memory, weft_index_affine(s->pool, first, 1, ahead),
+                                  s->lane_count);
+    }
+}

@@ -1,6 +1,8 @@
 /* Finding transposed loads, and turning squares of them. */
 #include "schedule/transpose.h"
 
+#include "schedule/cpu.h"
+
 enum { MAX_TRANSPOSED = 8 };
 
 static weft_values loads_across(weft_scheduler *s, weft_values values, const weft_loop *along,
@@ -86,6 +88,9 @@ void weft_transpose_square(weft_scheduler *s, const weft_transposition *t, const
                 s, column, weft_index_affine(s->pool, corner[1], 1, weft_least(k, counts[1] - 1)),
                 0);
             packets[k] = weft_ir_broadcast(&s->builder, weft_instance(s, stash->value), s->lanes);
+            if (!s->target->is_gpu)
+                weft_cpu_prefetch_across(s, (weft_values){&t->loads.items[j], 1, 1}, column,
+                                         s->lanes);
         }
         weft_unbind_variable(s, across);
         turn_square(s, packets);
