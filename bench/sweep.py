@@ -25,6 +25,7 @@ from bench.workloads import SOFTMAX, Input, Workload
 
 ELEMENTS = 2**22
 SAMPLE_SECONDS, SAMPLES = 0.002, 5
+BLAS_SPIN_SECONDS = 0.2  # for which its threads hold the cores after a call
 NOISE = 0.9  # of NumPy's speed, above which Weft counts as level with it
 
 FAMILIES = {
@@ -159,7 +160,13 @@ def measure(weft: Weft, family: str, form: Form, arrays: dict[str, Array]) -> Ro
 
     low, high = byte_bounds(arrays["x"])  # the gaps of a stepped view share its cache lines
     traffic = (1 + ("y" in inputs and "y[" not in program)) * (high - low) + output.nbytes
-    return Row(family, form, traffic, best_seconds(plan.run), best_seconds(by_numpy))
+    if "@" in program:
+        time.sleep(BLAS_SPIN_SECONDS)
+    seconds = best_seconds(plan.run)
+    numpy_seconds = best_seconds(by_numpy)
+    if "@" in program:
+        time.sleep(BLAS_SPIN_SECONDS)
+    return Row(family, form, traffic, seconds, numpy_seconds)
 
 
 def compare_with_neighbours(rows: list[Row]) -> list[Row]:

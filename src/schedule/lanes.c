@@ -4,7 +4,10 @@
  * rule covers reversed, interleaved, repeated, wrapped and clamped access. The rest is gathered. */
 #include <stdlib.h>
 
-#include "schedule/scheduler.h"
+#include "schedule/transpose.h"
+
+/* Up to these lanes, and packets between them, a square of packets costs less than a gather. */
+enum { TURNED_LANES = 8, TURNED_PACKETS = 4 };
 
 /* One lane of a vector, or a scalar, and the element that it stands for: base + offset. */
 typedef struct element {
@@ -179,6 +182,30 @@ static void serve_from_packet(weft_scheduler *s, element *elements, const elemen
     }
 }
 
+/* One column of short rows, from a packet of each. The other columns share the work. Returns NULL
+ * where that would not pay, or would read outside the buffer. */
+static const weft_ir *load_column(weft_scheduler *s, const weft_memory *memory,
+                                  const weft_index *index)
+{
+    int64_t stride = weft_index_coefficient(index, WEFT_LANE_POSITION);
+    if (s->target->is_gpu || !memory->is_dense || s->lanes > TURNED_LANES || stride < s->lanes ||
+        stride > TURNED_PACKETS * s->lanes ||
+        s->lanes * weft_types[memory->type].size > s->target->vector_bytes ||
+        weft_index_nonlinear(index) & weft_bit(WEFT_LANE_POSITION))
+        return NULL;
+    int64_t column = index->constant - weft_floor_divide(index->constant, s->lanes) * s->lanes;
+    column = weft_greatest(column, index->high + s->lanes - memory->end);
+    if (column >= s->lanes || index->low - column < memory->begin)
+        return NULL;
+    const weft_ir *packets[TURNED_LANES];
+    for (int lane = 0; lane < s->lanes; lane++)
+        packets[lane] = weft_ir_load_lanes(
+            &s->builder, memory, weft_index_affine(s->pool, at_lane(s, index, lane), 1, -column),
+            s->lanes, s->lanes);
+    weft_turn_square(s, packets);
+    return packets[column];
+}
+
 const weft_ir *weft_load_in_lanes(weft_scheduler *s, const weft_memory *memory,
                                   const weft_index *index)
 {
@@ -187,6 +214,9 @@ const weft_ir *weft_load_in_lanes(weft_scheduler *s, const weft_memory *memory,
     if (is_consecutive(index) && weft_can_move(s, memory, weft_first_lane(s, index), s->lane_count))
         return weft_ir_load_lanes(&s->builder, memory, weft_first_lane(s, index), s->lanes,
                                   s->lane_count);
+    const weft_ir *column = load_column(s, memory, index);
+    if (column)
+        return column;
     element elements[WEFT_MAX_LANES] = {0};
     for (int lane = 0; lane < s->lane_count; lane++)
         elements[lane] = element_at(s, memory, index, lane);

@@ -56,7 +56,7 @@ void weft_stash_transposed(weft_scheduler *s, const weft_transposition *t, const
 }
 
 /* Each round swaps one bit of the packet's number with the same bit of the lane's. */
-static void turn_square(weft_scheduler *s, const weft_ir **packets)
+void weft_turn_square(weft_scheduler *s, const weft_ir **packets)
 {
     int lanes = s->lanes;
     for (int bit = 1; bit < lanes; bit *= 2) {
@@ -93,7 +93,7 @@ void weft_transpose_square(weft_scheduler *s, const weft_transposition *t, const
                                          s->lanes);
         }
         weft_unbind_variable(s, across);
-        turn_square(s, packets);
+        weft_turn_square(s, packets);
         weft_bind_variable(s, column, corner[1], 0);
         for (int k = 0; k < counts[0]; k++) {
             weft_bind_variable(s, across, weft_index_affine(s->pool, corner[0], 1, k), 0);

@@ -18,5 +18,7 @@ void weft_stash_transposed(weft_scheduler *s, const weft_transposition *t, const
 /* Fills one square of those stashes, given the first position and the count in each direction. */
 void weft_transpose_square(weft_scheduler *s, const weft_transposition *t, const weft_loop *along,
                            const weft_index *const corner[2], const int counts[2]);
+/* Transposes as many packets as they have lanes, in place. */
+void weft_turn_square(weft_scheduler *s, const weft_ir **packets);
 
 #endif

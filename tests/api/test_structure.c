@@ -72,6 +72,12 @@ TEST(wrapped_and_interleaved_loads_are_not_gathered)
         occurrences(source_of("x + x.T", WEFT_ARGS(input("x", SHAPE(999, 999)))), "gather"), 0);
 }
 
+TEST(the_columns_of_short_rows_are_not_gathered)
+{
+    const char *text = source_of("sum(x, 1)", WEFT_ARGS(input("x", SHAPE(99999, 8))));
+    assert_int_equal(occurrences(text, "gather"), 0);
+}
+
 TEST(nested_stencils_cost_no_more_than_their_steps)
 {
     const char *text = source_of("for k in range(30): x = (roll(x, 1, 1) + roll(x, -1, 1)) / 2\nx",
@@ -96,6 +102,7 @@ int main(void)
         API_TEST(an_update_and_its_norm_are_one_pass),
         API_TEST(reshapes_of_contiguous_memory_need_no_division),
         API_TEST(wrapped_and_interleaved_loads_are_not_gathered),
+        API_TEST(the_columns_of_short_rows_are_not_gathered),
         API_TEST(nested_stencils_cost_no_more_than_their_steps),
         API_TEST(sums_that_differ_in_sign_are_computed_once),
     };
