@@ -252,8 +252,9 @@ def test_a_decorated_helper():
 
 
 def test_a_function_must_return_something():
-    with pytest.raises(weft.InputError, match="got None"):
-        weft.jit(lambda x: None)(X)
+    for function in (lambda x: None, without_source(lambda x: None)):
+        with pytest.raises(weft.InputError, match="got None"):
+            weft.jit(function)(X)
 
 
 def helper_with_a_fault(θ, y):

@@ -78,7 +78,7 @@ class Script:
                     "assign to the array itself, as in x[i, j] = value"
                 )
             self.add(step)
-        self.program = "\n".join([*self.lines, self.names[id(last)]])
+        self.program = "\n".join([*self.lines, f"result = {self.names[id(last)]}"])
         self.places.append(last.place)
 
     def add(self, step: Step) -> None:
