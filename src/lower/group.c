@@ -7,7 +7,7 @@
 
 /* Each try surveys a group. So that many outputs cost linear time, a root tries only the latest
  * few, and a group is soon full. */
-enum { GROUPS_TRIED = 16, MOST_ROOTS = 256 };
+enum { GROUPS_TRIED = 16, MOST_ROOTS = 512 };
 
 typedef struct group {
     weft_nest nest;
