@@ -43,8 +43,8 @@ static void rewrite_variable(rewriter *r, const weft_c_item *item)
     for (const weft_c_token *t = item->equals; t < item->last; t++)
         has_strings |= *t->text == '"';
     if (has_strings) { /* which are for the host's messages */
-        weft_edit_insert(&r->edit, item->first->text, "WEFT_STRINGS(");
-        weft_edit_insert(&r->edit, item->last->text + 1, ")");
+        weft_edit_insert(&r->edit, item->first->text, "WEFT_STRINGS((");
+        weft_edit_insert(&r->edit, item->last->text + 1, "))");
         return;
     }
     weft_edit_insert(&r->edit, item->first->text, "WEFT_CONSTANT ");

@@ -15,18 +15,19 @@
 #define WEFT_TRIANGLE
 #endif
 
-#if PACKET_OPENCL
+#if PACKET_OPENCL /* whose older compilers have no variadic macros */
 #define WEFT_CONSTANT __constant
 #define WEFT_STATIC
 #define WEFT_TAG(keyword, name) typedef keyword name name;
-#define WEFT_STRINGS(...)
+#define WEFT_STRINGS(declaration)
 #define WEFT_LONG
 #define WEFT_DECLARED(symbol) symbol
 #else
 #define WEFT_CONSTANT
 #define WEFT_STATIC static
 #define WEFT_TAG(keyword, name)
-#define WEFT_STRINGS(...) __VA_ARGS__
+#define WEFT_UNWRAP(...) __VA_ARGS__
+#define WEFT_STRINGS(declaration) WEFT_UNWRAP declaration
 #define WEFT_LONG long
 #define WEFT_DECLARED(...) (__VA_ARGS__)
 #endif
@@ -54,7 +55,7 @@ template <class T> using weft_same = T;
 #else
 #define WEFT_ANY(pointer) pointer
 #if PACKET_OPENCL /* where an array literal is in no address space until it is given one */
-#define WEFT_LITERAL(...) (__private __VA_ARGS__)
+#define WEFT_LITERAL(type) (__private type)
 #else
 #define WEFT_LITERAL(...) (__VA_ARGS__)
 #endif
@@ -75,7 +76,8 @@ template <class T> using weft_same = T;
     _Pragma("GCC visibility pop") _Pragma("GCC diagnostic push")                                   \
         _Pragma("GCC diagnostic error \"-Wincompatible-pointer-types\"")
 #define WEFT_END_ENTRY _Pragma("GCC diagnostic pop")
-#elif defined(__clang__)
+#elif __clang_major__ >= 8 &&                                                                      \
+    !defined(__NV_CL_C_VERSION) /* NVIDIA's OpenCL refuses the attribute */
 #pragma clang diagnostic error "-Wimplicit-function-declaration"
 #define WEFT_BEGIN_SOURCE                                                                          \
     _Pragma("clang attribute push(__attribute__((always_inline)), apply_to = function)")

@@ -28,7 +28,11 @@ typedef u64 uint64_t;
 #define UINT64_C(number) number##UL
 
 #undef assert
+#if PACKET_OPENCL
+#define assert(truth) ((void)0)
+#else
 #define assert(...) ((void)0)
+#endif
 #undef offsetof
 #define offsetof(type, member) ((size_t) & ((type *)0)->member)
 #ifndef NULL
