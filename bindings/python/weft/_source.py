@@ -14,7 +14,7 @@ Definition = ast.FunctionDef | ast.Lambda
 
 
 class UntranslatableError(Exception):
-    """The function has no source, its file has changed, or it has Python that the language lacks."""
+    """The function has no source, its file has changed, or the language lacks a part of it."""
 
 
 def fingerprint(code: CodeType) -> list[object]:
