@@ -199,7 +199,7 @@ weft_status weft_cache_get(weft_cache *cache, int count, const char *const *sour
     batch b = {.count = count, .codes = codes, .failure = failure, .locale = uselocale(NULL)};
     pthread_t threads[MOST_COMPILERS];
     int wanted = (int)weft_least(weft_least(missing, usable_cores()), MOST_COMPILERS);
-    int started = start_threads(&b, threads, wanted - 1);
+    int started = cache->device->compiler->is_serial ? 0 : start_threads(&b, threads, wanted - 1);
     work_through(&b);
     while (started > 0)
         pthread_join(threads[--started], NULL);

@@ -19,6 +19,7 @@ typedef struct weft_compiler weft_compiler;
 struct weft_compiler {
     const char *identity; /* everything but the source that decides what it makes */
     bool is_missing;      /* so compiling can only say what to install */
+    bool is_serial;       /* it cannot work on several threads at once */
     weft_status (*compile)(const weft_compiler *compiler, const char *source, weft_blob *blob,
                            weft_failure *failure);
     void (*release)(weft_compiler *compiler);

@@ -94,6 +94,8 @@ weft_status weft_cl_compiler_new(const weft_cl *cl, void *context, const weft_cl
                    ""};
     snprintf(b->identity, sizeof b->identity, "opencl\n%s\n%s\n%s\n%s\n%s", hardware->platform,
              hardware->name, hardware->version, hardware->driver, hardware->options);
+    /* OpenCL allows builds on several threads, but they corrupt Oclgrind's heap. */
+    b->base.is_serial = strstr(hardware->platform, "Oclgrind");
     *compiler = &b->base;
     return WEFT_OK;
 }
