@@ -27,7 +27,7 @@ TESTING = WEFT_CACHE_DIR="$(abspath $(BUILD))/kernel-cache" OMP_WAIT_POLICY=pass
 PYTEST = $(PYTHON) -m pytest -q --numprocesses $(JOBS) $(PYTEST_FLAGS)
 # A sampled run keeps the point functions' tests that differ most between devices.
 POINT_TESTS = tests/command/test_point_functions.py \
-    $(if $(filter 1,$(SAMPLE)),,-k "directly or any_size or real_points or as_pointers or the_file")
+    $(if $(filter 1,$(SAMPLE)),,-k "directly or any_size or real_points or as_pointers or the_file or sixteen")
 
 # $(call ctest,FOLDER,OPTIONS). CTest does not show what a passing program skipped.
 define ctest

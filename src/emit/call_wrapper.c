@@ -22,10 +22,12 @@ typedef struct wrapper {
     bool has_copy; /* of the context */
 } wrapper;
 
+/* PoCL gives every work-item of a group its own copy of a kernel's arrays, all on one thread's
+ * stack. Those of a function that the kernel calls are there only once. */
 static void write_signature(const wrapper *w)
 {
     const weft_callee *c = w->callee;
-    bool is_inlined = w->target->is_gpu || c->cost <= INLINED_COST;
+    bool is_inlined = w->target->is_gpu ? !w->target->is_on_cpu : c->cost <= INLINED_COST;
     weft_text_print(w->text, "PACKET_%s void weft_%s_%dx%d(%sx%d *__restrict out",
                     is_inlined ? "INLINE" : "OUTLINE", c->name, c->number, w->lanes, w->type,
                     w->lanes);
