@@ -12,7 +12,7 @@
 #include "base/integer.h"
 #include "base/standard_mode.h"
 
-enum { SMALLEST_BLOCK = 8 << 10, LARGEST_BLOCK = 1 << 20 };
+enum { SMALLEST_BLOCK = 8 << 10, LARGEST_BLOCK = 1 << 20, MOST_GIGABYTES = 8 };
 
 struct weft_arena_block {
     struct weft_arena_block *previous;
@@ -38,6 +38,9 @@ static void add_block(weft_arena *arena, size_t bytes)
 {
     size_t usual = (size_t)weft_clamp((int64_t)arena->total, SMALLEST_BLOCK, LARGEST_BLOCK);
     size_t room = bytes > usual ? bytes : usual;
+    if ((arena->total + room) >> 30 >= MOST_GIGABYTES)
+        WEFT_REFUSE(arena, "planning needs more than the limit of %d GiB; divide the program",
+                    MOST_GIGABYTES);
     struct weft_arena_block *block = malloc(sizeof *block + room);
     if (!block)
         weft_raise(arena, WEFT_ERROR_MEMORY, "out of memory while planning");

@@ -36,6 +36,8 @@ weft_iterator *weft_iterate(weft_evaluator *evaluator, const weft_value *iterabl
         WEFT_REFUSE(evaluator->arena, "cannot iterate over %s%s",
                     weft_value_describe(evaluator->scope, iterable),
                     iterable->kind == WEFT_VALUE_INT ? "; to count, use range()" : "");
+    if (iterator->count > WEFT_MAX_EVALUATION_STEPS)
+        weft_evaluator_spend(evaluator, iterator->count); /* which refuses it before it starts */
     return iterator;
 }
 

@@ -6,13 +6,14 @@
 #include "lower/passes.h"
 
 /* Each try surveys a group. So that many outputs cost linear time, a root tries only the latest
- * few, and a group is soon full. */
-enum { GROUPS_TRIED = 16, MOST_ROOTS = 512 };
+ * few, and a group is soon full: of roots, or because several have not fitted. */
+enum { GROUPS_TRIED = 16, MOST_ROOTS = 512, MOST_MISFITS = 8 };
 
 typedef struct group {
     weft_nest nest;
     const weft_root *first;
-    int joined; /* the roots after the first */
+    int joined;  /* the roots after the first */
+    int misfits; /* that had its loops, and would have overfilled it */
 } group;
 
 typedef struct ranked {
@@ -96,12 +97,14 @@ static weft_nest with_stores(weft_builder *builder, const weft_nest *nest, const
 static bool try_to_join(weft_builder *builder, group *g, const weft_root *root, weft_stores stores)
 {
     weft_arena *arena = builder->arena;
-    if (g->joined + 1 == MOST_ROOTS || !shares_loops(arena, g, root))
+    if (g->joined + 1 == MOST_ROOTS || g->misfits == MOST_MISFITS || !shares_loops(arena, g, root))
         return false;
     weft_nest joined = with_stores(builder, &g->nest, root, stores);
     if (weft_values_weight(weft_stores_values(arena, joined.stores)) > WEFT_MAX_WEIGHT ||
-        weft_nest_parameters(arena, &joined).count > WEFT_MAX_PARAMETERS)
+        weft_nest_parameters(arena, &joined).count > WEFT_MAX_PARAMETERS) {
+        g->misfits++;
         return false;
+    }
     g->nest = joined;
     g->joined++;
     return true;

@@ -68,6 +68,23 @@ TEST(thousands_of_stacked_rows_are_shared_among_kernels)
         assert_floats(y + 2 * row, (float)row, 2.0F * (float)row);
 }
 
+/* If each output were weighed against every full kernel, this would pass the limit on memory. */
+TEST(thousands_of_outputs_are_planned)
+{
+    enum { OUTPUTS = 24000 };
+    static weft_tensor *results[OUTPUTS];
+    static weft_argument arguments[OUTPUTS + 1];
+    if (!is_on_cpu())
+        skip_because("another device compiles the hundreds of kernels that it explains");
+    arguments[0] = WEFT_IN("x", floats(NULL, SHAPE(3), NULL));
+    weft_plan *plan = make_plan("tuple(x * k for k in range(24000))", arguments, 1);
+    for (int k = 0; k < OUTPUTS; k++)
+        arguments[k + 1] = WEFT_NEW(weft_plan_output_name(plan, k), &results[k]);
+    char *text = weft_plan_explain(plan, arguments, OUTPUTS + 1, WEFT_EXPLAIN_JSON);
+    weft_plan_release(plan);
+    assert_in_range(number_after(keep_text(text), "\"kernels\":"), OUTPUTS / 64, OUTPUTS / 60);
+}
+
 TEST(long_axes_pass_no_grid_limit)
 {
     enum { LONG = 70000, COUNT = 2 * LONG };
@@ -132,6 +149,7 @@ int main(void)
         API_TEST(chained_normalisations_cost_in_proportion_to_their_number),
         API_TEST(a_thousand_strided_arrays_are_summed),
         API_TEST(thousands_of_stacked_rows_are_shared_among_kernels),
+        API_TEST(thousands_of_outputs_are_planned),
         API_TEST(long_axes_pass_no_grid_limit),
         API_TEST(counts_pass_32_bits),
         API_TEST(a_small_stack_is_enough)};

@@ -87,10 +87,24 @@ TEST(limits_are_named)
          depth},
         {"g = [1]\nfor i in range(5000): g = (v for v in g)\nlist(g)", "", "", "", 0, depth},
         {"for i in range(10 ** 18): pass", "", "", "", 0, steps},
+        {"[*arange(10 ** 9)]", "", "", "", 0, steps},
         {"r = range(1000)\nfor i in r:\n for j in r:\n  for k in r: pass", "", "", "", 0, steps},
         {"", "x + ", "missing", " + x", 1000, "x + x ...\n"},
     };
     check_patterns(patterns, WEFT_LENGTH(patterns), WEFT_ERROR_INPUT);
+}
+
+static void take_eight_gigabytes(void *arena)
+{
+    weft_allocate(arena, 8, 1 << 30);
+}
+
+TEST(memory_for_planning_has_a_limit)
+{
+    weft_arena arena = {0};
+    weft_failure failure;
+    assert_int_equal(weft_try(&arena, &failure, take_eight_gigabytes, &arena), WEFT_ERROR_INPUT);
+    assert_non_null(strstr(failure.message, "the limit of 8 GiB"));
 }
 
 int main(void)
@@ -98,6 +112,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(long_programs_plan),
         cmocka_unit_test(limits_are_named),
+        cmocka_unit_test(memory_for_planning_has_a_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
