@@ -35,7 +35,7 @@ $(TESTING) ctest --test-dir $(1) --output-on-failure --no-tests=error --parallel
 @sed -n '/^skipped: /p' $(1)/Testing/Temporary/LastTest.log | sort -u
 endef
 
-.PHONY: all setup demo test test-install sanitize fuzz compile-cuda test-emulated test-opencl sycl test-sycl lint bench clean
+.PHONY: all setup demo test test-install sanitize sanitize-threads fuzz compile-cuda test-emulated test-opencl sycl test-sycl lint bench clean
 .NOTPARALLEL:
 
 all:
@@ -73,8 +73,16 @@ sanitize:
 	$(TESTING) WEFT_BUILD=$(BUILD)-sanitize ASAN_OPTIONS=detect_leaks=0 \
 	    LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) libstdc++.so.6" $(PYTEST) --capture=sys
 
+# gcc's OpenMP hides its synchronisation from ThreadSanitizer, and LLVM's reports it.
+sanitize-threads: export OCL_ICD_VENDORS = $(abspath $(BUILD))-threads
+sanitize-threads: export TSAN_OPTIONS = ignore_noninstrumented_modules=1 die_after_fork=0
+sanitize-threads:
+	@$(SETUP) build test clang
+	$(call build,$(BUILD)-threads,-DCMAKE_C_COMPILER=clang -DWEFT_TESTS=ON -DWEFT_SANITIZE_THREADS=ON,--target threaded_tests)
+	$(call ctest,$(BUILD)-threads,--label-regex threads)
+
 fuzz:
-	@$(SETUP) build test fuzz
+	@$(SETUP) build test clang
 	$(call build,$(BUILD)-fuzz,-DCMAKE_C_COMPILER=clang -DWEFT_SANITIZE=ON -DWEFT_FUZZ=ON,--target fuzzers)
 	@$(PYTHON) -m tests.fuzz.seeds "$(BUILD)-fuzz/corpus"
 	@scripts/fuzz.sh "$(BUILD)-fuzz" $(FUZZ_SECONDS) $(FUZZERS)
@@ -122,4 +130,4 @@ bench:
 	@$(PYTHON) -m bench --build $(BUILD) --device $(DEVICE) $(BENCH_FLAGS) $(WORKLOADS)
 
 clean:
-	rm -rf "$(BUILD)" "$(BUILD)-sanitize" "$(BUILD)-fuzz" "$(BUILD)-arm64"
+	rm -rf "$(BUILD)" "$(BUILD)-sanitize" "$(BUILD)-threads" "$(BUILD)-fuzz" "$(BUILD)-arm64"

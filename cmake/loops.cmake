@@ -6,7 +6,7 @@ if(WEFT_SANITIZE)
     # Checking every operator of the math functions would take minutes to build.
     list(APPEND baseline_flags -fno-sanitize=undefined -g1)
 endif()
-if(WEFT_FUZZ)
+if(WEFT_FUZZ OR WEFT_SANITIZE_THREADS)
     list(APPEND baseline_flags -fno-sanitize=all)
 endif()
 set(avx2_flags ${baseline_flags} -mavx2 -mfma -mf16c -mbmi2)

@@ -2,7 +2,7 @@
 # Installs whatever the named groups lack, and says what that is first. System packages come from
 # apt, and Python's go in the virtual environment VENV.
 #
-#   scripts/setup.sh VENV GROUP...    groups: build test install opencl sycl fuzz lint eigen peers-cpu peers-cpu-native peers-cuda
+#   scripts/setup.sh VENV GROUP...    groups: build test install opencl sycl clang lint eigen peers-cpu peers-cpu-native peers-cuda
 set -eu
 
 venv=${1:?usage: scripts/setup.sh VENV GROUP...}
@@ -85,7 +85,7 @@ need() {
         system oclgrind has_program oclgrind
         ;;
     sycl) system g++ has_program g++ ;; # for the C++ library that DPC++ compiles against
-    fuzz) # these follow Debian's default clang
+    clang) # for the fuzzers and ThreadSanitizer; these follow Debian's default clang
         system libclang-rt-dev has_fuzzer_runtime
         system libomp-dev has_clang_openmp
         ;;

@@ -38,6 +38,11 @@ if(WEFT_DPCPP)
     add_subdirectory(sycl)
 endif()
 
+# Those that call Weft from several threads, for `make sanitize-threads`.
+set(threaded test_cache test_guest test_paths test_products test_tensors)
+add_custom_target(threaded_tests DEPENDS ${threaded} test_kernel_tutorial)
+set_tests_properties(${threaded} native_guest native_products PROPERTIES LABELS threads)
+
 foreach(name malloc calloc realloc strdup posix_memalign)
     target_link_options(test_allocation PRIVATE LINKER:--wrap=${name})
 endforeach()

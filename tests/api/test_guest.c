@@ -135,7 +135,7 @@ TEST(a_fork_may_come_while_another_thread_loads_kernels)
 {
     if (!is_on_cpu())
         skip_because("a GPU's driver does not survive a fork");
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#if defined(__SANITIZE_ADDRESS__) || defined(WEFT_SANITIZE_THREADS)
     skip_because("a sanitizer's allocator does not survive a fork while threads use it");
 #endif
     assert_true(loads_a_kernel());
@@ -179,9 +179,11 @@ static void set_usual_mode(void)
     fesetenv(FE_DFL_ENV);
 }
 
+/* LLVM's OpenMP puts the calling thread's mode back at the end of a region. */
 static void on_each_thread(void (*set)(void))
 {
 #pragma omp parallel num_threads(2)
+    set();
     set();
 }
 

@@ -26,3 +26,5 @@ endforeach()
 if(NOT WEFT_SANITIZE)
     weft_add_test(test_kernel_intel test_intel.c)
 endif()
+
+set_tests_properties(test_kernel_tutorial PROPERTIES LABELS threads)
