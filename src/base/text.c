@@ -72,6 +72,21 @@ void weft_text_add_number(weft_text *text, weft_number number, weft_type type)
         weft_text_print(text, "%" PRId64, number.integer);
 }
 
+void weft_text_add_file_name(weft_text *text, const char *name)
+{
+    weft_text_add(text, "\"");
+    for (int length; *name; name += length ?: 1) {
+        length = weft_character_length(name);
+        if (!length || (unsigned char)*name < ' ' || *name == '"' || *name == '\\')
+            weft_text_add(text, "_");
+        else if (*name == '?')
+            weft_text_add(text, "\\?"); /* which forms no trigraph */
+        else
+            weft_text_append(text, name, (size_t)length);
+    }
+    weft_text_add(text, "\"");
+}
+
 const char *weft_text_string(const weft_text *text)
 {
     return text->bytes ? text->bytes : "";

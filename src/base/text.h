@@ -17,6 +17,9 @@ void weft_text_add(weft_text *text, const char *string);
 WEFT_PRINTF(2) void weft_text_print(weft_text *text, const char *format, ...);
 /* An integer in decimal, or a float exactly, in C's hexadecimal form whatever the locale. */
 void weft_text_add_number(weft_text *text, weft_number number, weft_type type);
+/* A file's name as a C string, for #line. Compilers copy it into their assembly with no escapes, so
+ * whatever could end the string there becomes an underscore, as does a byte that is not UTF-8. */
+void weft_text_add_file_name(weft_text *text, const char *name);
 /* The text so far, never NULL. */
 const char *weft_text_string(const weft_text *text);
 

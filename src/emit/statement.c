@@ -16,21 +16,13 @@ bool weft_source_has_lines(const char *source)
     return strstr(source, "\n#line ");
 }
 
-/* A file's name goes out as octal escapes wherever it could end the string or form a trigraph.
- * NVRTC copies it into its assembly with no escapes, so there it loses what could end a string. */
 static void write_source_line(weft_writer *w)
 {
     if (!w->line)
         return;
-    weft_text_print(&w->text, "#line %d \"", w->line->number);
-    for (const unsigned char *c = (const unsigned char *)w->line->file; *c; c++) {
-        bool could_end = *c < ' ' || *c == '"' || *c == '\\';
-        if (could_end && w->e.target->dialect == WEFT_DIALECT_CUDA)
-            weft_text_add(&w->text, "_");
-        else
-            weft_text_print(&w->text, could_end || *c > '~' || *c == '?' ? "\\%03o" : "%c", *c);
-    }
-    weft_text_add(&w->text, "\"\n");
+    weft_text_print(&w->text, "#line %d ", w->line->number);
+    weft_text_add_file_name(&w->text, w->line->file);
+    weft_text_add(&w->text, "\n");
 }
 
 #define LINE(w, depth, format, ...)                                                                \

@@ -177,24 +177,16 @@ static file *search_folders(loader *l, const file *includer, const char *name)
 
 /* ---- Pasting */
 
-static void add_quoted(weft_text *text, const char *name)
-{
-    weft_text_add(text, "\"");
-    for (const unsigned char *c = (const unsigned char *)name; *c; c++)
-        weft_text_print(text, *c < ' ' ? "\\%03o" : strchr("\"\\?", *c) ? "\\%c" : "%c", *c);
-    weft_text_add(text, "\"");
-}
-
 static void add_place(loader *l, const file *f, int line)
 {
     weft_text_print(&l->text, "\n#line %d ", line);
-    add_quoted(&l->text, f->name);
+    weft_text_add_file_name(&l->text, f->name);
 }
 
 static void add_error(loader *l, const char *before, const char *name, const char *after)
 {
     weft_text_print(&l->text, "#error %s", before);
-    add_quoted(&l->text, name);
+    weft_text_add_file_name(&l->text, name);
     weft_text_add(&l->text, after);
 }
 

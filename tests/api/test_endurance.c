@@ -49,7 +49,8 @@ static void run_another_program(long run)
         ones[k * stride] = 1;
     char program[80];
     bool is_wrong = run % 16 == 15;
-    snprintf(program, sizeof program, "sum(flip(materialize(%s * %ld)))", is_wrong ? "z" : "x", run);
+    snprintf(program, sizeof program, "sum(flip(materialize(%s * %ld)))", is_wrong ? "z" : "x",
+             run);
     weft_tensor *x = weft_wrap(context, ones, WEFT_I64, SHAPE(length), &stride);
     weft_tensor *y = weft_wrap(context, &total, WEFT_I64, 0, NULL, NULL);
     weft_status status = weft_eval(context, program, WEFT_ARGS(WEFT_IN("x", x), WEFT_OUT(NULL, y)));
@@ -158,4 +159,3 @@ int main(void)
                                        API_TEST(contexts_that_close_leave_nothing_behind)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
-

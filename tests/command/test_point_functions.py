@@ -395,6 +395,21 @@ def test_includes_and_defines(run):
     assert run.value("f(1.0, outputs=[1])", *words) == 85
 
 
+def test_a_path_stays_text_in_the_assembly(run):
+    """Compilers copy the name in a #line into their assembly as it is."""
+    folder = Path('"\n.error *') / "é??" / "\\"
+    folder.mkdir(parents=True)
+    (folder / "f.h").write_text("#include <math.h>\ndouble f(double x) { return 3 * sqrt(x); }")
+    words = ["f(x)", "x=[4., 9.]", f"--function=f={folder}/f.h:f"]
+    assert run.weft("eval", *words, "--device", DEVICE).split() == ["[6.", "9.]"]
+    if ON_CPU:
+        run.weft("export", *words, "-o", "plan.c")
+        built = subprocess.run(["cc", "-std=c11", "-c", "plan.c"], capture_output=True)
+        assert (built.returncode, built.stderr) == (0, b"")
+        done = run.weft.run("explain", *words, "--target", "sm_90")
+        assert done.returncode == 0 or b"no NVRTC" in done.stderr, done.stderr.decode()
+
+
 @pytest.mark.parametrize(
     ("line", "words"),
     [

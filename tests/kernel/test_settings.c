@@ -242,7 +242,7 @@ static void settings_read_back_and_print_as_one_line(void **state)
 
 /* ---- Source lines */
 
-static void check_lines(const char *odd)
+static void check_lines(void)
 {
     start(WEFT_F32, WEFT_F32);
     int line = __LINE__ + 1;
@@ -256,7 +256,7 @@ static void check_lines(const char *odd)
         continue;
     assert_memory_equal(at, expected, strlen(expected));
     assert_contains(at, "test_settings.c\"\n");
-    assert_contains(at, odd);
+    assert_contains(at, "#line 77 \"a _b___\\?\\?/ %s \xc3\xa9.c\"\n");
 }
 
 static void code_carries_the_line_of_each_call(void **state)
@@ -264,9 +264,9 @@ static void code_carries_the_line_of_each_call(void **state)
     (void)state;
     weft_context_release(context);
     context = weft_open("cpu:jit");
-    check_lines("#line 77 \"a \\042b\\042\\134\\012\\077\\077/ %s \\303\\251.c\"\n");
+    check_lines();
     switch_target("sm_90");
-    check_lines("#line 77 \"a _b___\\077\\077/ %s \\303\\251.c\"\n");
+    check_lines();
 }
 
 int main(void)
