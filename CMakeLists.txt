@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
-project(weft VERSION 0.1.0 LANGUAGES C DESCRIPTION "Fused kernels from tensor and lattice expressions")
+file(STRINGS include/weft/weft.h weft_version REGEX "^#define WEFT_VERSION_")
+list(TRANSFORM weft_version REPLACE ".* " "")
+list(JOIN weft_version . weft_version)
+project(weft VERSION ${weft_version} LANGUAGES C DESCRIPTION "Fused kernels from tensor and lattice expressions")
 
 option(WEFT_TESTS "Build the tests" OFF)
 option(WEFT_INSTALL "Make install rules" ${PROJECT_IS_TOP_LEVEL})

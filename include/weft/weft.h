@@ -31,6 +31,11 @@ extern "C" {
 
 #define WEFT_API __attribute__((visibility("default")))
 
+/* Of this header. weft_version() gives the library's. */
+#define WEFT_VERSION_MAJOR 0
+#define WEFT_VERSION_MINOR 1
+#define WEFT_VERSION_PATCH 0
+
 #define WEFT_MAX_RANK 16
 
 typedef enum weft_status {
