@@ -88,6 +88,33 @@ static term fold_with_position(weft_scope *s, weft_op op, term a, weft_axes axes
     return reduce(s, &reducer, axes, a, weft_array_count(s, counter, a->shape, axes));
 }
 
+/* The bits of an int32 that are left beside a bool or an integer and its sign. */
+static int spare_bits(weft_type type)
+{
+    if (!weft_type_is(type, WEFT_KIND_BITS) || weft_types[type].size > 2)
+        return 0;
+    return 31 - (type == WEFT_BOOL ? 1 : 8 * weft_types[type].size);
+}
+
+static bool count_fits_beside(term a, weft_axes axes)
+{
+    return spare_bits(a->type) && weft_shape_count(a->shape, axes) <= 1 << spare_bits(a->type);
+}
+
+/* A narrow integer and its position share one word, the position in the spare bits and
+ * counting down for a maximum. The first extreme element then has the extreme word. */
+static term locate_in_words(weft_scope *s, weft_op op, term a, weft_axes axes)
+{
+    int shift = spare_bits(a->type), low_bits = (1 << shift) - 1,
+        reversal = op == WEFT_OP_MAX ? low_bits : 0;
+    term position = weft_array_count(s, WEFT_I32, a->shape, axes);
+    term value = weft_array_cast(s, a, WEFT_I32);
+    term words = either(s, combine(s, WEFT_OP_SHL, value, like(s, value, shift)),
+                        combine(s, WEFT_OP_XOR, position, like(s, position, reversal)));
+    term best = weft_array_fold(s, op, words, axes);
+    return both(s, combine(s, WEFT_OP_XOR, best, like(s, best, reversal)), like(s, best, low_bits));
+}
+
 /* Whether the result is empty, or each of its elements folds nothing. */
 static bool is_trivial(term a)
 {
@@ -105,7 +132,9 @@ const weft_node *weft_array_locate(weft_scope *scope, weft_op op, const weft_nod
 {
     if (is_trivial(a) || weft_shape_count(a->shape, axes) == 1)
         return identity_without(scope, WEFT_OP_ADD, WEFT_I64, a, axes);
-    a = weft_array_cast(scope, a, a->type == WEFT_BOOL ? WEFT_U8 : weft_types[a->type].computed);
+    if (count_fits_beside(a, axes))
+        return weft_array_cast(scope, locate_in_words(scope, op, a, axes), WEFT_I64);
+    a = weft_array_cast(scope, a, spare_bits(a->type) ? WEFT_I32 : weft_types[a->type].computed);
     term fold = fold_with_position(scope, op, a, axes);
     term position = weft_node_result(&scope->dag, fold, (int)fold->reducer->count - 1);
     return weft_array_cast(scope, position, WEFT_I64);
@@ -183,6 +212,16 @@ static term fold_values(weft_scope *s, weft_op op, term a, term factor, weft_axe
     return first_result(s, reduce(s, &reducer, axes, a, factor), a->type);
 }
 
+/* A sum of widened bools or small integers has twice the lanes where 32 bits cannot overflow. */
+static term working_form(weft_scope *s, weft_op op, term a, weft_axes axes)
+{
+    bool is_widened = a->kind == WEFT_NODE_MAP && a->op == WEFT_OP_CAST &&
+                      (a->type == WEFT_I64 || a->type == WEFT_U64);
+    if (op == WEFT_OP_ADD && is_widened && count_fits_beside(a->operands[0], axes))
+        return weft_array_cast(s, a->operands[0], WEFT_I32);
+    return weft_array_cast(s, a, weft_types[a->type].computed);
+}
+
 const weft_node *weft_array_fold(weft_scope *scope, weft_op op, const weft_node *a, weft_axes axes)
 {
     if (is_trivial(a))
@@ -190,8 +229,8 @@ const weft_node *weft_array_fold(weft_scope *scope, weft_op op, const weft_node 
     /* NumPy's sums start from +0, so that none is -0. */
     if (!axes)
         return op == WEFT_OP_ADD ? plus(scope, like(scope, a, 0), a) : a;
-    term wide = weft_array_cast(scope, a, weft_types[a->type].computed);
-    return weft_array_cast(scope, fold_values(scope, op, wide, NULL, axes), a->type);
+    term folded = fold_values(scope, op, working_form(scope, op, a, axes), NULL, axes);
+    return weft_array_cast(scope, folded, a->type);
 }
 
 const weft_node *weft_array_fold_products(weft_scope *scope, const weft_node *a, const weft_node *b,

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ..case import Case, calls, each
 from ..data import Data, given
 from ..dtypes import COMPLEXES, TYPES
@@ -91,8 +93,22 @@ def size_cases() -> Iterator[Case]:
     )
 
 
+def narrow_cases() -> Iterator[Case]:
+    """On each side of the longest row whose sum, or whose position beside a value, fits 32 bits."""
+    for dtype, longest in (("uint16", 2**15), ("int16", 2**15), ("uint8", 2**23)):
+        ends = np.iinfo(dtype).min, np.iinfo(dtype).max
+        rows = [[ends[0]] * 2, [ends[1]] * 2, ends, ends[::-1]]
+        for length in (longest, longest + 1):
+            program = f"_x = where(arange({length}) < {length - 1}, e[:, :1], e[:, 1:])\n"
+            program += each(calls("sum argmax argmin", "_x, 1"))
+            yield Case(f"full-{dtype}-{length}", program, {"e": given(dtype, rows)})
+    program = each(calls("sum argmax argmin", "x, 1"), "sum(x, 1, dtype=uint64)")
+    for dtype in ("int8", "int16"):
+        yield Case(f"long-{dtype}", program, {"x": Data(dtype, (3, 70_001), "edges")})
+
+
 def cases() -> Iterator[Case]:
-    for group in (type_cases, axis_cases, fused_cases, size_cases):
+    for group in (type_cases, axis_cases, fused_cases, size_cases, narrow_cases):
         yield from group()
     rows = [[-INF, -INF, -INF], [INF, INF, INF], [1, INF, -INF], [NAN, 1, NAN], [0.0, -0.0, 0.0]]
     yield Case("infinities", each(calls(f"sum {ORDERING}", "x, 1")), {"x": given("float32", rows)})
