@@ -5,6 +5,7 @@
 enum {
     AHEAD_BYTES = 4096,
     CACHED_BYTES = 4 << 20, /* a smaller buffer is likely to be near already */
+    WIDEST_STEP_BYTES = 32, /* between the lanes of a stream, as with complex numbers or pixels */
     LONGEST_ROW_BYTES = 1 << 15,
 };
 
@@ -32,6 +33,13 @@ void weft_cpu_prefetch_run(weft_scheduler *s, const weft_memory *memory, const w
                                           .index = weft_index_affine(s->pool, first, 1, offset)});
 }
 
+/* The elements from one lane of a load to the next, or 0 if they are too far apart for a stream. */
+static int64_t step_of(const weft_scheduler *s, const weft_ir *load)
+{
+    int64_t step = weft_index_coefficient(load->index, s->lane_position);
+    return weft_magnitude(step) * weft_types[load->type].size <= WIDEST_STEP_BYTES ? step : 0;
+}
+
 /* Adds a load to `streams` unless one there reads the same buffer at a nearby constant offset. */
 static void add_stream(weft_scheduler *s, weft_values *streams, const weft_ir *load)
 {
@@ -49,8 +57,7 @@ static weft_values find_streams(weft_scheduler *s, weft_values roots)
 {
     weft_values loads = weft_cpu_large_loads(s, roots), streams = {0};
     WEFT_EACH (load, loads)
-        if (streams.count <= WEFT_MAX_STREAMS &&
-            weft_index_coefficient((*load)->index, s->lane_position) == 1)
+        if (streams.count <= WEFT_MAX_STREAMS && step_of(s, *load))
             add_stream(s, &streams, *load);
     streams.count = streams.count > WEFT_MAX_STREAMS ? 0 : streams.count;
     return streams;
@@ -65,7 +72,7 @@ void weft_cpu_prefetch(weft_scheduler *s, weft_values roots, bool is_row_pass)
     WEFT_EACH (each, streams) {
         const weft_ir *load = *each;
         int size = weft_types[load->type].size;
-        int64_t ahead = AHEAD_BYTES / size;
+        int64_t step = step_of(s, load), ahead = AHEAD_BYTES / size;
         if (is_row_pass && rows->count) {
             int64_t row =
                 weft_index_coefficient(load->index, (int)rows->items[rows->count - 1].position);
@@ -73,8 +80,9 @@ void weft_cpu_prefetch(weft_scheduler *s, weft_values roots, bool is_row_pass)
                 ahead = weft_greatest(ahead, row);
         }
         const weft_index *first = weft_first_lane(s, weft_bound(s, load->index));
-        weft_cpu_prefetch_run(s, load->memory, weft_index_affine(s->pool, first, 1, ahead),
-                              s->lanes);
+        weft_cpu_prefetch_run(s, load->memory,
+                              weft_index_affine(s->pool, first, 1, step < 0 ? -ahead : ahead),
+                              s->lanes * weft_magnitude(step));
     }
 }
 
@@ -86,6 +94,6 @@ void weft_cpu_prefetch_across(weft_scheduler *s, weft_values roots, int position
         int64_t ahead = turns * weft_index_coefficient((*load)->index, position);
         if (ahead)
             weft_cpu_prefetch_run(s, (*load)->memory, weft_index_affine(s->pool, first, 1, ahead),
-                                  s->lane_count);
+                                  s->lane_count * weft_magnitude(step_of(s, *load)));
     }
 }

@@ -77,10 +77,22 @@ TEST(a_field_of_matrices_is_prefetched_and_streamed_by_rows)
     }
 }
 
+TEST(stepped_and_reversed_loads_are_prefetched)
+{
+    if (!is_on_cpu() || runs_only_tapes())
+        skip_because("only a CPU's compiled kernels prefetch");
+    const char *const programs[] = {"sum(x[::2])", "sum(x[::-1] * arange(len(x)))"};
+    weft_argument arguments[] = {WEFT_IN("x", floats(NULL, SHAPE(ELEMENTS), NULL)),
+                                 WEFT_OUT(NULL, floats(NULL, 0, NULL, NULL))};
+    for (int k = 0; k < LENGTH(programs); k++)
+        assert_contains(explain(programs[k], arguments, 2, WEFT_EXPLAIN_SOURCE), "prefetch(x");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         API_TEST(aligned_rows_stream_as_they_are), API_TEST(other_rows_are_staged),
+        API_TEST(stepped_and_reversed_loads_are_prefetched),
         API_TEST(a_field_of_matrices_is_prefetched_and_streamed_by_rows)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
