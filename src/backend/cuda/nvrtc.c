@@ -11,6 +11,7 @@
 #include "backend/cuda/toolkit.h"
 #include "base/integer.h"
 #include "emit/emit.h"
+#include "packet/packet.h"
 #include "runtime/file.h"
 #include "runtime/library.h"
 #include "runtime/memory.h"
@@ -49,16 +50,10 @@ static const weft_import symbols[] = {
 #define SYMBOL(member, symbol, ...) {#symbol, offsetof(nvrtc, member)},
     FUNCTIONS(SYMBOL)};
 
-/* Arithmetic as on the CPU: no contraction, correct rounding, and subnormals. A user's helpers are
- * not marked as the device's, and have designated initialisers. */
-static const char *const options[] = {"--fmad=false",
-                                      "--prec-div=true",
-                                      "--prec-sqrt=true",
-                                      "--ftz=false",
-                                      "--disable-warnings",
-                                      "--ptxas-options=-v",
-                                      "--device-as-default-execution-space",
-                                      "--std=c++20"};
+/* Beside the packets' flags for arithmetic. A user's helpers are not marked as the device's, and
+ * have designated initialisers. */
+static const char *const options[] = {"--disable-warnings", "--ptxas-options=-v",
+                                      "--device-as-default-execution-space", "--std=c++20"};
 
 /* ---- Finding it */
 
@@ -134,6 +129,8 @@ static void configure(nvrtc *n)
     snprintf(n->architecture_option, sizeof n->architecture_option, "--gpu-architecture=%s%s",
              n->target, n->architecture == HOPPER ? "a" : "");
     n->options[n->option_count++] = n->architecture_option;
+    for (const char *const *flag = weft_packet_traits_named("cuda")->flags; *flag; flag++)
+        n->options[n->option_count++] = *flag;
     for (int k = 0; k < WEFT_LENGTH(options); k++)
         n->options[n->option_count++] = options[k];
     /* NVRTC's own cache, since 12.9, would start the driver, and drop the log on a hit. */
