@@ -16,6 +16,7 @@ enum {
     BAND_BYTES = 1 << 17, /* of one plane of a stencil, read and written */
     LOPSIDED = 24, /* narrow operations for each wide one, past which the narrow set the lanes */
     IRREGULAR_LANES = 16, /* at most, where lanes must be shuffled or gathered */
+    LONE_STORES = 256,    /* in one loop, where gcc's time grows as the cube of their number */
 };
 
 /* Loops to open in order around some stores. */
@@ -168,6 +169,16 @@ static void add_arithmetic(widths *w, const weft_ir *value, uint64_t variables)
         add_width(w, value->operands[value->count - 1]->type, 1);
 }
 
+/* The stores whose lanes lie too far apart for the other stores to fill the gaps. */
+static int64_t count_scattered(const walk *w)
+{
+    int64_t count = 0;
+    WEFT_EACH (store, w->stores)
+        count += weft_index_slope(store->index, (int)w->loops.items[w->loops.count - 1].position) >
+                 w->stores.count;
+    return count;
+}
+
 /* As many lanes as the widest arithmetic fills a register with. A wider type may take two registers
  * if it is only moved, or has little of the arithmetic. */
 static int choose_lanes(weft_scheduler *s, const walk *w)
@@ -196,6 +207,8 @@ static int choose_lanes(weft_scheduler *s, const walk *w)
         widest /= 2;
     widest = widest == 1 ? widest_moved : weft_greatest(widest, widest_moved / 2);
     lanes = weft_least(lanes, weft_power_of_two_above(longest));
+    for (int64_t scattered = count_scattered(w); lanes > 1 && lanes * scattered > LONE_STORES;)
+        lanes /= 2;
     return (int)weft_clamp(s->target->vector_bytes / widest, 1, lanes);
 }
 

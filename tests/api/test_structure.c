@@ -78,6 +78,17 @@ TEST(the_columns_of_short_rows_are_not_gathered)
     assert_int_equal(occurrences(text, "gather"), 0);
 }
 
+TEST(many_scattered_stores_take_few_lanes)
+{
+    const char *text =
+        source_of("s = sign(x.astype(uint8)); b = x.astype(uint8) < s\n"
+                  "p = patches(b, (3, 3), (1, 0), stride=2, inflation=2, padding='valid')\n"
+                  "d = s[:3, :3] != p\n"
+                  "stack([d == b[:3, :3], d @ swapaxes(d, -1, -2), p], 1)",
+                  WEFT_ARGS(input("x", SHAPE(67, 17))));
+    assert_in_range(occurrences(text, "store_"), 1, 2 * 256);
+}
+
 TEST(nested_stencils_cost_no_more_than_their_steps)
 {
     const char *text = source_of("for k in range(30): x = (roll(x, 1, 1) + roll(x, -1, 1)) / 2\nx",
@@ -103,6 +114,7 @@ int main(void)
         API_TEST(reshapes_of_contiguous_memory_need_no_division),
         API_TEST(wrapped_and_interleaved_loads_are_not_gathered),
         API_TEST(the_columns_of_short_rows_are_not_gathered),
+        API_TEST(many_scattered_stores_take_few_lanes),
         API_TEST(nested_stencils_cost_no_more_than_their_steps),
         API_TEST(sums_that_differ_in_sign_are_computed_once),
     };
