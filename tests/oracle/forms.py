@@ -165,7 +165,8 @@ def copying(choose: Chooser, name: str, x: Array) -> str:
             f"tile({name}, {choose.growth(x, lambda: times, 1)})",
             f"repeat({name}, {times}, {choose.axis(x)})",
             f"broadcast_to({name}, {(times, *x.shape)})",
-            f"{choose.word('tril triu')}({name}, {offset})",
+            f"{choose.word('tril triu')}({name}{'[:1000]' * (x.size > 1000 and x.ndim == 1)}, "
+            f"{offset})",
             f"diagonal({name}, {offset}, {choose.axis(x)}, {choose.axis(x)})",
         )
     )
