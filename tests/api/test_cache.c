@@ -1,6 +1,7 @@
 /* The C compiler and the kernel cache, and each way in which they can let a run down. */
 #define DEVICE "cpu:jit"
 #include "compiler_folder.h"
+#include "holdings.h"
 
 #include <fcntl.h>
 #include <glob.h>
@@ -310,24 +311,13 @@ TEST(the_host_may_handle_or_ignore_its_children)
     assert_true(child_passes(start_child(compiles_without_exit_statuses)));
 }
 
-static int loaded_kernels(void)
-{
-    FILE *maps = fopen("/proc/self/maps", "r");
-    assert_non_null(maps);
-    int count = 0;
-    for (char line[512]; fgets(line, sizeof line, maps);)
-        count += strstr(line, "r-xp") && strstr(line, "weft-kernel");
-    fclose(maps);
-    return count;
-}
-
 TEST(kernels_hold_no_descriptors_and_go_with_their_context)
 {
-    long descriptors = count_matches("/proc/self/fd/*");
+    long descriptors = open_descriptors();
     assert_ok(run());
     assert_ok(expect("x + s", 2, 5));
     assert_int_equal(loaded_kernels(), 2);
-    assert_int_equal(count_matches("/proc/self/fd/*"), descriptors);
+    assert_int_equal(open_descriptors(), descriptors);
     reopen();
     assert_int_equal(loaded_kernels(), 0);
 }

@@ -1,9 +1,9 @@
 /* A long life of changing programs keeps memory, descriptors and loaded code bounded.
  *
  * WEFT_TEST_RUNS sets the number of runs that the first test takes. */
+#include "holdings.h"
 #include "tour.h"
 
-#include <glob.h>
 #include <malloc.h>
 #include <pthread.h>
 
@@ -11,8 +11,8 @@ enum { USUAL_RUNS = 20000, KERNELS_REMEMBERED = 256 };
 enum { LONGEST = 4096, SLACK_BYTES = 1 << 20, SLACK_MAPPINGS = 16 };
 
 typedef struct holdings {
-    size_t bytes, descriptors;
-    int mappings, kernels;
+    size_t bytes;
+    long descriptors, mappings;
 } holdings;
 
 static holdings take_stock(void)
@@ -21,17 +21,7 @@ static holdings take_stock(void)
     skip_because("a sanitizer's allocator keeps what is freed, and is not counted");
 #endif
     struct mallinfo2 heap = mallinfo2();
-    holdings h = {.bytes = heap.uordblks + heap.hblkhd};
-    glob_t found;
-    assert_int_equal(glob("/proc/self/fd/*", 0, NULL, &found), 0);
-    h.descriptors = found.gl_pathc;
-    globfree(&found);
-    FILE *maps = fopen("/proc/self/maps", "r");
-    assert_non_null(maps);
-    for (char line[512]; fgets(line, sizeof line, maps); h.mappings++)
-        h.kernels += strstr(line, "r-xp") && strstr(line, "weft-kernel");
-    fclose(maps);
-    return h;
+    return (holdings){heap.uordblks + heap.hblkhd, open_descriptors(), count_mappings("", "")};
 }
 
 static void open_device(const char *name)
@@ -93,7 +83,7 @@ TEST(new_kernels_take_the_room_of_old_ones)
                             WEFT_ARGS(WEFT_IN("x", VECTOR(x)), WEFT_OUT("x", VECTOR(x)))));
         assert_floats(x, (float)(run + 1));
     }
-    assert_int_equal(take_stock().kernels, KERNELS_REMEMBERED);
+    assert_int_equal(loaded_kernels(), KERNELS_REMEMBERED);
 }
 
 static weft_plan *pair_sum;

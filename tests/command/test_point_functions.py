@@ -128,6 +128,12 @@ class Session:
         words = [*self.bind(arrays), *words, "--device", DEVICE]
         return json.loads(self.weft("explain", program, *words, "--json", "--ir"))
 
+    def compile_for_sm_90(self, *words):
+        done = self.weft.run("explain", *words, "--target", "sm_90")
+        if b"no NVRTC" in done.stderr:
+            pytest.skip("NVRTC is not installed")
+        assert done.returncode == 0, done.stderr.decode()
+
     def fails(self, expression, *words, status=2, **arrays):
         words = [*self.bind(arrays), *words, "--device", DEVICE]
         return self.weft.fails("eval", expression, *words, status=status)
@@ -208,10 +214,7 @@ def test_compiles_for_sm_90(run, function):
     if not ON_CPU:
         pytest.skip("the CPU's run of the tests does this")
     words = run.bind(dict(zip("ab", function.arguments(ODD), strict=False), c=function.bytes()))
-    done = run.weft.run("explain", function.call(), function.option, *words, "--target", "sm_90")
-    if b"no NVRTC" in done.stderr:
-        pytest.skip("NVRTC is not installed")
-    assert done.returncode == 0, done.stderr.decode()
+    run.compile_for_sm_90(function.call(), function.option, *words)
 
 
 def test_plain_functions_are_element_wise(run):
@@ -406,8 +409,7 @@ def test_a_path_stays_text_in_the_assembly(run):
         run.weft("export", *words, "-o", "plan.c")
         built = subprocess.run(["cc", "-std=c11", "-c", "plan.c"], capture_output=True)
         assert (built.returncode, built.stderr) == (0, b"")
-        done = run.weft.run("explain", *words, "--target", "sm_90")
-        assert done.returncode == 0 or b"no NVRTC" in done.stderr, done.stderr.decode()
+        run.compile_for_sm_90(*words)
 
 
 @pytest.mark.parametrize(
