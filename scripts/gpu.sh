@@ -23,9 +23,9 @@ fail() {
     exit 2
 }
 
-all=(build ctest kernels python oracle memcheck racecheck opencl beside bench)
+all=(build ctest kernels python points ranks oracle memcheck racecheck opencl beside bench)
 declare -A limit=([build]=90 [ctest]=60 [oracle]=120 [memcheck]=60 [racecheck]=60 [opencl]=240 [beside]=60
-    [kernels]=60 [python]=60 [bench]=420)
+    [kernels]=60 [python]=60 [points]=90 [ranks]=180 [bench]=480)
 stages=() debs='' prefixes='' logs=''
 while (($#)); do
     case $1 in
@@ -84,7 +84,7 @@ use_prefixes() {
 summary='' status=0
 
 note() {
-    summary+=$(printf '%-10s %s' "$1" "$2")$'\n'
+    summary+=$(printf '%-14s %s' "$1" "$2")$'\n'
 }
 
 # run STAGE LINES COMMAND...: runs the command within the stage's limit, and shows its last lines.
@@ -105,7 +105,8 @@ run() {
 }
 
 run_stage() {
-    local pytest=("$python" -m pytest -q --tb=short --device cuda "${pytest_flags[@]}")
+    local pytest=("$python" -m pytest -q --tb=short "${pytest_flags[@]}") workers=() device
+    "$python" -c 'import xdist' 2>/dev/null && workers=(--numprocesses auto --maxprocesses 12)
     case $1 in
     ctest)
         [ "$tests" = ON ] || { note ctest "skipped: cmocka is missing; see --debs"; return; }
@@ -119,19 +120,24 @@ run_stage() {
         ;;
     python)
         [ "$package" = ON ] || { note python "skipped: nanobind is missing"; return; }
-        run python 6 "$python" -m pytest -q --tb=short "${pytest_flags[@]}" tests/python
+        run python 6 "${pytest[@]}" tests/python
         ;;
-    oracle | opencl)
-        "$python" -c 'import xdist' 2>/dev/null && pytest+=(--numprocesses auto --maxprocesses 12)
-        [ "$1" = oracle ] || pytest+=(--device opencl)
-        run "$1" 4 "${pytest[@]}" --against-cpu tests/oracle
+    points)
+        for device in cuda opencl; do
+            limit[points-$device]=${limit[points]}
+            WEFT_DEVICE=$device run "points-$device" 4 "${pytest[@]}" "${workers[@]}" \
+                tests/command/test_point_functions.py
+        done
         ;;
+    ranks) WEFT_DEVICE=cuda run ranks 4 "${pytest[@]}" tests/mpi -k "pion or sample" ;;
+    oracle) run oracle 4 "${pytest[@]}" "${workers[@]}" --device cuda --against-cpu tests/oracle ;;
+    opencl) run opencl 4 "${pytest[@]}" "${workers[@]}" --device opencl --against-cpu tests/oracle ;;
     beside) run beside 7 scripts/compare_devices.sh "$build/weft" 8192 cuda opencl ;;
     memcheck | racecheck)
         command -v compute-sanitizer >/dev/null ||
             { note "$1" "skipped: compute-sanitizer is missing"; return; }
         run "$1" 4 compute-sanitizer --tool "$1" --error-exitcode 1 \
-            "${pytest[@]}" tests/oracle/test_cases.py::test_case -k "$sample"
+            "${pytest[@]}" --device cuda tests/oracle/test_cases.py::test_case -k "$sample"
         ;;
     bench)
         run bench 48 "$python" -m bench --device cuda --json "$logs/bench.json" "${bench_flags[@]}"

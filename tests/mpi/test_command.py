@@ -167,9 +167,10 @@ def test_a_target_plans_for_any_grid(launch):
     assert [step["bytes"] for step in plan["steps"] if step["kind"] == "halo"] == [64 * 8 * 8 * 8]
 
 
-def test_the_pion_is_the_same_on_one_rank_and_on_four(launch):
+def test_the_pion_is_the_same_on_one_two_and_four_ranks(launch):
     np.save("u.npy", special_unitary("4x2x4x4", 4).values)
     pion = [BUILD / "examples/pion", "u.npy", "2"]
-    printed = launch(1, *pion, WEFT_DEVICE="cpu:native")
+    device = os.environ.get("WEFT_DEVICE", "cpu:native")
+    printed = launch(1, *pion, WEFT_DEVICE=device)
     assert b"correlator" in printed
-    assert launch(4, *pion, WEFT_DEVICE="cpu:native") == printed
+    assert [launch(ranks, *pion, WEFT_DEVICE=device) for ranks in (2, 4)] == [printed] * 2
