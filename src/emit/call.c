@@ -133,7 +133,7 @@ static void write_source(pasting *p, const weft_callee *callee)
                     : is_native                               ? unit->text
                                                               : unit->portable_text);
     write_entry(text, callee);
-    weft_text_add(text, "#line 1 \"<kernel>\"\nWEFT_END_ENTRY\n#undef WEFT_CEED_FLOAT\n");
+    weft_text_add(text, "#line 1 \"<generated>\"\nWEFT_END_ENTRY\n#undef WEFT_CEED_FLOAT\n");
     weft_write_math_names(text, unit, false);
     WEFT_EACH (name, hidden)
         weft_text_print(text, "#undef %s\n", *name);

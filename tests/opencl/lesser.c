@@ -61,12 +61,26 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint most
     return REAL(clGetDeviceIDs)(platform, type, most, devices, count);
 }
 
+/* As NVIDIA's compiler counts them. */
+static cl_program with_physical_lines(cl_context context, const char *source, cl_int *result)
+{
+    char *copy = strdup(source);
+    for (char *at = copy; at && (at = strstr(at, "\n#line "));)
+        memset(at + 1, '/', 2);
+    const char *parts[] = {"#line 1 \"<kernel>\"\n", copy};
+    cl_program program = REAL(clCreateProgramWithSource)(context, 2, parts, NULL, result);
+    free(copy);
+    return program;
+}
+
 /* What is hidden does not compile. */
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **sources,
                                      const size_t *lengths, cl_int *result)
 {
     if (count != 1 || lengths)
         return REAL(clCreateProgramWithSource)(context, count, sources, lengths, result);
+    if (is("physical-lines"))
+        return with_physical_lines(context, sources[0], result);
     const char *parts[] = {
         is("failing-compiler") ? "#error the compiler is out of order\n" : "\n",
         is("no-doubles") ? "#undef cl_khr_fp64\n#define double hidden\n" : "\n",

@@ -1,4 +1,6 @@
 /* Devices that lack something, and drivers that fail. lesser.c makes them of the real one. */
+#include <weft/point.h>
+
 #include "api/support.h"
 
 static float x[] = {1, 2, 3}, y[3];
@@ -55,6 +57,16 @@ TEST(a_build_failure_shows_the_log)
 {
     open_as("failing-compiler");
     assert_fails(run("y = x * a - 12345", 1), WEFT_ERROR_COMPILER, "the compiler is out of order");
+}
+
+TEST(a_compiler_that_ignores_line_directives_still_names_the_users_line)
+{
+    open_as("physical-lines");
+    weft_point *point = weft_point_from_text(
+        context, "#line 40 \"mine.h\"\nfloat f(float x)\n{\n    return x + nowhere;\n}\n", "f");
+    assert_ok(weft_point_register(point, "f"));
+    weft_point_release(point);
+    assert_contains(run("y = f(x)", 0) ? weft_error(context) : "", "mine.h:42:");
 }
 
 TEST(a_cached_binary_needs_no_compiling)
@@ -148,6 +160,7 @@ int main(void)
         FAULT_TEST(a_device_goes_by_its_number),
         FAULT_TEST(the_list_gives_each_devices_limits),
         FAULT_TEST(a_build_failure_shows_the_log),
+        FAULT_TEST(a_compiler_that_ignores_line_directives_still_names_the_users_line),
         FAULT_TEST(a_cached_binary_needs_no_compiling),
         FAULT_TEST(the_context_outlives_a_failed_launch),
         FAULT_TEST(too_large_a_buffer_is_refused),

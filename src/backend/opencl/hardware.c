@@ -103,8 +103,6 @@ static weft_shuffles choose_shuffles(const weft_cl *cl, const weft_cl_hardware *
                                                                 : WEFT_SHUFFLES_NONE;
 }
 
-enum { TYPE_CPU = 2, TYPE_GPU = 4 };
-
 static int ask_for_extensions(const weft_cl *cl, weft_cl_hardware *h)
 {
     char *list;
@@ -115,9 +113,6 @@ static int ask_for_extensions(const weft_cl *cl, weft_cl_hardware *h)
         target->lacks_wide_atomics = !has_extension(list, "cl_khr_int64_base_atomics") ||
                                      !has_extension(list, "cl_khr_int64_extended_atomics");
         target->shuffles = choose_shuffles(cl, h, list);
-        uint64_t type = 0;
-        result = cl->device_info(h->id, WEFT_CL_DEVICE_TYPE, sizeof type, &type, NULL);
-        target->has_one_address_space = (type & (TYPE_CPU | TYPE_GPU)) == TYPE_CPU;
         if (target->shuffles == WEFT_SHUFFLES_INTEL || target->shuffles == WEFT_SHUFFLES_PTX)
             target->subgroup_size = SUBGROUP;
         if (target->shuffles == WEFT_SHUFFLES_INTEL)
@@ -187,7 +182,10 @@ weft_status weft_cl_examine(const weft_cl *cl, void *id, weft_cl_hardware *h, we
     if (fault)
         return weft_fail(failure, WEFT_ERROR_DEVICE, "the OpenCL device %s %s", h->name, fault);
     h->target.max_group_size = (int)weft_power_of_two_below(weft_least(items, LARGEST_GROUP));
-    h->target.is_on_cpu = l.type == WEFT_CL_TYPE_CPU;
+    h->target.is_on_cpu = (l.type & (WEFT_CL_TYPE_CPU | WEFT_CL_TYPE_GPU)) == WEFT_CL_TYPE_CPU;
+    /* NVIDIA's private pointers are PTX's generic ones. */
+    h->target.has_one_address_space =
+        h->target.is_on_cpu || h->target.shuffles == WEFT_SHUFFLES_PTX;
     h->target.local_bytes = (int64_t)h->local_bytes;
     h->target.most_arguments = (int)(l.argument_bytes / ARGUMENT_BYTES);
     h->target.cache_bytes = weft_greatest((int64_t)l.cache_bytes, h->target.cache_bytes);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "backend/opencl/intel.h"
+#include "backend/opencl/log.h"
 #include "emit/emit.h"
 #include "runtime/memory.h"
 
@@ -34,10 +35,11 @@ static weft_status build(const builder *b, void *program, const char *source, we
     char *log = calloc(size + 1, 1);
     if (log)
         b->cl.build_info(program, device, WEFT_CL_PROGRAM_LOG, size, log, NULL);
-    weft_fail(failure, WEFT_ERROR_COMPILER, "%s. The log of %s:\n%s", failure->message,
-              b->hardware.name, log ? log : "");
+    char placed[sizeof failure->message];
+    weft_cl_place_log(placed, sizeof placed, log ? log : "", source);
     free(log);
-    return failure->status;
+    return weft_fail(failure, WEFT_ERROR_COMPILER, "%s. The log of %s:\n%s", failure->message,
+                     b->hardware.name, placed);
 }
 
 /* A program has a place for the binary of each of its context's devices. */
