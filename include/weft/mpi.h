@@ -1,6 +1,6 @@
 /* Weft over MPI. Link with -lweft_mpi -lweft.
  *
- *     MPI_Init(&argc, &argv);
+ *     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &level);
  *     weft_context *context = weft_open_ranks("cuda", weft_mpi_ranks(MPI_COMM_WORLD));
  *     weft_field *links = weft_field_load(context, "links.nersc", 4, 0);
  *

@@ -2,6 +2,8 @@
 #include "ranks.h"
 
 #include <limits.h>
+#include <stdio.h>
+#include <string.h>
 
 /* The region's elements: as they lie in the file, or else side by side. */
 static int describe(const weft_file_region *region, bool in_file, MPI_Datatype *type)
@@ -22,15 +24,16 @@ static int describe(const weft_file_region *region, bool in_file, MPI_Datatype *
     return result ?: MPI_Type_commit(type);
 }
 
-/* A full disk may show only as a short count. */
-static int write_all(MPI_File file, const void *data, MPI_Datatype type)
+/* A full disk, or a file that has shrunk, may show only as a short count. */
+static int move_all(MPI_File file, bool is_write, void *data, MPI_Datatype type)
 {
     MPI_Status status;
-    int written = 0;
-    int result =
-        MPI_File_write_all(file, data, 1, type, &status) ?: MPI_Get_count(&status, type, &written);
-    int flushed = MPI_File_sync(file);
-    return result ?: written == 1 ? flushed : MPI_ERR_IO;
+    int moved = 0;
+    int result = (is_write ? MPI_File_write_all(file, data, 1, type, &status)
+                           : MPI_File_read_all(file, data, 1, type, &status))
+                     ?: MPI_Get_count(&status, type, &moved);
+    int flushed = is_write ? MPI_File_sync(file) : MPI_SUCCESS;
+    return result ?: moved == 1 ? flushed : MPI_ERR_IO;
 }
 
 /* Whether any rank has failed, so that none goes on alone into a collective call. */
@@ -40,25 +43,33 @@ static int first_failure(const weft_mpi *mpi, int result)
     return MPI_Allreduce(&result, &worst, 1, MPI_INT, MPI_MAX, mpi->communicator) ?: worst;
 }
 
+/* ROMIO takes what comes before a colon for a kind of file system, unless one is named first. Open
+ * MPI's own I/O knows no such names. */
+static int open_file(const weft_mpi *mpi, const char *path, bool is_write, MPI_File *file)
+{
+    int mode = is_write ? MPI_MODE_WRONLY : MPI_MODE_RDONLY;
+    char named[sizeof "ufs:" + PATH_MAX];
+    snprintf(named, sizeof named, "ufs:%s", path);
+    if (strchr(path, ':') &&
+        !first_failure(mpi, MPI_File_open(mpi->communicator, named, mode, MPI_INFO_NULL, file)))
+        return MPI_SUCCESS;
+    return first_failure(mpi, MPI_File_open(mpi->communicator, path, mode, MPI_INFO_NULL, file));
+}
+
 const char *weft_mpi_transfer(weft_ranks *ranks, const char *path, bool is_write,
                               const weft_file_region *region, void *data)
 {
     weft_mpi *mpi = (weft_mpi *)ranks;
     MPI_Datatype stored = MPI_DATATYPE_NULL, packed = MPI_DATATYPE_NULL;
     MPI_File file = MPI_FILE_NULL;
-    int mode = is_write ? MPI_MODE_WRONLY : MPI_MODE_RDONLY;
     int result =
-        first_failure(mpi, describe(region, true, &stored) ?: describe(region, false, &packed));
-    if (!result)
-        result =
-            first_failure(mpi, MPI_File_open(mpi->communicator, path, mode, MPI_INFO_NULL, &file));
+        first_failure(mpi, describe(region, true, &stored) ?: describe(region, false, &packed))
+            ?: open_file(mpi, path, is_write, &file);
     if (!result) {
         MPI_File_set_errhandler(file, MPI_ERRORS_RETURN);
         result = first_failure(mpi, MPI_File_set_view(file, region->offset, MPI_BYTE, stored,
                                                       "native", MPI_INFO_NULL));
-        if (!result)
-            result = is_write ? write_all(file, data, packed)
-                              : MPI_File_read_all(file, data, 1, packed, MPI_STATUS_IGNORE);
+        result = result ?: move_all(file, is_write, data, packed);
         int closed = MPI_File_close(&file);
         result = result ?: closed;
     }

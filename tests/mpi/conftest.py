@@ -2,12 +2,11 @@
 
 import os
 import subprocess
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
-BUILD = ROOT / os.environ.get("WEFT_BUILD", "build")
+from tests.places import BUILD, ROOT
+
 WEFT = BUILD / "weft"
 # A hang must fail its test. This is no limit on speed.
 PATIENCE_SECONDS = 900

@@ -90,6 +90,16 @@ def test_a_damaged_gauge_file(damage, launch, same_files):
     same_files(3, ["0", "U=u.nersc", "--no-verify"], ["U.npy"])
 
 
+@pytest.mark.parametrize("layer", ["ompio", "^ompio"])
+def test_a_colon_in_a_path_names_no_file_system(launch, layer):
+    """The second of Open MPI's layers is ROMIO, which MPICH has too."""
+    Path("at 12:30").mkdir()
+    path = "at 12:30/f:1.npy"
+    launch(2, WEFT, "eval", "coordinate(0)", "--lattice=4x4", "-o", path, OMPI_MCA_io=layer)
+    words = ["site_sum(f)", "--dims=2", f"--field=f={path}"]
+    assert launch(2, WEFT, "eval", *words, OMPI_MCA_io=layer) == b"24\n"
+
+
 def test_a_failed_save_leaves_the_old_file(launch):
     Path("old.nersc").write_text("old")
     words = [WEFT, "eval", "coordinate(0)", "--lattice", "4x4x4x4", "-o", "old.nersc"]
