@@ -113,7 +113,7 @@ test-sycl:
 	@scripts/dpcpp.sh "$(DPCPP)"
 	$(call build,$(BUILD),-DWEFT_TESTS=ON $(WITH_PYTHON) -DWEFT_DPCPP="$(abspath $(DPCPP))")
 	$(call ctest,$(BUILD),--build-config sycl --tests-regex '^sycl_')
-	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/sycl
+	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/sycl tests/interface/test_frozen.py -k sycl
 	$(TESTING) WEFT_BUILD=$(BUILD) WEFT_DEVICE=sycl $(PYTEST) $(POINT_TESTS)
 	$(TESTING) WEFT_BUILD=$(BUILD) $(PYTEST) tests/oracle --device sycl --against-cpu \
 	    --sample $(SAMPLE)

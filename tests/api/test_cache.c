@@ -206,6 +206,18 @@ TEST(code_that_others_could_write_is_not_loaded)
     assert_contains(keep_text(weft_cache_describe(context)), "not in use: another user");
 }
 
+/* So the folder may be on a mount that allows no code to run. */
+TEST(no_code_is_mapped_from_the_cache_folder)
+{
+    for (int pass = 0; pass < 2; pass++) {
+        reopen();
+        assert_ok(run());
+        assert_int_equal(loaded_kernels(), 1);
+        assert_int_equal(count_mappings("", "deep/cache"), 0);
+    }
+    assert_int_equal(compilations(), 1);
+}
+
 TEST(a_run_needs_no_cache_folder)
 {
     mkdir("locked", S_IRUSR | S_IXUSR);
@@ -335,6 +347,7 @@ int main(void)
         CACHE_TEST(a_damaged_entry_is_replaced),
         CACHE_TEST(an_entry_under_another_kernels_name_is_not_used),
         CACHE_TEST(code_that_others_could_write_is_not_loaded),
+        CACHE_TEST(no_code_is_mapped_from_the_cache_folder),
         CACHE_TEST(a_run_needs_no_cache_folder),
         CACHE_TEST(a_full_disk_is_named),
         CACHE_TEST(the_cache_drops_its_oldest_entries),

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-BUILD = Path(os.environ.get("WEFT_BUILD", Path(__file__).parents[2] / "build")).resolve()
+from tests.places import BUILD
+
 DATA = Path(os.environ["WEFT_TEST_DATA"]).resolve() if os.environ.get("WEFT_TEST_DATA") else None
 
 

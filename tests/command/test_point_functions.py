@@ -15,7 +15,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from tests.places import ROOT
+
 DEVICE = os.environ.get("WEFT_DEVICE") or "cpu"
 ON_CPU = DEVICE.startswith("cpu")
 ODD = 37  # points that fill no whole number of vectors

@@ -13,7 +13,8 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from tests.places import ROOT
+
 USER = Path(__file__).parent / "user"
 COMMAND = ["eval", "--device", "cpu:jit", "sum(x * x)", "x=[1, 2, 3]"]
 FLAGS = shlex.split(os.environ.get("CMAKE_FLAGS", ""))

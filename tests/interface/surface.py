@@ -5,15 +5,13 @@ WEFT_BUILD=build python -m tests.interface.surface > tests/interface/promised.tx
 
 import inspect
 import json
-import os
 import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
-BUILD = Path(os.environ.get("WEFT_BUILD", ROOT / "build")).resolve()
+from tests.places import BUILD, ROOT
 
 
 def output_of(*command, **options):

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.interface.surface import BUILD, PARTS, output_of, surface
+from tests.interface.surface import PARTS, output_of, surface
+from tests.places import BUILD
 
 PROMISED = Path(__file__).with_name("promised.txt").read_text().splitlines()
 

@@ -1,14 +1,12 @@
 """The tensor examples give what NumPy and the physics say."""
 
-import os
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
-BUILD = (Path(__file__).parents[2] / os.environ.get("WEFT_BUILD", "build")).resolve()
+from tests.places import BUILD
 
 
 @pytest.fixture

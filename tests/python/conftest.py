@@ -1,12 +1,11 @@
 """Puts the built package on the path, or skips these tests if the build has none."""
 
-import os
 import sys
-from pathlib import Path
 
 import pytest
 
-BUILD = Path(os.environ.get("WEFT_BUILD", Path(__file__).parents[2] / "build")).resolve()
+from tests.places import BUILD
+
 sys.path.insert(0, str(BUILD / "python"))
 
 

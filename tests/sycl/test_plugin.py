@@ -5,12 +5,11 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
-BUILD = Path(os.environ.get("WEFT_BUILD", ROOT / "build")).resolve()
+from tests.places import BUILD, ROOT
+
 PLUGIN = BUILD / "libweft-sycl.so"
 DISGUISED = BUILD / "tests/sycl/libdisguised_sycl.so"
 PATHS = ["sycl", "sycl:native"]

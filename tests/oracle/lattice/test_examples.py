@@ -4,16 +4,16 @@ import functools
 import os
 import re
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
+
+from tests.places import BUILD
 
 from .cases import PLAQUETTE
 from .model import evaluate, gamma
 from .running import special_unitary
 
-BUILD = Path(__file__).parents[3] / os.environ.get("WEFT_BUILD", "build")
 LINKS = special_unitary("4x2x2x4", 4)
 
 
