@@ -209,6 +209,8 @@ static void write_prefetch(weft_writer *w, int depth, const weft_statement *pref
     const char *address = weft_emit_address(&w->e, prefetch->memory, prefetch->index);
     if (prefetch->value)
         LINE(w, depth, "PACKET_PREFETCH_AFTER(%s, %s);", address, name_of(w, prefetch->value));
+    else if (prefetch->is_distant)
+        LINE(w, depth, "prefetch_distant(%s);", address);
     else
         LINE(w, depth, "%s", weft_format(w->e.arena, w->e.words->prefetch, address));
 }

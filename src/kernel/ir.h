@@ -198,7 +198,8 @@ typedef struct weft_statement {
     const weft_memory *memory;
     const weft_index *index, *end;
     int count;
-    bool streams; /* STORE: it goes past the cache, and is aligned to its size */
+    bool streams;    /* STORE: it goes past the cache, and is aligned to its size */
+    bool is_distant; /* PREFETCH, on a CPU: as far as the second cache, and no nearer */
     const weft_memory *source;
     int unroll; /* LOOP: a request to the compiler, or 0 */
     const weft_block *body;

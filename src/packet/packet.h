@@ -23,7 +23,7 @@
  *   P gather_P_by_i32(const T *, i32xN) likewise by_i64; offsets count elements
  *   void stream_P(T *, P)               past the cache, to an address aligned to the packet
  *   void stream_bytes(void *to, const void *from, count)    x86: whole lines go past the cache
- *   void stream_fence(void)             void prefetch(const void *)
+ *   void stream_fence(void)             void prefetch(const void *), and prefetch_distant on a CPU
  *
  * The element types are defined too, named by their tags, except bool. Addresses are passed as
  * void pointers. On a GPU they are aligned to the element.

@@ -25,7 +25,7 @@ void weft_cpu_stash_row(weft_scheduler *s, weft_stores stores);
 
 /* ---- prefetch.c, prefetch_rows.c */
 
-/* The loads within `roots` that run along the lanes here, from buffers too large to be near. */
+/* The loads within `roots` that run along the lanes here, over a span too large to be near. */
 weft_values weft_cpu_large_loads(weft_scheduler *s, weft_values roots);
 void weft_cpu_prefetch_run(weft_scheduler *s, const weft_memory *memory, const weft_index *first,
                            int64_t count);

@@ -168,6 +168,8 @@ static void fold_rows_of_packet(weft_scheduler *s, void *data, const weft_index 
     for (int k = 0; k < t->rows; k++) {
         weft_bind_variable(s, (int)t->a.loop->position, weft_index_affine(s->pool, t->row, 1, k),
                            0);
+        if (count == s->lanes && s->launch->bytes >= (double)s->target->cache_bytes)
+            weft_cpu_prefetch_across(s, t->a.operands, (int)t->a.loop->position, 2 * ROWS_AT_ONCE);
         weft_accumulate(s, &t->a, weft_stash_slot(s, &t->shape), s->lanes);
     }
     weft_unbind_variable(s, t->shape.position);

@@ -1,10 +1,12 @@
 /* Software prefetch on a CPU. A loop with much arithmetic holds too few loads in flight to keep
- * memory busy, and one that passes over a row several times would leave it idle in between. */
+ * memory busy, and one that passes over a row several times would leave it idle in between.
+ * Lines come only as far as the second cache: in the first, streams that lie a power of two apart
+ * would push each other out before they were used. */
 #include "schedule/cpu.h"
 
 enum {
     AHEAD_BYTES = 4096,
-    CACHED_BYTES = 4 << 20, /* a smaller buffer is likely to be near already */
+    CACHED_BYTES = 4 << 20, /* a smaller span is likely to be near already */
     WIDEST_STEP_BYTES = 32, /* between the lanes of a stream, as with complex numbers or pixels */
     LONGEST_ROW_BYTES = 1 << 15,
 };
@@ -17,7 +19,8 @@ weft_values weft_cpu_large_loads(weft_scheduler *s, weft_values roots)
         const weft_ir *load = *each;
         if (load->kind == WEFT_IR_LOAD && !(load->variables & ~bound) &&
             weft_is_in_lanes(s, load) &&
-            (load->memory->end - load->memory->begin) * weft_types[load->type].size >= CACHED_BYTES)
+            (load->index->high - load->index->low + 1) * weft_types[load->type].size >=
+                CACHED_BYTES)
             WEFT_PUSH(s->arena, loads, load);
     }
     return loads;
@@ -29,8 +32,9 @@ void weft_cpu_prefetch_run(weft_scheduler *s, const weft_memory *memory, const w
     for (int64_t offset = 0; offset < count;
          offset += WEFT_LINE_BYTES / weft_types[memory->type].size)
         weft_build_statement(
-            &s->builder, (weft_statement){WEFT_STATEMENT_PREFETCH, .memory = memory,
-                                          .index = weft_index_affine(s->pool, first, 1, offset)});
+            &s->builder,
+            (weft_statement){WEFT_STATEMENT_PREFETCH, .memory = memory, .is_distant = true,
+                             .index = weft_index_affine(s->pool, first, 1, offset)});
 }
 
 /* The elements from one lane of a load to the next, or 0 if they are too far apart for a stream. */

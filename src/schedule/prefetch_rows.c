@@ -1,11 +1,12 @@
 /* Software prefetch for many loads over short rows, as on a lattice, which make no stream that the
- * hardware can follow. Each packet asks for its share of the next row, in the order of memory. */
+ * hardware can follow. Each packet asks for its share of a later row, in the order of memory. */
 #include <stdlib.h>
 
 #include "schedule/cpu.h"
 
 enum {
     SHORT_ROW = 128,      /* elements */
+    NEAREST = 1 << 12,    /* bytes, to the row that is asked for */
     FARTHEST = 1 << 17,   /* bytes, to the next row */
     ROWS_KEPT = 2,        /* a load finds in the cache what another read this many rows before */
     FEWEST_TO_SPREAD = 16 /* prefetches in a block, which would otherwise fill the queue */
@@ -111,7 +112,8 @@ bool weft_cpu_prefetch_rows(weft_scheduler *s, weft_values roots, int64_t extent
         int64_t share = weft_ceil_divide(last->sample - r->sample + extent, extent);
         const weft_index *first =
             weft_index_add_scaled(s->pool, weft_bound(s, r->first), share, packet);
-        weft_cpu_prefetch_run(s, r->memory, weft_index_affine(s->pool, first, 1, r->step),
+        int64_t ahead = weft_round_up(NEAREST / weft_types[r->memory->type].size, r->step);
+        weft_cpu_prefetch_run(s, r->memory, weft_index_affine(s->pool, first, 1, ahead),
                               share * s->lane_count);
     }
     return true;

@@ -69,7 +69,7 @@ TEST(a_field_of_matrices_is_prefetched_and_streamed_by_rows)
         if (streams()) {
             const char *source = explain(program, arguments, 2, WEFT_EXPLAIN_SOURCE);
             assert_contains(source, "stream_");
-            assert_true(occurrences(source, "prefetch(A") + occurrences(source, "AFTER(A") >= 8);
+            assert_true(occurrences(source, "distant(A") + occurrences(source, "AFTER(A") >= 8);
         }
         weft_field_release(a);
         weft_field_release(b);
@@ -85,7 +85,7 @@ TEST(stepped_and_reversed_loads_are_prefetched)
     weft_argument arguments[] = {WEFT_IN("x", floats(NULL, SHAPE(ELEMENTS), NULL)),
                                  WEFT_OUT(NULL, floats(NULL, 0, NULL, NULL))};
     for (int k = 0; k < LENGTH(programs); k++)
-        assert_contains(explain(programs[k], arguments, 2, WEFT_EXPLAIN_SOURCE), "prefetch(x");
+        assert_contains(explain(programs[k], arguments, 2, WEFT_EXPLAIN_SOURCE), "distant(x");
 }
 
 int main(void)

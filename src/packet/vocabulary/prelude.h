@@ -226,12 +226,20 @@ PACKET_INLINE void prefetch(__attribute__((unused)) const void *address)
 }
 #endif
 
-/* The prefetch stays behind the arithmetic that gives `value`, which fills one register. */
+#if PACKET_CPU
+PACKET_INLINE void prefetch_distant(const void *address)
+{
+    __builtin_prefetch(address, 0, 2);
+}
+#endif
+
+/* A distant prefetch that stays behind the arithmetic that gives `value`, which fills a register.
+ */
 #if PACKET_X86
 #define PACKET_PREFETCH_AFTER(address, value)                                                      \
-    __asm__ volatile("prefetcht0 %0" : : "m"(*(const char *)(address)), "v"(value))
+    __asm__ volatile("prefetcht1 %0" : : "m"(*(const char *)(address)), "v"(value))
 #else
-#define PACKET_PREFETCH_AFTER(address, value) prefetch(address)
+#define PACKET_PREFETCH_AFTER(address, value) prefetch_distant(address)
 #endif
 
 #if PACKET_X86
