@@ -68,7 +68,7 @@ static void tape_all(weft_translation *t)
 static bool is_cached(const weft_translation *t, int step)
 {
     weft_cache *cache = &t->plan->context->cache;
-    const weft_source *source = &t->sources[step];
+    weft_source *source = &t->sources[step];
     return source->kernel && weft_cache_may_have(cache, source->kernel) &&
            weft_cache_has(cache, weft_source_unit(t->arena, source));
 }

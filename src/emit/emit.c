@@ -162,14 +162,16 @@ weft_source weft_emit_kernel(weft_arena *arena, const weft_kernel *kernel,
     return (weft_source){
         weft_format(arena, "%s%s%s", called.sources, called.wrappers, w.text.bytes),
         weft_text_string(&prelude), called.library,
-        weft_format(arena, "%s%s%s", called.library, called.wrappers, w.text.bytes)};
+        .mentions = weft_format(arena, "%s%s%s", called.library, called.wrappers, w.text.bytes)};
 }
 
-const char *weft_source_unit(weft_arena *arena, const weft_source *source)
+const char *weft_source_unit(weft_arena *arena, weft_source *source)
 {
+    if (source->unit)
+        return source->unit;
     weft_text unit = {.arena = arena};
     weft_text_add(&unit, source->opening);
     weft_packet_source_for(&unit, source->mentions);
     weft_text_print(&unit, "%s" WEFT_KERNEL_FOLLOWS "%s", source->library, source->kernel);
-    return unit.bytes;
+    return source->unit = unit.bytes;
 }

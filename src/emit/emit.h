@@ -24,13 +24,14 @@ typedef struct weft_source {
     const char *kernel;
     const char *opening, *library; /* what goes before the packet functions, and after them */
     const char *mentions;          /* the code that calls those */
+    const char *unit;              /* once weft_source_unit() has made it */
 } weft_source;
 
 weft_source weft_emit_kernel(weft_arena *arena, const weft_kernel *kernel,
                              const weft_target *target);
 /* The whole translation unit, which takes far longer to make than the kernel does. It includes no
  * header, but for the standard ones that a user's function needs on a CPU. */
-const char *weft_source_unit(weft_arena *arena, const weft_source *source);
+const char *weft_source_unit(weft_arena *arena, weft_source *source);
 /* A CPU's kernel alone, as a static weft_cpu_entry, for a file that holds several. */
 const char *weft_emit_static_kernel(weft_arena *arena, const weft_kernel *kernel,
                                     const weft_target *target, const char *name);
