@@ -31,6 +31,7 @@ NOISE = 0.9  # of NumPy's speed, above which Weft counts as level with it
 FAMILIES = {
     "axpy": "x * 3 + y",
     "math": "exp(x) * y",
+    "divide": "x // 3",
     "choose": "where(x > y, x, 0)",
     "scale-rows": "x * y[:, :1]",
     "scale-columns": "x * y[:1]",
@@ -56,7 +57,7 @@ FAMILIES = {
     "matrix-vector": "x @ y[0]",
     "vector-matrix": "y[:, 0] @ x",
 }
-ORDERED = ("choose", "max", "argmax", "softmax")  # which complex numbers are not
+ORDERED = ("choose", "divide", "max", "argmax", "softmax")  # which complex numbers are not
 INEXACT = ("math", "softmax")
 
 

@@ -27,6 +27,19 @@ static bool is_one_packet(weft_scheduler *s, const weft_memory *memory, const we
                          s->lane_count);
 }
 
+/* A part of complex numbers, from two packets that overlap so as to end where the lanes do. */
+static const weft_ir *load_alternate(weft_scheduler *s, const weft_memory *memory,
+                                     const weft_index *first, const weft_ir *offset)
+{
+    uint8_t pattern[WEFT_MAX_LANES];
+    for (int lane = 0; lane < s->lanes; lane++)
+        pattern[lane] = (uint8_t)(2 * lane + (2 * lane >= s->lanes));
+    const weft_index *second = weft_index_affine(s->pool, first, 1, s->lanes - 1);
+    const weft_ir *a = weft_ir_load_at(&s->builder, memory, first, offset, s->lanes, s->lanes);
+    const weft_ir *b = weft_ir_load_at(&s->builder, memory, second, offset, s->lanes, s->lanes);
+    return weft_ir_shuffle(&s->builder, a, b, pattern);
+}
+
 /* On some x86 cores a gather waits for every streaming store before it, which makes a loop with
  * both dozens of times slower. */
 const weft_ir *weft_vector_gather(weft_scheduler *s, const weft_memory *memory,
@@ -46,6 +59,10 @@ const weft_ir *weft_gather_in_lanes(weft_scheduler *s, const weft_memory *memory
     if (is_one_packet(s, memory, index, offset))
         return weft_ir_load_at(builder, memory, first, offset, s->lanes, s->lane_count);
     const weft_index *steps = weft_index_add_scaled(s->pool, index, -1, first);
+    const weft_index *lanes = weft_index_axis(s->pool, WEFT_LANE_POSITION, s->lanes);
+    if (!s->target->is_gpu && memory->is_dense && offset->lanes == 1 &&
+        steps == weft_index_affine(s->pool, lanes, 2, 0))
+        return load_alternate(s, memory, first, offset);
     offset =
         weft_ir_binary(builder, WEFT_OP_ADD, offset, weft_index_in_lanes(s, offset->type, steps));
     if (!s->target->is_gpu)

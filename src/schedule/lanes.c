@@ -206,6 +206,36 @@ static const weft_ir *load_column(weft_scheduler *s, const weft_memory *memory,
     return packets[column];
 }
 
+/* One column of rows whose length is a power of two, and no more than a packet. Each round keeps
+ * the even or the odd lanes of two packets, and the other columns share the early rounds. */
+static const weft_ir *load_unzipped(weft_scheduler *s, const weft_memory *memory,
+                                    const weft_index *index)
+{
+    int64_t stride = weft_index_coefficient(index, WEFT_LANE_POSITION);
+    if (s->target->is_gpu || !memory->is_dense || s->lane_count < s->lanes || stride < 4 ||
+        stride > s->lanes || stride & (stride - 1) ||
+        s->lanes * weft_types[memory->type].size > s->target->vector_bytes ||
+        weft_index_nonlinear(index) & weft_bit(WEFT_LANE_POSITION))
+        return NULL;
+    int64_t column = index->constant & (stride - 1);
+    if (index->low - column < memory->begin || index->high - column + stride > memory->end)
+        return NULL;
+    const weft_ir *packets[WEFT_MAX_LANES];
+    for (int k = 0; k < stride; k++)
+        packets[k] = weft_ir_load_lanes(
+            &s->builder, memory,
+            weft_index_affine(s->pool, weft_first_lane(s, index), 1, k * s->lanes - column),
+            s->lanes, s->lanes);
+    for (int64_t left = stride / 2; left; left /= 2, column /= 2) {
+        uint8_t pattern[WEFT_MAX_LANES];
+        for (int lane = 0; lane < s->lanes; lane++)
+            pattern[lane] = (uint8_t)(2 * lane + column % 2);
+        for (int k = 0; k < left; k++)
+            packets[k] = weft_ir_shuffle(&s->builder, packets[2 * k], packets[2 * k + 1], pattern);
+    }
+    return packets[0];
+}
+
 const weft_ir *weft_load_in_lanes(weft_scheduler *s, const weft_memory *memory,
                                   const weft_index *index)
 {
@@ -214,7 +244,7 @@ const weft_ir *weft_load_in_lanes(weft_scheduler *s, const weft_memory *memory,
     if (is_consecutive(index) && weft_can_move(s, memory, weft_first_lane(s, index), s->lane_count))
         return weft_ir_load_lanes(&s->builder, memory, weft_first_lane(s, index), s->lanes,
                                   s->lane_count);
-    const weft_ir *column = load_column(s, memory, index);
+    const weft_ir *column = load_column(s, memory, index) ?: load_unzipped(s, memory, index);
     if (column)
         return column;
     element elements[WEFT_MAX_LANES] = {0};

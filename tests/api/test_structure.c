@@ -78,6 +78,19 @@ TEST(the_columns_of_short_rows_are_not_gathered)
     assert_int_equal(occurrences(text, "gather"), 0);
 }
 
+TEST(the_columns_of_short_rows_share_their_shuffles)
+{
+    const char *text = source_of("sum(x, 1)", WEFT_ARGS(input("x", SHAPE(65536, 8))));
+    assert_in_range(occurrences(text, "shuffle_"), 0, 8 * 3);
+}
+
+TEST(rows_of_complex_numbers_are_looked_up_whole)
+{
+    weft_argument x =
+        WEFT_IN("x", keep(weft_wrap_device(context, NULL, WEFT_C64, SHAPE(99, 1024), NULL)));
+    assert_int_equal(occurrences(source_of("x[arange(99) ** 2 % 99]", WEFT_ARGS(x)), "gather"), 0);
+}
+
 TEST(many_scattered_stores_take_few_lanes)
 {
     const char *text =
@@ -114,6 +127,8 @@ int main(void)
         API_TEST(reshapes_of_contiguous_memory_need_no_division),
         API_TEST(wrapped_and_interleaved_loads_are_not_gathered),
         API_TEST(the_columns_of_short_rows_are_not_gathered),
+        API_TEST(the_columns_of_short_rows_share_their_shuffles),
+        API_TEST(rows_of_complex_numbers_are_looked_up_whole),
         API_TEST(many_scattered_stores_take_few_lanes),
         API_TEST(nested_stencils_cost_no_more_than_their_steps),
         API_TEST(sums_that_differ_in_sign_are_computed_once),

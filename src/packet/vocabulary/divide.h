@@ -24,6 +24,23 @@ PACKET_INLINE packet_bool P_(is_constant_divisor)(P b)
     return __builtin_constant_p(is_uniform) && is_uniform;
 }
 
+/* Vector units have no wide product of bytes, so the two in each 16 bits are divided apart. */
+PACKET_INLINE P P_(divide_by_constant)(P a, T b)
+{
+#if BITS == 8
+    typedef u16 pairs PACKET_VECTOR(BYTES);
+#if IS_SIGNED
+    typedef i16 wide PACKET_VECTOR(BYTES);
+#else
+    typedef u16 wide PACKET_VECTOR(BYTES);
+#endif
+    wide low = (wide)((pairs)a << 8) >> 8, high = (wide)a >> 8;
+    return (P)(((pairs)(low / b) & 0xff) | (pairs)(high / b) << 8);
+#else
+    return a / b;
+#endif
+}
+
 PACKET_OUTLINE __attribute__((const)) P P_(divide_lanes)(P a, P b)
 {
     for (int i = 0; i < LANES; i++)
@@ -40,7 +57,7 @@ PACKET_INLINE P P_(quotient)(P a, P b)
 #else
     /* No vector unit has the wide product that a 64-bit divisor needs, unless it is a shift. */
     if (P_(is_constant_divisor)(b) && (BITS < 64 || !(b[0] & (b[0] - 1))))
-        return a / b[0];
+        return P_(divide_by_constant)(a, b[0]);
     P zero = {0};
     MASK by_zero = P_(eq)(b, zero);
     P divisor = P_(select)(by_zero, zero + 1, b);

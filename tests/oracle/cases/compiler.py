@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ..case import Case
-from ..data import Data
+from ..data import Data, given
 
 
 def small(*shape: int, dtype: str = "int32") -> Data:
@@ -47,7 +49,27 @@ def cut_folds() -> Iterator[Case]:
         yield Case(f"uneven-pieces-around-{name}", "y = sum(max(m, 1))", {"m": small(*shape)})
 
 
+def interleaved() -> Iterator[Case]:
+    columns = "a = x[:, 1] - x[:, -1]; b = max(x, axis=1); c = x.ravel()[3::4]; d = x[1:, 2]"
+    for dtype, width in ("uint8", 4), ("int16", 8), ("int32", 4), ("int32", 16), ("int64", 8):
+        yield Case(f"unzipped-{dtype}-{width}", columns, {"x": small(192, width, dtype=dtype)})
+    for dtype in "complex64", "complex128":
+        yield Case(
+            f"gathered-rows-{dtype}",
+            "a = x[[4, 0, 4, 2]]; b = x.imag[i % 5]",
+            {"x": small(5, 48, dtype=dtype), "i": small(9)},
+        )
+    for dtype in "int8", "uint8":
+        quotients = [f"r{k} = x // {k}; s{k} = x % {k}; t{k} = fmod(x, {k})" for k in (3, 64, 127)]
+        yield Case(
+            f"bytes-divided-{dtype}",
+            "x = concatenate([x, x + 1]); " + "; ".join(quotients),
+            {"x": given(dtype, np.arange(256).astype(dtype).tolist())},
+        )
+
+
 def cases() -> Iterator[Case]:
+    yield from interleaved()
     yield from cut_folds()
     yield from many_pieces()
     yield Case(
