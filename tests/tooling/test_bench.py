@@ -1,8 +1,6 @@
 """The benchmarks time only right answers, and Weft gives each in one pass."""
 
 import ctypes
-import os
-from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -17,14 +15,14 @@ from bench.machines import Host
 from bench.race import race
 from bench.reference import Reference, Wrong
 from bench.workloads import SIZES, suite
+from tests.places import BUILD
 
 WORKLOADS = {workload.name: workload for workload in suite(SIZES["small"])}
 
 
 @pytest.fixture(scope="module")
 def host():
-    build = Path(os.environ.get("WEFT_BUILD", "build")).resolve()
-    return Host(ctypes.CDLL(str(build / "bench" / "libbench_loops.so")))
+    return Host(ctypes.CDLL(str(BUILD / "bench" / "libbench_loops.so")))
 
 
 def numpy_result(reference):
