@@ -32,9 +32,8 @@ static weft_status survey_gauge(weft_input *input, weft_gauge_header_reader *rea
 {
     weft_gauge_header *header = &wanted->survey->gauge;
     wanted->survey->is_gauge = true;
-    weft_status status = read_header(input, header);
-    return status || wanted->flags & WEFT_FILE_UNVERIFIED ? status
-                                                          : weft_gauge_verify_size(input, header);
+    return read_header(input, header)
+               ?: weft_gauge_verify_size(input, header, !(wanted->flags & WEFT_FILE_UNVERIFIED));
 }
 
 static weft_status read_seekable(weft_input *input, request *wanted)

@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { RANK = WEFT_GAUGE_DIRECTIONS + 3, CHECKSUM_TEXT_SIZE = sizeof "01234567,01234567" };
+enum { LEAST_SHARE = 100 }; /* of its data that a file must have, even if it is not verified */
 
 /* Headers give as few as six decimals, often of links in another precision. */
 static const double mean_tolerance = 1e-5;
@@ -72,10 +73,16 @@ static weft_status refuse(const weft_origin *origin, const weft_gauge_header *he
 }
 
 /* Comes before the tensor is allocated, since a damaged header can ask for any size. */
-weft_status weft_gauge_verify_size(weft_input *input, const weft_gauge_header *header)
+weft_status weft_gauge_verify_size(weft_input *input, const weft_gauge_header *header, bool verify)
 {
     int64_t needed = needed_size(header);
-    if (header->data_size == needed && !header->cut_after_data)
+    if (header->data_size < needed / LEAST_SHARE)
+        return weft_origin_refuse(&input->origin,
+                                  "the file is cut short, or its header is damaged: its lattice "
+                                  "needs %" PRId64 " bytes of data, and it has %" PRId64
+                                  ". With under 1/%d of them, it cannot be loaded even in part",
+                                  needed, header->data_size, LEAST_SHARE);
+    if (!verify || (header->data_size == needed && !header->cut_after_data))
         return WEFT_OK;
     char reason[256] = "the file is cut short or damaged after its data";
     if (header->data_size != needed)
@@ -180,9 +187,8 @@ weft_status weft_gauge_load(weft_input *input, weft_gauge_header_reader *read_he
 {
     weft_gauge_header header;
     findings found = {0};
-    weft_status status = read_header(input, &header);
-    if (!status && verify)
-        status = weft_gauge_verify_size(input, &header);
+    weft_status status =
+        read_header(input, &header) ?: weft_gauge_verify_size(input, &header, verify);
     if (!status)
         status = read_links(input, &header, tensor, &found);
     weft_box box = weft_box_of_tensor(*tensor);

@@ -105,8 +105,9 @@ typedef weft_status weft_gauge_header_reader(weft_input *input, weft_gauge_heade
 
 /* The reader for a file that starts with these bytes, or NULL. */
 weft_gauge_header_reader *weft_gauge_recognise(const unsigned char *start, size_t size);
-/* These refuse a file whose size, or whose data, differ from what its header states. */
-weft_status weft_gauge_verify_size(weft_input *input, const weft_gauge_header *header);
+/* These refuse a file whose size, or whose data, differ from what its header states. Without
+ * `verify`, only one with next to no data is refused. */
+weft_status weft_gauge_verify_size(weft_input *input, const weft_gauge_header *header, bool verify);
 weft_status weft_gauge_verify_data(const weft_origin *origin, const weft_gauge_header *header,
                                    const weft_gauge_findings *found);
 /* Completes a header that has its format, or refuses values that are not links. */

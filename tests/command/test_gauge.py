@@ -171,6 +171,12 @@ def test_wrong_lime_files(weft, records, cause):
     assert cause in weft.fails("info", write(reference.make_lime(records)))
 
 
+def test_a_header_alone_cannot_ask_for_gigabytes_of_zeros(weft):
+    content = struct.pack(">5i64s3i", 20103, 2, 1, 1, 14606046, b"", 0, 0, 0) + bytes(16)
+    message = weft.fails("info", "--no-verify", write(content))
+    assert "needs 8413082496 bytes of data, and it has 16. With under 1/100" in message
+
+
 def test_milc_with_a_site_list_is_refused(weft):
     content = struct.pack(">5i64s3i", 20103, 1, 1, 1, 1, b"", 1, 0, 0) + bytes(292)
     assert "natural order" in weft.fails("info", write(content))
