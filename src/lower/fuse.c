@@ -10,6 +10,7 @@
 #include "kernel/survey.h"
 #include "lower/call.h"
 #include "lower/passes.h"
+#include "lower/places.h"
 #include "lower/traffic.h"
 
 enum {
@@ -39,99 +40,9 @@ typedef struct weft_demand {
     const weft_index *at[];
 } demand;
 
-static weft_placement *placement_of(const weft_fusion *fusion, const weft_node *node)
-{
-    return weft_map_find(&fusion->placements, node);
-}
-
 static weft_arena *arena_of(const weft_fusion *fusion)
 {
     return fusion->buffers->builder->arena;
-}
-
-static weft_loops name_axes(weft_pool *pool, const weft_shape *shape, const double *strides,
-                            uint32_t axes, uint64_t taken, const weft_index **at)
-{
-    weft_loops loops = {0};
-    int order[WEFT_MAX_AXES], count = weft_order_axes(shape, strides, axes, order);
-    int positions[WEFT_MAX_AXES];
-    for (int axis = 0; axis < shape->rank; axis++) {
-        if (!(axes & weft_bit(axis)))
-            continue;
-        positions[axis] = __builtin_ctzll(~taken);
-        taken |= shape->extents[axis] > 1 ? weft_bit(positions[axis]) : 0;
-        at[axis] = weft_index_axis(pool, positions[axis], shape->extents[axis]);
-    }
-    for (int k = 0; k < count; k++)
-        weft_loops_add(pool->arena, &loops,
-                       weft_loop_whole(pool, positions[order[k]], shape->extents[order[k]]));
-    return loops;
-}
-
-weft_loops weft_loops_over(weft_pool *pool, const weft_shape *shape, const double *strides,
-                           const weft_index **at)
-{
-    return name_axes(pool, shape, strides, UINT32_MAX, 0, at);
-}
-
-void weft_view_source(weft_pool *pool, const weft_node *view, const weft_index *const *at,
-                      const weft_index **source)
-{
-    for (int axis = 0; axis < view->operands[0]->shape->rank; axis++)
-        source[axis] = weft_index_substitute(pool, view->map[axis], at);
-}
-
-int64_t weft_fold_size(const weft_node *fold)
-{
-    return weft_shape_size(fold->operands[0]->shape) / weft_shape_size(fold->shape);
-}
-
-static uint32_t unrolled_axes(const weft_fusion *fusion, const weft_node *fold)
-{
-    const weft_estimate *estimate = &placement_of(fusion, fold)->estimate;
-    return estimate->is_unrolled ? fold->axes : estimate->peeled;
-}
-
-int64_t weft_fold_turns(const weft_fusion *fusion, const weft_node *fold)
-{
-    return weft_axes_size(fold->operands[0]->shape, unrolled_axes(fusion, fold));
-}
-
-bool weft_root_turn(weft_pool *pool, const weft_root *root, int64_t turn, const weft_index **at)
-{
-    for (int axis = root->shape->rank - 1; axis >= 0; axis--) {
-        int64_t extent = root->unrolled & weft_bit(axis) ? root->shape->extents[axis] : 1;
-        at[axis] = extent > 1 ? weft_index_constant(pool, turn % extent) : root->at[axis];
-        turn /= extent;
-    }
-    return !turn;
-}
-
-weft_loops weft_fold_source(const weft_fusion *fusion, const weft_node *fold,
-                            const weft_index *const *at, int64_t turn, const weft_index **source)
-{
-    weft_pool *pool = fusion->buffers->builder->pool;
-    const weft_shape *whole = fold->operands[0]->shape;
-    uint32_t unrolled = unrolled_axes(fusion, fold);
-    uint64_t taken = 0;
-    double strides[WEFT_MAX_AXES] = {0};
-    for (int axis = whole->rank - 1, kept = fold->shape->rank; axis >= 0; axis--) {
-        bool is_folded = fold->axes & weft_bit(axis);
-        source[axis] =
-            is_folded ? weft_index_constant(pool, turn % whole->extents[axis]) : at[--kept];
-        turn /= unrolled & weft_bit(axis) ? whole->extents[axis] : 1;
-        taken |= source[axis]->variables;
-        for (int k = 0; k < fold->count && !fold->reducer->in_order; k++)
-            strides[axis] = fmax(strides[axis],
-                                 placement_of(fusion, fold->operands[k])->estimate.strides[axis]);
-    }
-    /* Sharing a name with a loop over sites would tie a plain fold's order to the rank's box. */
-    bool is_plain = !fold->reducer->exact && !fold->reducer->in_order;
-    int named = __builtin_popcountll(taken >> WEFT_MAX_RANK) + __builtin_popcount(fold->axes);
-    if (fusion->buffers->request->has_lattice && is_plain &&
-        WEFT_MAX_RANK + named <= WEFT_FIRST_DIVIDED)
-        taken |= weft_bit(WEFT_MAX_RANK) - 1;
-    return name_axes(pool, whole, strides, fold->axes & ~unrolled, taken, source);
 }
 
 static const enclosure *enclose(weft_arena *arena, const enclosure *outer, const weft_loops *loops,
@@ -165,7 +76,7 @@ static void want(weft_fusion *fusion, const weft_node *node, weft_root *root,
             d->at[axis] = at[axis];
             d->variables |= at[axis]->variables;
         }
-        WEFT_PUSH(arena, placement_of(fusion, node)->demands, d);
+        WEFT_PUSH(arena, weft_placement_of(fusion, node)->demands, d);
         const void *any_place[] = {root, node};
         void **counted = weft_map_at(arena, &fusion->demands, any_place, sizeof any_place);
         root->parameters += !*counted;
@@ -207,7 +118,7 @@ static int root_level(const demand *d)
 
 static bool has_loops(const weft_fusion *fusion, const weft_node *node)
 {
-    return node->kind == WEFT_NODE_REDUCE && !placement_of(fusion, node)->estimate.is_unrolled;
+    return node->kind == WEFT_NODE_REDUCE && !weft_placement_of(fusion, node)->estimate.is_unrolled;
 }
 
 /* A fold that encloses other work makes each row one task, so there must be rows enough. */
@@ -217,7 +128,7 @@ static bool fold_fits(const weft_fusion *fusion, const weft_node *node, const de
     int level = root_level(d);
     if (loops && loops->depth + node->operands[0]->shape->rank > MAX_NESTING)
         return false;
-    bool is_wide = placement_of(fusion, node)->estimate.is_wide;
+    bool is_wide = weft_placement_of(fusion, node)->estimate.is_wide;
     if (level >= 0 && d->root->shared_loops >= 0 &&
         (level != d->root->shared_loops || is_wide != d->root->is_wide))
         return false;
@@ -226,7 +137,7 @@ static bool fold_fits(const weft_fusion *fusion, const weft_node *node, const de
     double rows = 1, length = 1;
     for (const enclosure *loop = d->loops; loop; loop = loop->outer)
         *(loops && loop->depth <= loops->depth ? &rows : &length) *= (double)loop->extent;
-    length = fmax(length, (double)weft_fold_size(node));
+    length = fmax(length, (double)weft_axes_size(node->operands[0]->shape, node->axes));
     return weft_fold_pieces(fusion->buffers->request->target->is_gpu, is_wide, rows, length) == 1;
 }
 
@@ -255,7 +166,7 @@ static bool is_repeated_too_often(const weft_placement *placement, const demand 
 /* Whether the node can be computed at every demand, within the limits of a kernel. */
 static bool fits(const weft_fusion *fusion, const weft_node *node)
 {
-    const weft_placement *placement = placement_of(fusion, node);
+    const weft_placement *placement = weft_placement_of(fusion, node);
     weft_map added = {0};
     WEFT_EACH (each, placement->demands) {
         const demand *d = *each;
@@ -284,7 +195,7 @@ static bool fits(const weft_fusion *fusion, const weft_node *node)
 
 static bool repays_storing(const weft_fusion *fusion, const weft_node *node)
 {
-    const weft_placement *placement = placement_of(fusion, node);
+    const weft_placement *placement = weft_placement_of(fusion, node);
     double size = (double)weft_shape_size(node->shape), count = 0;
     weft_map seen = {0};
     WEFT_EACH (each, placement->demands) {
@@ -304,7 +215,7 @@ static bool repays_storing(const weft_fusion *fusion, const weft_node *node)
  * point counts, but not each element that the point gives. */
 static bool repeats_a_call(const weft_fusion *fusion, const weft_node *node)
 {
-    const weft_placement *placement = placement_of(fusion, node);
+    const weft_placement *placement = weft_placement_of(fusion, node);
     uint32_t points = placement->estimate.points;
     double count = 0;
     weft_map seen = {0};
@@ -331,7 +242,7 @@ static uint32_t shared_axes(const weft_fusion *fusion, const weft_node *node)
     node = node ? weft_buffers_resolve(fusion->buffers, node) : NULL;
     if (node && node->kind == WEFT_NODE_MATERIALIZE)
         node = node->operands[0];
-    return node ? placement_of(fusion, node)->estimate.shared : 0;
+    return node ? weft_placement_of(fusion, node)->estimate.shared : 0;
 }
 
 static weft_root *add_root(weft_fusion *fusion, const weft_node *node, const weft_shape *shape,
@@ -342,7 +253,7 @@ static weft_root *add_root(weft_fusion *fusion, const weft_node *node, const wef
     uint32_t unrolled = shared_axes(fusion, node);
     for (int axis = 0; axis < shape->rank; axis++)
         at[axis] = weft_index_constant(builder->pool, 0);
-    weft_loops loops = name_axes(builder->pool, shape, strides, ~unrolled, 0, at);
+    weft_loops loops = weft_loops_over(builder->pool, shape, strides, ~unrolled, at);
     weft_root *root = WEFT_ALLOCATE(builder->arena, weft_root, 1);
     *root = (weft_root){node,
                         shape,
@@ -376,7 +287,7 @@ static weft_home add_temporary(weft_fusion *fusion, const weft_root *root, weft_
 
 static weft_root *add_temporary_root(weft_fusion *fusion, const weft_node *node)
 {
-    const weft_placement *placement = placement_of(fusion, node);
+    const weft_placement *placement = weft_placement_of(fusion, node);
     weft_root *root = add_root(fusion, node, node->shape, placement->estimate.strides);
     if (node->kind != WEFT_NODE_REDUCE)
         root->homes[0] = add_temporary(fusion, root, node->type);
@@ -414,7 +325,7 @@ static int highest_stage(const weft_placement *placement, const weft_root *root,
 
 static void decide(weft_fusion *fusion, const weft_node *node)
 {
-    weft_placement *placement = placement_of(fusion, node);
+    weft_placement *placement = weft_placement_of(fusion, node);
     weft_root *root = find_sink_root(placement, node);
     bool is_barrier = node->kind == WEFT_NODE_MATERIALIZE || !fits(fusion, node) ||
                       ((root || node->callee) && repeats_a_call(fusion, node));
@@ -471,11 +382,11 @@ static void pass_to_operands(weft_fusion *fusion, const weft_node *node, const d
         return;
     }
     if (node->kind == WEFT_NODE_RESULT)
-        placement_of(fusion, node->operands[0])->members |= 1U << node->number;
+        weft_placement_of(fusion, node->operands[0])->members |= 1U << node->number;
     if (has_loops(fusion, node) && root_level(d) >= 0) {
         if (d->root->shared_loops < 0 || root_level(d) < d->root->shared_loops)
             d->root->shared_loops = root_level(d);
-        d->root->is_wide = placement_of(fusion, node)->estimate.is_wide;
+        d->root->is_wide = weft_placement_of(fusion, node)->estimate.is_wide;
     }
     uint64_t passes = d->passes;
     if (has_loops(fusion, node))
@@ -492,7 +403,7 @@ static void pass_to_operands(weft_fusion *fusion, const weft_node *node, const d
 
 static void place(weft_fusion *fusion, const weft_node *node)
 {
-    const weft_placement *placement = placement_of(fusion, node);
+    const weft_placement *placement = weft_placement_of(fusion, node);
     bool is_leaf = !node->count || node->kind == WEFT_NODE_OUTCOME;
     if (!is_leaf && node->kind != WEFT_NODE_RESULT && placement->demands.count)
         decide(fusion, node);
@@ -558,14 +469,15 @@ static weft_estimate estimate(weft_fusion *fusion, const weft_node *node)
     }
     const weft_estimate *operands[WEFT_MAX_POINT_FIELDS + 1];
     for (int k = 0; k < node->count; k++)
-        operands[k] = &placement_of(fusion, node->operands[k])->estimate;
+        operands[k] = &weft_placement_of(fusion, node->operands[k])->estimate;
     return weft_estimate_node(arena_of(fusion), fusion->buffers->request, node, operands);
 }
 
 /* An EITHER node shares the placement of the form that was picked. */
 static void add_placement(weft_fusion *fusion, const weft_node *node, int rank)
 {
-    weft_placement *placement = placement_of(fusion, weft_buffers_resolve(fusion->buffers, node));
+    weft_placement *placement =
+        weft_placement_of(fusion, weft_buffers_resolve(fusion->buffers, node));
     if (!placement) {
         placement = WEFT_ALLOCATE(arena_of(fusion), weft_placement, 1);
         placement->estimate = estimate(fusion, node);

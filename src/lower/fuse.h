@@ -2,11 +2,7 @@
  *
  * Each stored value is a root. Stages count down: a root loads what roots of higher stages stored,
  * and roots of one stage are independent, so they may share a kernel. A job runs just before
- * the roots of its stage.
- *
- * Loop variables are named by rule, not by creation. A root's axes take positions 0, 1, ... in
- * order, and a fold takes the lowest positions that its own place leaves free. So a softmax's sum
- * and its output name the row's elements alike, and share exp(x - m). */
+ * the roots of its stage. */
 #ifndef WEFT_LOWER_FUSE_H
 #define WEFT_LOWER_FUSE_H
 
@@ -49,19 +45,9 @@ typedef struct weft_fusion {
 /* Makes the roots, and gives each job its stage. */
 void weft_fuse(weft_fusion *fusion, weft_jobs *jobs);
 
-/* Gives each axis of `shape` its variable in `at`, with the slowest outermost. */
-weft_loops weft_loops_over(weft_pool *pool, const weft_shape *shape, const double *strides,
-                           const weft_index **at);
-/* Writes where the operand of a VIEW is read, for the element at `at`. */
-void weft_view_source(weft_pool *pool, const weft_node *view, const weft_index *const *at,
-                      const weft_index **source);
-/* Writes where a fold's operands are read, for the element at `at`, and returns its loops. Its
- * unrolled axes have none: it reads at each `turn` below weft_fold_turns() instead. */
-weft_loops weft_fold_source(const weft_fusion *fusion, const weft_node *fold,
-                            const weft_index *const *at, int64_t turn, const weft_index **source);
-int64_t weft_fold_size(const weft_node *fold);
-int64_t weft_fold_turns(const weft_fusion *fusion, const weft_node *fold);
-/* Writes the place of a root's element at a turn of its unrolled axes; false after the last. */
-bool weft_root_turn(weft_pool *pool, const weft_root *root, int64_t turn, const weft_index **at);
+static inline weft_placement *weft_placement_of(const weft_fusion *fusion, const weft_node *node)
+{
+    return weft_map_find(&fusion->placements, node);
+}
 
 #endif

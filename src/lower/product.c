@@ -4,6 +4,7 @@
 #include "base/integer.h"
 #include "kernel/survey.h"
 #include "lower/fuse.h"
+#include "lower/places.h"
 
 /* The axes of a factor's home. */
 enum { BATCH, OUTER, INNER };
@@ -66,8 +67,8 @@ static void pack_panels(weft_tasks *tasks, weft_own_product *p, weft_home from)
     /* The loops follow the source, but columns stay innermost, since a panel is narrow. */
     bool is_by_rows = weft_magnitude(strides[OUTER]) <= weft_magnitude(strides[INNER]);
     const weft_index *at[WEFT_MAX_AXES];
-    weft_nest nest = {
-        .loops = weft_loops_over(pool, &shape, (double[]){4, is_by_rows ? 2 : 3, 2.5, 1}, at)};
+    weft_nest nest = {.loops = weft_loops_over(
+                          pool, &shape, (double[]){4, is_by_rows ? 2 : 3, 2.5, 1}, UINT32_MAX, at)};
     const weft_index *column = weft_index_add(pool, weft_panel_start(pool, work, at[1]), at[3]);
     const weft_index *source[] = {at[0], weft_index_clamp(pool, column, 0, work->columns - 1),
                                   at[2]};

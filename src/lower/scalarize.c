@@ -4,6 +4,7 @@
 #include "lower/call.h"
 #include "lower/gather.h"
 #include "lower/passes.h"
+#include "lower/places.h"
 
 _Static_assert((int)WEFT_MAX_STATE == (int)WEFT_MAX_MEMBERS, "a reducer becomes a combiner");
 
@@ -25,7 +26,7 @@ static const weft_ir *value_at(scalarizer *s, const weft_node *node, const weft_
 /* Marks the values about to be made as the node's. */
 static void take_rank(scalarizer *s, const weft_node *node)
 {
-    const weft_placement *placement = weft_map_find(&s->fusion->placements, node);
+    const weft_placement *placement = weft_placement_of(s->fusion, node);
     s->builder->rank = placement ? placement->rank : 0;
 }
 
@@ -114,8 +115,8 @@ __attribute__((noinline)) static const weft_ir *call_at(scalarizer *s, const wef
     }
     weft_home context = {0};
     if (callee->has_context_operand) {
-        const weft_placement *stored = weft_map_find(
-            &s->fusion->placements, weft_call_context(s->fusion->buffers, node, &context));
+        const weft_placement *stored =
+            weft_placement_of(s->fusion, weft_call_context(s->fusion->buffers, node, &context));
         context = stored->root ? stored->root->homes[0] : context;
     }
     take_rank(s, node);
@@ -125,7 +126,7 @@ __attribute__((noinline)) static const weft_ir *call_at(scalarizer *s, const wef
 
 static const weft_ir *gather_at(scalarizer *s, const weft_node *node, const weft_index *const *at)
 {
-    const weft_placement *stored = weft_map_find(&s->fusion->placements, node->operands[1]);
+    const weft_placement *stored = weft_placement_of(s->fusion, node->operands[1]);
     weft_home home = stored->root ? stored->root->homes[0]
                                   : weft_buffers_leaf(s->fusion->buffers, node->operands[1]);
     const weft_index *source[WEFT_MAX_AXES];
@@ -173,7 +174,7 @@ static const weft_ir *const *members_at(scalarizer *s, const weft_node *node,
         return (const weft_ir *const *)*place;
     int count = node->reducer ? (int)node->reducer->count : 1;
     const weft_ir **members = WEFT_ALLOCATE(arena, const weft_ir *, count);
-    const weft_placement *placement = s->root ? weft_map_find(&s->fusion->placements, node) : NULL;
+    const weft_placement *placement = s->root ? weft_placement_of(s->fusion, node) : NULL;
     if (placement && placement->root && s->root->stage < placement->root->stage) {
         for (int k = 0; k < count; k++)
             if (placement->root->homes[k].memory)

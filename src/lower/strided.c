@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lower/fuse.h"
+#include "lower/places.h"
 
 /* An index heavier than this will not simplify to strides. */
 enum { HEAVIEST_INDEX = 64 };

@@ -5,6 +5,7 @@
 
 #include "kernel/survey.h"
 #include "lower/passes.h"
+#include "lower/places.h"
 
 void weft_tasks_add_step(weft_tasks *tasks, weft_step step, weft_parameters parameters)
 {
@@ -58,7 +59,8 @@ void weft_tasks_add_copy(weft_tasks *tasks, weft_home from, weft_home to)
     double strides[WEFT_MAX_AXES];
     for (int axis = 0; axis < layout->shape.rank; axis++)
         strides[axis] = fabs((double)layout->strides[axis]);
-    weft_nest nest = {.loops = weft_loops_over(builder->pool, &layout->shape, strides, at)};
+    weft_nest nest = {.loops =
+                          weft_loops_over(builder->pool, &layout->shape, strides, UINT32_MAX, at)};
     for (int part = 0; part <= weft_type_is(layout->type, WEFT_KIND_COMPLEX); part++) {
         from.part = to.part = part;
         const weft_ir *value = weft_home_load(builder, from, at);

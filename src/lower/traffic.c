@@ -37,7 +37,7 @@ void weft_traffic_prepare(weft_fusion *fusion)
     /* Kernels compute in the program's own order, which keeps fewer values alive. */
     weft_nodes nodes = weft_nodes_in_order(arena, request->output_count, request->values);
     for (int k = 0; k < nodes.count; k++) {
-        weft_placement *placement = weft_map_find(&fusion->placements, nodes.items[k]);
+        weft_placement *placement = weft_placement_of(fusion, nodes.items[k]);
         if (placement && nodes.items[k]->kind != WEFT_NODE_EITHER)
             placement->rank = k;
     }

@@ -23,6 +23,12 @@ static weft_kernel *build_row_sums(weft_context *context)
     const weft_symbol *value = weft_kernel_load(k, weft_kernel_argument(k, "x"), at);
     weft_kernel_assign(k, sum, weft_kernel_add(k, sum, weft_kernel_unary(k, "sqrt", value)));
     weft_kernel_end(k);
+
+    /* The sum again, by way of a vector of two. */
+    const weft_symbol *pair = weft_kernel_broadcast(k, sum, 2);
+    pair = weft_kernel_bitcast(k, weft_kernel_bitcast(k, pair, WEFT_U32), WEFT_F32);
+    assert(weft_symbol_lanes(pair) == 2 && weft_symbol_type(pair) == WEFT_F32);
+    sum = weft_kernel_sub(k, weft_kernel_reduce(k, "add", pair), weft_kernel_lane(k, pair, 1));
     weft_kernel_store(k, weft_kernel_argument(k, "y"), row, sum);
     return k;
 }

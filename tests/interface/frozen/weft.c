@@ -43,7 +43,7 @@ static void plan_and_run(weft_context *context, weft_tensor *x)
 int main(void)
 {
     weft_context *context = weft_open("cpu");
-    assert(weft_context_status(context) == WEFT_OK);
+    assert(weft_context_status(context) == WEFT_OK && strchr(weft_version(), '.'));
     assert(weft_type_size(WEFT_C64) == 8 && strcmp(weft_type_name(WEFT_BF16), "bfloat16") == 0);
 
     float values[] = {1, 2, 3, 4, 5, 6}, by_columns[6];
