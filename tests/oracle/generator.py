@@ -67,8 +67,8 @@ def is_telling(value: object, operand: Array) -> bool:
     """Whether a value is of a fair size, and mostly numbers with bounds."""
     if not isinstance(value, Array) or value.size > MOST_ELEMENTS or value.ndim > MOST_AXES:
         return False
-    if not value.size:
-        return not operand.size
+    if not value.size:  # its layout may still span the other axes
+        return not operand.size and math.prod(filter(None, value.shape)) <= MOST_ELEMENTS
     nans = np.isnan(value.value).mean() if is_inexact(value.dtype) else 0
     return checked_fraction(value) >= 0.8 and nans <= 0.6
 
