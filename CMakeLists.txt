@@ -96,7 +96,8 @@ foreach(library weft weft_static)
     target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
     set_target_properties(${library} PROPERTIES OUTPUT_NAME weft)
 endforeach()
-set_target_properties(weft PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# No release breaks a program, so the name that programs load never changes.
+set_target_properties(weft PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 include(cmake/install.cmake)
 weft_publish(weft weft)

@@ -66,6 +66,6 @@ weft_pkg_config(weft "${PROJECT_DESCRIPTION}" [[Cflags: -I${includedir}]]
 install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${weft_fortran_folder} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft)
 install(EXPORT weft NAMESPACE weft:: FILE weft-targets.cmake DESTINATION ${weft_package_folder})
-write_basic_package_version_file(weft-config-version.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(weft-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/weft-config.cmake cmake/weft-fortran.cmake
         ${PROJECT_BINARY_DIR}/weft-config-version.cmake DESTINATION ${weft_package_folder})

@@ -13,7 +13,7 @@ target_include_directories(weft_mpi PRIVATE ${PROJECT_SOURCE_DIR}/src
                            PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(weft_mpi PUBLIC $<BUILD_INTERFACE:MPI::MPI_C>)
 set_target_properties(weft_mpi PROPERTIES
-                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                      VERSION ${PROJECT_VERSION} SOVERSION 0
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 weft_publish(weft_mpi mpi)
 weft_pkg_config(weft-mpi "Weft's lattices over MPI; compile with mpicc" "Requires: weft"
