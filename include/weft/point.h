@@ -60,8 +60,7 @@ WEFT_API weft_status weft_point_set_constant_context(weft_point *point, const vo
 /* Lets the function change its context. Points then run one at a time, in order, and a call returns
  * the changed context after its outputs. */
 WEFT_API weft_status weft_point_set_writable_context(weft_point *point, bool is_writable);
-/* Fails a run that leaves part of an output unwritten, or reads past an input, and names the field.
- */
+/* Fails a run that leaves part of an output unwritten, and names the field. */
 WEFT_API weft_status weft_point_set_checking(weft_point *point, bool is_checking);
 /* For OpenCL and SYCL. 0 is the default: 16 on Intel's devices, and elsewhere the device's own. */
 WEFT_API weft_status weft_point_set_subgroup_size(weft_point *point, int size);

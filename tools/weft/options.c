@@ -83,9 +83,12 @@ void weft_options_print_help(void)
          "a .npy file, FILE.npz:MEMBER or a gauge file, which is a field. The extension of\n"
          "a saved file picks its format: .npy, .npz, .nersc or .ildg.\n\n"
          "Options, which may stand anywhere before --:");
-    enum { WIDTH = 16 };
-    for (const option *row = table; row < table + COUNT(table); row++)
-        printf("  %s %-*s %s\n", row->name, WIDTH - (int)strlen(row->name), row->value, row->help);
+    enum { WIDTH = 22 };
+    for (const option *row = table; row < table + COUNT(table); row++) {
+        int used = printf("  %s %s", row->name, row->value);
+        printf("%s%*s%s\n", used < WIDTH ? "" : "\n", used < WIDTH ? WIDTH - used : WIDTH, "",
+               row->help);
+    }
     puts("  --help, --version\n\n"
          "Examples:\n"
          "  weft eval 'sum(x * s, axis=0)' 'x=[[1, 2], [3, 4]]' s=0.5\n"
