@@ -92,7 +92,9 @@ PACKET_INLINE MASK P_(ne)(P a, P b)
 
 PACKET_INLINE MASK P_(lt)(P a, P b)
 {
-#if LANES == 1
+#if PACKET_NVIDIA && (IS_SIGNED || (IS_INTEGER && BITS >= 32))
+    return a < (P)(BITS == 64 ? opaque_64((u64)b) : opaque_32((u32)b));
+#elif LANES == 1
     return a < b;
 #elif PACKET_AVX512
     return PACKET_COMPARE(P, MASK, PACKET_COMPARISON("lt", IS_FLOAT, IS_SIGNED, BITS), a, b);
@@ -103,7 +105,9 @@ PACKET_INLINE MASK P_(lt)(P a, P b)
 
 PACKET_INLINE MASK P_(le)(P a, P b)
 {
-#if LANES == 1
+#if PACKET_NVIDIA && (IS_SIGNED || (IS_INTEGER && BITS >= 32))
+    return a <= (P)(BITS == 64 ? opaque_64((u64)b) : opaque_32((u32)b));
+#elif LANES == 1
     return a <= b;
 #elif PACKET_AVX512
     return PACKET_COMPARE(P, MASK, PACKET_COMPARISON("le", IS_FLOAT, IS_SIGNED, BITS), a, b);

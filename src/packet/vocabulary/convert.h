@@ -29,7 +29,10 @@ PACKET_INLINE P BITCAST(P, FROM)(FROM a)
 #if IS_INTEGER && FROM_IS_INTEGER
 PACKET_INLINE P CONVERT(P, FROM)(FROM a)
 {
-#if LANES == 1 || BITS == FROM_BITS
+#if LANES == 1 && BITS < 32 && FROM_BITS >= 32
+    /* By way of 32 bits, NVIDIA's assembler may pack two results over a source that is live. */
+    return (P)opaque_64((u64)a);
+#elif LANES == 1 || BITS == FROM_BITS
     return (P)a;
 #elif BITS > FROM_BITS && PACKET_AVX2 && BYTES <= PACKET_REGISTER_BYTES
     P_(register) wide;

@@ -7,7 +7,11 @@ PACKET_INLINE T P_(divide_lane)(T a, T b)
     if (b == -1)
         return ONE_(neg)(a);
 #endif
+#if BITS < 32
+    return b ? ONE_(wrap)((u32)((i32)opaque_32((u32)a) / b)) : (T)0;
+#else
     return b ? (T)(a / b) : (T)0;
+#endif
 }
 
 #if LANES > 1

@@ -20,28 +20,39 @@ PACKET_INLINE P P_ (xor)(P a, P b)
     return (P)(a ^ b);
 }
 
+#if LANES == 1 && BITS < 32
+typedef u32 P_(ring);
+#else
+typedef UINT P_(ring);
+#endif
+
+PACKET_INLINE P P_(wrap)(P_(ring) a)
+{
+#if LANES == 1 && BITS < 32
+    return (P)opaque_32(a);
+#else
+    return (P)a;
+#endif
+}
+
 PACKET_INLINE P P_(add)(P a, P b)
 {
-    return (P)((UINT)a + (UINT)b);
+    return P_(wrap)((P_(ring))a + (P_(ring))b);
 }
 
 PACKET_INLINE P P_(sub)(P a, P b)
 {
-    return (P)((UINT)a - (UINT)b);
+    return P_(wrap)((P_(ring))a - (P_(ring))b);
 }
 
 PACKET_INLINE P P_(neg)(P a)
 {
-    return (P)(0 - (UINT)a);
+    return P_(wrap)(0 - (P_(ring))a);
 }
 
 PACKET_INLINE P P_(mul)(P a, P b)
 {
-#if LANES == 1 && BITS < 32
-    return (P)((u32)a * (u32)b);
-#else
-    return (P)((UINT)a * (UINT)b);
-#endif
+    return P_(wrap)((P_(ring))a * (P_(ring))b);
 }
 
 #if !IS_SIGNED && BITS == 32

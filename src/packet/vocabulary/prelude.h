@@ -40,6 +40,12 @@ typedef _Bool packet_bool;
 #define PACKET_TERMS const /* what a pointer into a table points to */
 #endif
 
+#if PACKET_CUDA || defined(__NV_CL_C_VERSION) || defined(__NVPTX__)
+#define PACKET_NVIDIA 1
+#else
+#define PACKET_NVIDIA 0
+#endif
+
 typedef signed char i8;
 typedef short i16;
 typedef int i32;
@@ -209,6 +215,25 @@ typedef double f64;
                                : "=w"(x)                                                           \
                                : "w"(x), "w"(y)))
 #endif
+
+/* These give `a` in a way that NVIDIA's compiler cannot see through. That keeps it from two forms
+ * which its assembler, as of 13.0, gets wrong: a minimum or maximum of three signed integers loses
+ * an operand's negation, and a 16-bit negation does not wrap. */
+PACKET_INLINE u32 opaque_32(u32 a)
+{
+#if PACKET_NVIDIA
+    asm("" : "+r"(a));
+#endif
+    return a;
+}
+
+PACKET_INLINE u64 opaque_64(u64 a)
+{
+#if PACKET_NVIDIA
+    asm("" : "+l"(a));
+#endif
+    return a;
+}
 
 PACKET_INLINE void stream_fence(void)
 {

@@ -1,10 +1,11 @@
 """Programs whose shapes lead the compiler down its rarer paths. Integers keep their sums exact."""
 
+import itertools
 from collections.abc import Iterator
 
 import numpy as np
 
-from ..case import Case
+from ..case import Case, each
 from ..data import Data, given
 
 
@@ -68,7 +69,35 @@ def interleaved() -> Iterator[Case]:
         )
 
 
+def joined_instructions() -> Iterator[Case]:
+    """Compilers join an integer operation with the next, and must still wrap between the two."""
+    inner = ["-{a}", "abs({a})", "~{a}", "{a} + {b}", "{a} - {b}", "{a} * {b}", "{a} // {b}"]
+    inner += ["{a} + 1", "~{a} + 1", "{a} * 127", "{a} << 3", "{a} >> 3", "sign({a})"]
+    inner += ["(-{a}.astype(int64)).astype({dtype})", "fmod({a}, 7)", "{a} // ~{dtype}(1)"]
+    outer = ["maximum(maximum({}, {c}), {d})", "minimum({d}, minimum({c}, {}))", "{} < {c}"]
+    outer += ["maximum({}, {c})", "{}.astype(int64)", "{}.astype(float32) > 0", "{} >> 1"]
+    for dtype in "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64":
+        lines = []
+        for k, (first, second) in enumerate(itertools.product(inner, outer)):
+            rows = {name: f"x[{k}, {row}]" for row, name in enumerate("abcd")}
+            value = second.format(f"({first.format(**rows, dtype=dtype)})", **rows)
+            lines.append(f"({value}).astype(int64)")
+        inputs = {"x": Data(dtype, (len(lines), 4, 256), "edges")}
+        yield Case(f"joined-{dtype}", f"y = stack([{', '.join(lines)}])", inputs)
+    for dtype in "int16", "int32":
+        folds = "y = max(abs(a), axis=1); z = min(-a, axis=1); w = max(-a[:, :3], axis=1)"
+        yield Case(f"joined-in-folds-{dtype}", folds, {"a": Data(dtype, (40, 1024), "bits")})
+    casts = [f"x.astype({sign}int{bits})" for sign in ("", "u") for bits in (16, 32, 64)]
+    yield Case("joined-narrowings", each(*casts), {"x": Data("int64", (1024,), "bits")})
+    yield Case(
+        "joined-over-short-rows",
+        "_t = abs(a); y = maximum(_t.reshape(3, 4, -1), _t[:, :4, :1]); z = max(_t, axis=2)",
+        {"a": Data("int16", (3, 16, 3))},
+    )
+
+
 def cases() -> Iterator[Case]:
+    yield from joined_instructions()
     yield from interleaved()
     yield from cut_folds()
     yield from many_pieces()
