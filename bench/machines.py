@@ -26,6 +26,7 @@ class Machine(Protocol):
     scope: dict[str, Any]  # of the library that computes references
     batch: int  # runs in one sample
     pause: float  # seconds for the last contestant's threads to stop spinning
+    window: float  # seconds that the samples must span
 
     def summarise(self, samples: list[float]) -> float: ...
 
@@ -48,8 +49,8 @@ def milliseconds(machine: Machine, run: Run, latency: bool = False) -> float:
     batch = LATENCY_BATCH if latency else machine.batch
     time.sleep(machine.pause)
     run(batch)
-    samples = []
-    for _ in range(SAMPLES):
+    samples: list[float] = []
+    while len(samples) < SAMPLES or sum(samples) * batch < machine.window:
         start = time.perf_counter()
         run(batch)
         samples.append((time.perf_counter() - start) / batch)
@@ -68,6 +69,7 @@ def processor_name() -> str:
 class Host:
     batch = 1
     pause = 0.2
+    window = 0.5  # longer than most of a shared machine's slow spells
 
     def __init__(self, loops: ctypes.CDLL) -> None:
         from bench.contestants.numpy import SCOPE
@@ -105,6 +107,7 @@ class Host:
 class Gpu:
     batch = 20
     pause = 0.0
+    window = 0.0
 
     def __init__(self) -> None:
         import torch
