@@ -38,7 +38,7 @@ static void write_signature(const wrapper *w)
         weft_text_print(w->text, ", %sconst void *bytes", w->global);
     if (!c->is_plain)
         weft_text_print(w->text, ", %sconst i64 *status", w->global);
-    weft_text_add(w->text, ")\n{\n");
+    weft_text_add(w->text, is_inlined ? ")\n{\n" : ")\n{\n    align_frame();\n");
 }
 
 static void write_constant(const wrapper *w, int word)

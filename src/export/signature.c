@@ -21,7 +21,8 @@ static const char reserved[] =
     " thread_local throw true try typedef typeid typename typeof union unsigned using virtual void"
     " volatile while xor xor_eq linux unix main free malloc memcpy memset fegetenv fesetenv memcmp"
     " run_align run_array run_kernel run_overlaps run_prepare run_step i8 i16"
-    " i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64 prefetch prefetch_distant stream_fence ";
+    " i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64 prefetch prefetch_distant stream_fence stream_bytes"
+    " align_frame opaque_32 opaque_64 ";
 
 static const char *const c_types[] = {
     [WEFT_BOOL] = "bool",    [WEFT_I8] = "int8_t",          [WEFT_I16] = "int16_t",

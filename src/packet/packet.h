@@ -24,6 +24,7 @@
  *   void stream_P(T *, P)               past the cache, to an address aligned to the packet
  *   void stream_bytes(void *to, const void *from, count)    x86: whole lines go past the cache
  *   void stream_fence(void)             void prefetch(const void *), and prefetch_distant on a CPU
+ *   void align_frame(void)              first in any function that may hold arrays
  *
  * The element types are defined too, named by their tags, except bool. Addresses are passed as
  * void pointers. On a GPU they are aligned to the element.

@@ -235,6 +235,16 @@ PACKET_INLINE u64 opaque_64(u64 a)
     return a;
 }
 
+/* gcc 12 leaves a frame unaligned if it reaches all its arrays through pointers, and then faults on
+ * its own aligned moves. One direct use of an aligned place prevents that. */
+PACKET_INLINE void align_frame(void)
+{
+#if PACKET_X86 && !defined(__clang__)
+    __attribute__((aligned(64))) u64 place;
+    __asm__ volatile("" : "=m"(place));
+#endif
+}
+
 PACKET_INLINE void stream_fence(void)
 {
 #if PACKET_X86

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..case import Case, each
+from ..case import Case, Into, each
 from ..data import Data, given
+from ..memory import Layout
 
 
 def small(*shape: int, dtype: str = "int32") -> Data:
@@ -117,5 +118,11 @@ def cases() -> Iterator[Case]:
         "zero-signs-whatever-the-lanes",
         "y = einsum('ij,ij->i', concatenate([-a, a]), b)",
         {"a": small(53, 3, dtype="float32"), "b": small(106, 3, dtype="float32")},
+    )
+    yield Case(
+        "arrays-in-the-frame",
+        "y = tensordot(minimum(a, a).astype(complex64), a, (0, 0)) ** 2",
+        {"a": Data("complex128", (9, 6), "small", Layout(steps=(-1, -1)))},
+        {"y": Into(Layout(steps=(-3, -1), offset=3))},
     )
     yield Case("over-an-unread-input", "x = u + 1", {"x": small(9), "u": small(9)}, {"x": "x"})
