@@ -99,7 +99,10 @@ def binary(choose: Chooser, name: str, x: Array) -> str:
 
 
 def selection(choose: Chooser, name: str, x: Array) -> str:
-    a, b = choose.sample([name, choose.partner(x)], 2)
+    other = choose.partner(x)
+    if x.dtype.kind == "u" and other in ("-1", "k"):
+        other = "2"  # NumPy wraps a negative number before 2.5, and refuses it since.
+    a, b = choose.sample([name, other], 2)
     return f"where({choose.partner(x)} {choose.word('< > != >=')} {name}, {a}, {b})"
 
 
