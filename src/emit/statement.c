@@ -229,8 +229,12 @@ static void write_loop(weft_writer *w, int depth, const weft_statement *loop)
     weft_write_block(w, depth + 1, loop->body);
 }
 
-static void write_guard(weft_writer *w, int depth, const weft_statement *guard)
+/* Intel's runtime for CPUs joins two guards into an if and its else, and may then lose one side
+ * as it vectorises them. A fence keeps them apart. */
+static void write_guard(weft_writer *w, int depth, const weft_statement *guard, bool is_first)
 {
+    if (!is_first && w->e.target->is_on_cpu && w->e.target->shuffles == WEFT_SHUFFLES_INTEL)
+        LINE(w, depth, "%s", "mem_fence(CLK_GLOBAL_MEM_FENCE);");
     const weft_block *body = guard->body;
     const char *index = weft_emit_index(&w->e, guard->index);
     const char *above = guard->index->low < body->low
@@ -255,7 +259,7 @@ static void write_condition(weft_writer *w, int depth, const weft_statement *sta
 
 void weft_write_block(weft_writer *w, int depth, const weft_block *block)
 {
-    int atoms = w->atoms.count;
+    int atoms = w->atoms.count, guards = 0;
     WEFT_EACH (statement, block->statements) {
         w->line = statement->line;
         name_atoms(w, depth, statement->index);
@@ -271,7 +275,7 @@ void weft_write_block(weft_writer *w, int depth, const weft_block *block)
         case WEFT_STATEMENT_ATOMIC:
         case WEFT_STATEMENT_STORE: write_store(w, depth, statement); break;
         case WEFT_STATEMENT_LOOP: write_loop(w, depth, statement); break;
-        case WEFT_STATEMENT_GUARD: write_guard(w, depth, statement); break;
+        case WEFT_STATEMENT_GUARD: write_guard(w, depth, statement, guards++ == 0); break;
         case WEFT_STATEMENT_PREFETCH: write_prefetch(w, depth, statement); break;
         case WEFT_STATEMENT_BARRIER: LINE(w, depth, "%s", w->e.words->barrier); break;
         case WEFT_STATEMENT_STREAM:

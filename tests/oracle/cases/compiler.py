@@ -125,4 +125,7 @@ def cases() -> Iterator[Case]:
         {"a": Data("complex128", (9, 6), "small", Layout(steps=(-1, -1)))},
         {"y": Into(Layout(steps=(-3, -1), offset=3))},
     )
+    for function, length in ("exp", 3), ("log", 7):
+        rows = {name: Data("bfloat16", (length,), "positive") for name in "ab"}
+        yield Case(f"rare-paths-in-tails-{length}", f"y = {function}(stack([a, b]))", rows)
     yield Case("over-an-unread-input", "x = u + 1", {"x": small(9), "u": small(9)}, {"x": "x"})
