@@ -2,12 +2,13 @@
 #include <string.h>
 
 #include "lang/evaluator.h"
+#include "ops/python.h"
 
 static void set_variable(weft_evaluator *evaluator, weft_variable *variable,
-                         const weft_value *value, bool is_assignment)
+                         const weft_value *value, bool may_be_result)
 {
     variable->value = value;
-    if (is_assignment && !variable->frame->parent)
+    if (may_be_result && !variable->frame->parent)
         evaluator->result = (weft_named){variable->name, value};
 }
 
@@ -16,11 +17,12 @@ static weft_lvalue evaluate_target(weft_evaluator *evaluator, weft_frame *frame,
                                    const weft_syntax *syntax)
 {
     const weft_syntax *name = syntax->children.count ? weft_syntax_child(syntax, 0) : syntax;
-    weft_look_up(evaluator, frame, name);
     weft_lvalue target = {.syntax = syntax, .variable = weft_frame_find(frame, name->text)};
-    if (!target.variable || !target.variable->value)
+    if (!target.variable || !target.variable->value) {
+        weft_look_up(evaluator, frame, name); /* which explains a name that means nothing */
         WEFT_REFUSE(evaluator->arena, "'%s' is a built-in here; assign to the name first",
                     name->text);
+    }
     for (int child = 1; child < syntax->children.count; child++) {
         const weft_syntax *key = weft_syntax_child(weft_syntax_child(syntax, child), 0);
         WEFT_PUSH(evaluator->arena, target.keys, weft_evaluate(evaluator, frame, key));
@@ -50,27 +52,58 @@ static const weft_value *load(weft_evaluator *evaluator, const weft_lvalue *targ
     return read_path(evaluator, target, target->keys.count)[target->keys.count];
 }
 
+/* Keeps track of a change that Python would also make to another variable's value. */
+static void note_change(weft_evaluator *evaluator, const weft_lvalue *target)
+{
+    weft_variable *variable = target->variable;
+    bool is_mutable_in_python =
+        variable->value->kind == WEFT_VALUE_ARRAY || variable->value->kind == WEFT_VALUE_LIST;
+    variable->holds_argument &= is_mutable_in_python;
+    variable->holds_part &= is_mutable_in_python;
+    if (variable->holds_argument) {
+        variable->frame->changed_argument = variable;
+        variable->frame->change_position = target->syntax->position;
+    }
+    if (!variable->holds_part || variable->unread)
+        return;
+    variable->unread = weft_map_find(&evaluator->change_at, target->syntax);
+    if (variable->unread)
+        return;
+    weft_change change = {variable->name, target->syntax->position, false};
+    variable->unread = WEFT_DUPLICATE(evaluator->arena, weft_change, &change, 1);
+    weft_map_put(evaluator->arena, &evaluator->change_at, target->syntax, variable->unread);
+    WEFT_PUSH(evaluator->arena, evaluator->changes, variable->unread);
+}
+
+void weft_check_changes(weft_evaluator *evaluator)
+{
+    WEFT_EACH (change, evaluator->changes)
+        if (!(*change)->was_read)
+            WEFT_REFUSE_AT(evaluator->source, (*change)->position,
+                           "this changes '%s' and not the value that it is a part of, and nothing "
+                           "reads '%s' again: values are immutable; assign to the whole, as in "
+                           "a[i] = value",
+                           (*change)->name, (*change)->name);
+}
+
 static void store(weft_evaluator *evaluator, const weft_lvalue *target, const weft_value *value)
 {
     weft_variable *variable = target->variable;
     int count = target->keys.count;
     const weft_value **path = read_path(evaluator, target, count ? count - 1 : 0);
-    for (int key = count - 1; key >= 0; key--)
-        value = weft_ops_set_item(point_at_key(evaluator, target, key), path[key],
-                                  target->keys.items[key], value);
-
-    bool is_mutable_in_python =
-        path[0]->kind == WEFT_VALUE_ARRAY || path[0]->kind == WEFT_VALUE_LIST;
-    variable->holds_argument &= is_mutable_in_python;
-    if (variable->holds_argument) {
-        variable->frame->changed_argument = variable;
-        variable->frame->change_position = target->syntax->position;
+    for (int key = count - 1; key >= 0; key--) {
+        weft_scope *scope = point_at_key(evaluator, target, key);
+        const weft_value *at = target->keys.items[key];
+        value = !key && variable->owns_list ? weft_python_overwrite(scope, path[0], at, value)
+                                            : weft_ops_set_item(scope, path[key], at, value);
     }
+    note_change(evaluator, target);
+    variable->owns_list = count && value->kind == WEFT_VALUE_LIST;
     set_variable(evaluator, variable, value, true);
 }
 
 static void unpack(weft_evaluator *evaluator, weft_frame *frame, const weft_syntax *targets,
-                   const weft_value *value, bool is_assignment)
+                   const weft_value *value, unsigned flags)
 {
     weft_point_at(evaluator, targets);
     weft_value_list items = weft_collect(evaluator, value);
@@ -87,30 +120,32 @@ static void unpack(weft_evaluator *evaluator, weft_frame *frame, const weft_synt
     int next = 0;
     WEFT_EACH (target, targets->children) {
         if ((*target)->kind != WEFT_SYNTAX_STARRED) {
-            weft_bind(evaluator, frame, *target, items.items[next++], is_assignment);
+            weft_bind(evaluator, frame, *target, items.items[next++], flags);
             continue;
         }
         int count = items.count - plain;
         const weft_value *rest = weft_value_sequence(evaluator->scope, WEFT_VALUE_LIST, count,
                                                      count ? &items.items[next] : NULL);
-        weft_bind(evaluator, frame, weft_syntax_child(*target, 0), rest, is_assignment);
+        weft_bind(evaluator, frame, weft_syntax_child(*target, 0), rest, flags);
         next += count;
     }
 }
 
 void weft_bind(weft_evaluator *evaluator, weft_frame *frame, const weft_syntax *target,
-               const weft_value *value, bool is_assignment)
+               const weft_value *value, unsigned flags)
 {
     weft_evaluator_descend(evaluator, target);
     if (target->kind == WEFT_SYNTAX_NAME) {
         weft_variable *variable = weft_frame_find(frame, target->text);
-        variable->holds_argument = false;
-        set_variable(evaluator, variable, value, is_assignment);
+        *variable =
+            (weft_variable){variable->name, .frame = variable->frame,
+                            .holds_part = flags & WEFT_BIND_PART, .loops = evaluator->loops};
+        set_variable(evaluator, variable, value, flags & WEFT_BIND_RESULT);
     } else if (target->kind == WEFT_SYNTAX_POSTFIX) {
         weft_lvalue part = evaluate_target(evaluator, frame, target);
         store(evaluator, &part, value);
     } else {
-        unpack(evaluator, frame, target, value, is_assignment);
+        unpack(evaluator, frame, target, value, flags);
     }
     evaluator->depth--;
 }

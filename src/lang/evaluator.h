@@ -9,11 +9,23 @@
 
 typedef WEFT_LIST(const weft_value *) weft_value_list;
 
+/* A place in the text that assigns into a part of another value, such as a row in a loop. In Python
+ * that changes the whole. Here it does not, so it is a mistake if nothing reads the part again. */
+typedef struct weft_change {
+    const char *name;
+    int position;
+    bool was_read;
+} weft_change;
+
 typedef struct weft_variable {
     const char *name;
     const weft_value *value; /* NULL until it is assigned */
     struct weft_frame *frame;
     bool holds_argument; /* in Python, assigning into it would change the caller's value */
+    bool holds_part;     /* a loop's item, or a function's view of an array */
+    bool owns_list;      /* nothing else has seen its list, which may change in place */
+    int loops;           /* that were under way when it was bound */
+    weft_change *unread; /* since the variable was last read */
 } weft_variable;
 
 /* The variables of the program, of one call or of one comprehension. */
@@ -33,7 +45,9 @@ typedef struct weft_evaluator {
     weft_named result;
     WEFT_LIST(int) calls; /* the positions of the calls under way, outermost first */
     weft_map list_buffers;
-    int depth;
+    WEFT_LIST(weft_change *) changes;
+    weft_map change_at; /* by its target's syntax */
+    int depth, loops;
     int64_t steps;
     size_t memory_at_start;
 } weft_evaluator;
@@ -121,14 +135,20 @@ typedef struct weft_lvalue {
     weft_value_list keys;
 } weft_lvalue;
 
-/* Only a binding that `is_assignment` can make a name the program's result. */
+enum {
+    WEFT_BIND_RESULT = 1, /* the name may become the program's result */
+    WEFT_BIND_PART = 2    /* in Python, the value is a part of another */
+};
+
 void weft_bind(weft_evaluator *evaluator, weft_frame *frame, const weft_syntax *target,
-               const weft_value *value, bool is_assignment);
+               const weft_value *value, unsigned flags);
 /* Runs an UPDATE. */
 void weft_update(weft_evaluator *evaluator, weft_frame *frame, const weft_syntax *statement);
 /* Adds items to the end of the list that `target` holds. */
 void weft_lvalue_extend(weft_evaluator *evaluator, const weft_lvalue *target,
                         weft_value_list items);
+/* At the program's end, refuses a change that nothing read. */
+void weft_check_changes(weft_evaluator *evaluator);
 
 /* call.c */
 
@@ -164,7 +184,7 @@ const char *weft_python_name(int position);
 const weft_value *weft_python_find(weft_arena *arena, const char *name);
 const weft_value *weft_python_call(weft_evaluator *evaluator, const weft_value *callee,
                                    const weft_arguments *arguments);
-/* Python's own sum(), of an iterator. */
+/* Python's own sum(), which adds the items one by one. */
 const weft_value *weft_python_sum(weft_evaluator *evaluator, const weft_arguments *arguments);
 /* A range is held as a list, marked so that it is not mistaken for one. */
 bool weft_python_is_range(const weft_value *value);

@@ -21,13 +21,23 @@ static void execute_expression(weft_evaluator *evaluator, weft_frame *frame,
         evaluator->result = (weft_named){.value = value};
 }
 
+/* Such as `u[1:]` or `z.real`. */
+static bool is_part(const weft_syntax *expression)
+{
+    return expression->kind == WEFT_SYNTAX_POSTFIX &&
+           weft_syntax_last(expression)->kind != WEFT_SYNTAX_CALL;
+}
+
+/* A name at the top may be an output, so no change to it is in vain. */
 static void execute_assignment(weft_evaluator *evaluator, weft_frame *frame,
                                const weft_syntax *statement)
 {
-    const weft_value *value = weft_evaluate(evaluator, frame, weft_syntax_last(statement));
+    const weft_syntax *expression = weft_syntax_last(statement);
+    const weft_value *value = weft_evaluate(evaluator, frame, expression);
+    unsigned flags = (statement->kind == WEFT_SYNTAX_ASSIGN ? WEFT_BIND_RESULT : 0) |
+                     (frame->parent && is_part(expression) ? WEFT_BIND_PART : 0);
     for (int target = 0; target < statement->children.count - 1; target++)
-        weft_bind(evaluator, frame, weft_syntax_child(statement, target), value,
-                  statement->kind == WEFT_SYNTAX_ASSIGN);
+        weft_bind(evaluator, frame, weft_syntax_child(statement, target), value, flags);
 }
 
 /* Runs the else block, which is child `child` if there is one. */
@@ -55,8 +65,10 @@ static weft_flow execute_for(weft_evaluator *evaluator, weft_frame *frame, const
     weft_point_at(evaluator, weft_syntax_child(loop, 1));
     weft_iterator *iterator = weft_iterate(evaluator, iterable);
     for (const weft_value *item; (item = weft_iterator_next(evaluator, iterator));) {
-        weft_bind(evaluator, frame, weft_syntax_child(loop, 0), item, false);
+        evaluator->loops++;
+        weft_bind(evaluator, frame, weft_syntax_child(loop, 0), item, WEFT_BIND_PART);
         weft_flow flow = execute_block(evaluator, frame, weft_syntax_child(loop, 2));
+        evaluator->loops--;
         if (flow == WEFT_FLOW_BREAK)
             return WEFT_FLOW_NEXT;
         if (flow == WEFT_FLOW_RETURN)

@@ -31,7 +31,7 @@ weft_iterator *weft_iterate(weft_evaluator *evaluator, const weft_value *iterabl
     if (weft_value_is_sequence(iterable))
         iterator->count = iterable->count;
     else if (iterable->kind == WEFT_VALUE_ARRAY && iterable->node->shape->rank)
-        iterator->count = iterable->node->shape->extents[0];
+        iterator->count = weft_value_length(evaluator->scope, iterable);
     else
         WEFT_REFUSE(evaluator->arena, "cannot iterate over %s%s",
                     weft_value_describe(evaluator->scope, iterable),
@@ -87,7 +87,7 @@ static const weft_value *generate(weft_evaluator *evaluator, weft_iterator *iter
             iterator->loops.count--;
             continue;
         }
-        weft_bind(evaluator, iterator->frame, weft_syntax_child(clause, 0), item, false);
+        weft_bind(evaluator, iterator->frame, weft_syntax_child(clause, 0), item, 0);
         if (!passes_filters(evaluator, iterator->frame, clause))
             continue;
         if (clause == weft_syntax_last(generator))

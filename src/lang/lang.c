@@ -28,6 +28,7 @@ static void run(void *data)
         weft_frame_find(frame, job->inputs[input].name)->value = job->inputs[input].value;
     evaluator->memory_at_start = arena->total;
     weft_execute(evaluator, frame, program);
+    weft_check_changes(evaluator);
 
     job->outcome.result = evaluator->result;
     for (int slot = 0; slot < globals->names.count; slot++) {

@@ -80,13 +80,24 @@ static _Noreturn void refuse_unknown(weft_evaluator *evaluator, const weft_frame
                               : "; assign it first, or pass it as an input");
 }
 
+/* A loop that reads a variable would read its changes too, if it had more turns. */
+static const weft_value *read_variable(const weft_evaluator *evaluator, weft_variable *variable)
+{
+    variable->holds_part &= evaluator->loops <= variable->loops;
+    if (variable->unread)
+        variable->unread->was_read = true;
+    variable->unread = NULL;
+    variable->owns_list = false;
+    return variable->value;
+}
+
 const weft_value *weft_look_up(weft_evaluator *evaluator, weft_frame *frame,
                                const weft_syntax *name)
 {
     weft_scope *scope = weft_point_at(evaluator, name);
-    const weft_variable *variable = weft_frame_find(frame, name->text);
+    weft_variable *variable = weft_frame_find(frame, name->text);
     if (variable && variable->value)
-        return variable->value;
+        return read_variable(evaluator, variable);
     if (variable && variable->frame->parent)
         WEFT_REFUSE(evaluator->arena,
                     "the local name '%s' is read before it is assigned; a name assigned anywhere "
@@ -108,8 +119,11 @@ const weft_value *weft_look_up_numpy(weft_evaluator *evaluator, const weft_synta
 {
     const weft_value *builtin =
         weft_library_find(weft_point_at(evaluator, attribute), attribute->text);
-    if (builtin)
-        return builtin;
+    if (builtin) {
+        weft_value *prefixed = WEFT_DUPLICATE(evaluator->arena, weft_value, builtin, 1);
+        prefixed->is_prefixed = true;
+        return prefixed;
+    }
     weft_spelling spelling = {.word = attribute->text};
     consider_all(&spelling, weft_library_name);
     WEFT_REFUSE(evaluator->arena, "'np.%s' is not supported%s", attribute->text,

@@ -55,11 +55,15 @@ const weft_value *weft_evaluate_postfix(weft_evaluator *evaluator, weft_frame *f
                                         const weft_syntax *node)
 {
     const weft_syntax *first = weft_syntax_child(node, 0);
-    const weft_value *value = weft_evaluate(evaluator, frame, first);
     /* Where `value` is held, for as long as it is a variable or a part of one. */
     weft_lvalue holder = {.syntax = node};
     if (first->kind == WEFT_SYNTAX_NAME)
         holder.variable = weft_frame_find(frame, first->text);
+    bool lends_only_items = holder.variable && holder.variable->owns_list &&
+                            weft_syntax_child(node, 1)->kind == WEFT_SYNTAX_SUBSCRIPT;
+    const weft_value *value = weft_evaluate(evaluator, frame, first);
+    if (lends_only_items)
+        holder.variable->owns_list = true;
 
     for (int child = 1, count = node->children.count; child < count; child++) {
         const weft_syntax *suffix = weft_syntax_child(node, child);

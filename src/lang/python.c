@@ -12,7 +12,7 @@ typedef const weft_value *python_function(weft_evaluator *evaluator, int count,
 typedef struct python_builtin {
     weft_object object;
     const char *name;
-    python_function *function;  /* NULL for reduce(), which reads its own keywords */
+    python_function *function;  /* NULL for one that reads its own keywords */
     int least, most;            /* arguments */
     const char *second_keyword; /* the only keyword that it takes, if any */
 } python_builtin;
@@ -58,7 +58,7 @@ static const weft_value *python_len(weft_evaluator *evaluator, int count,
         WEFT_REFUSE(evaluator->arena,
                     "len() needs a tuple, a list or an array with an axis, not %s",
                     weft_value_describe(evaluator->scope, value));
-    return weft_value_int(evaluator->scope, value->node->shape->extents[0]);
+    return weft_value_int(evaluator->scope, weft_value_length(evaluator->scope, value));
 }
 
 static const weft_value *python_list(weft_evaluator *evaluator, int count,
@@ -148,6 +148,9 @@ static const python_builtin builtins[] = {
     {WEFT_OBJECT_PYTHON_BUILTIN, "reduce", NULL, 0, 0, NULL},
 };
 
+/* What weft.jit writes for Python's own sum(). It is no part of the language. */
+static const python_builtin jit_sum = {WEFT_OBJECT_PYTHON_BUILTIN, "_python_sum", NULL, 0, 0, NULL};
+
 const char *weft_python_name(int position)
 {
     return position < WEFT_LENGTH(builtins) ? builtins[position].name : NULL;
@@ -158,7 +161,8 @@ const weft_value *weft_python_find(weft_arena *arena, const char *name)
     for (int row = 0; row < WEFT_LENGTH(builtins); row++)
         if (!strcmp(name, builtins[row].name))
             return weft_object_value(arena, &builtins[row].object, "a function");
-    return NULL;
+    return strcmp(name, jit_sum.name) ? NULL
+                                      : weft_object_value(arena, &jit_sum.object, "a function");
 }
 
 static const weft_value *call(weft_evaluator *evaluator, const python_builtin *builtin,
@@ -208,10 +212,22 @@ static const weft_value *call_reduce(weft_evaluator *evaluator, const weft_argum
                               &(combiner){evaluator, arguments->values[0]}, &rest);
 }
 
+/* It adds up a list's arrays one by one, and is otherwise the language's sum(). */
+static const weft_value *call_jit_sum(weft_evaluator *evaluator, const weft_arguments *arguments)
+{
+    bool is_pythons = arguments->count && weft_value_is_sequence(arguments->values[0]);
+    for (int at = 0; at < arguments->count; at++)
+        is_pythons &= !arguments->keywords[at] || !strcmp(arguments->keywords[at], "start");
+    return is_pythons ? weft_python_sum(evaluator, arguments)
+                      : weft_call(evaluator, weft_ops_find(evaluator->scope, "sum"), arguments);
+}
+
 const weft_value *weft_python_call(weft_evaluator *evaluator, const weft_value *callee,
                                    const weft_arguments *arguments)
 {
     const python_builtin *builtin = callee->opaque;
+    if (builtin == &jit_sum)
+        return call_jit_sum(evaluator, arguments);
     return builtin->function ? call(evaluator, builtin, arguments)
                              : call_reduce(evaluator, arguments);
 }

@@ -84,7 +84,7 @@ const weft_value *weft_value_as_sequence(weft_scope *scope, const weft_value *va
     if (value->kind != WEFT_VALUE_ARRAY || !value->node->shape->rank)
         WEFT_REFUSE(scope->arena, "%s must be a list or a tuple, not %s", role,
                     weft_value_describe(scope, value));
-    int64_t count = value->node->shape->extents[0];
+    int64_t count = weft_value_length(scope, value);
     if (count > MOST_ROWS)
         WEFT_REFUSE(scope->arena, "%s is %s, and the limit on rows taken one by one is %d", role,
                     weft_value_describe(scope, value), MOST_ROWS);

@@ -31,6 +31,11 @@ static const weft_shape *leaf_shape(weft_scope *scope, const weft_value *value)
     return value->node ? value->node->shape : &scalar;
 }
 
+int64_t weft_value_length(weft_scope *scope, const weft_value *array)
+{
+    return leaf_shape(scope, array)->extents[0];
+}
+
 static _Noreturn void refuse_ragged(const nest *nest, const weft_value *member, int depth)
 {
     weft_arena *arena = nest->scope->arena;
@@ -95,6 +100,15 @@ weft_type weft_value_natural_type(weft_scope *scope, const weft_value *value)
     }
 }
 
+static const char *number_text(weft_scope *scope, const weft_value *number)
+{
+    weft_integer magnitude = number->integer < 0 ? -number->integer : number->integer;
+    if (!weft_value_is_integer(number) || magnitude > UINT64_MAX)
+        return weft_format(scope->arena, "%.20g", weft_value_real_part(number));
+    return weft_format(scope->arena, "%s%" PRIu64, number->integer < 0 ? "-" : "",
+                       (uint64_t)magnitude);
+}
+
 static weft_number fitting_integer(weft_scope *scope, const weft_value *number, weft_type type)
 {
     weft_integer integer = number->integer;
@@ -103,9 +117,9 @@ static weft_number fitting_integer(weft_scope *scope, const weft_value *number, 
         integer = (weft_integer)number->real;
     if (is_huge || integer < weft_integer_lowest(type) || integer > weft_integer_highest(type))
         WEFT_REFUSE(scope->arena,
-                    "%.20g is out of bounds for %s, which holds %" PRId64 " to %" PRIu64
+                    "%s is out of bounds for %s, which holds %" PRId64 " to %" PRIu64
                     "; use a wider type, as with astype()",
-                    weft_value_real_part(number), weft_type_name(type),
+                    number_text(scope, number), weft_type_name(type),
                     (int64_t)weft_integer_lowest(type), (uint64_t)weft_integer_highest(type));
     return (weft_number){.integer = (int64_t)integer};
 }

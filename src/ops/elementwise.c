@@ -1,5 +1,6 @@
 /* The element-wise functions that are compositions of scalar ops. */
 #include "ops/compose.h"
+#include "ops/known.h"
 #include "ops/promote.h"
 #include "ops/ufunc.h"
 
@@ -248,7 +249,7 @@ static const weft_value *where(const weft_op_call *call)
 /* Whether a Python integer lies so far out that it cannot bound any value of `type`. */
 static bool is_loose(const weft_value *bound, weft_op op, weft_type type)
 {
-    if (!weft_type_is(type, WEFT_KIND_INTEGER) || !weft_value_is_literal(bound))
+    if (!weft_type_is(type, WEFT_KIND_INTEGER) || !weft_value_is_integer(bound))
         return false;
     return op == WEFT_OP_MAX ? bound->integer < weft_integer_lowest(type)
                              : bound->integer > weft_integer_highest(type);
@@ -271,7 +272,9 @@ static const weft_value *clip(const weft_op_call *call)
     weft_type type = weft_promote_values(s, count, operands);
     term x = weft_value_convert(s, operands[0], type);
     for (int i = 1; i < count; i++)
-        if (!is_loose(operands[i], ops[i], type))
+        if (is_loose(operands[i], ops[i], type))
+            weft_known_pin(s, operands[i]);
+        else
             x = combine(s, ops[i], x, weft_value_convert(s, operands[i], type));
     return weft_call_return(call, x);
 }

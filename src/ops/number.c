@@ -1,6 +1,7 @@
 /* Python's numbers that may depend on bound scalars. Such a number keeps a node beside its present
  * value, so that one plan serves every value. */
 #include <string.h>
+#include <strings.h>
 
 #include "ops/compose.h"
 #include "ops/known.h"
@@ -117,8 +118,21 @@ static const weft_value *truncated(weft_scope *scope, const weft_value *number)
     return weft_value_int(scope, (weft_integer)real);
 }
 
+/* Such as float("-inf"). */
+static const weft_value *named_float(weft_scope *scope, const char *text)
+{
+    const char *name = text + (*text == '-' || *text == '+');
+    bool is_infinity = !strcasecmp(name, "inf") || !strcasecmp(name, "infinity");
+    if (!is_infinity && strcasecmp(name, "nan") != 0)
+        WEFT_REFUSE(scope->arena, "the only strings that float() takes are 'inf', '-inf' and "
+                                  "'nan'; write any other number with no quotes");
+    return weft_value_float(scope, copysign(is_infinity ? INFINITY : NAN, *text == '-' ? -1 : 1));
+}
+
 const weft_value *weft_python_cast(weft_scope *scope, const weft_value *value, weft_type type)
 {
+    if (value->kind == WEFT_VALUE_STRING && type == WEFT_F64)
+        return named_float(scope, value->string);
     if (!weft_value_is_number(value))
         value = weft_python_item(scope, value);
     if (type != WEFT_C128 && weft_type_is_complex(weft_value_natural_type(scope, value)))
@@ -164,6 +178,18 @@ static const weft_value *fold(weft_scope *scope, weft_op op, int count,
     return result;
 }
 
+/* Python compares the two, and NumPy takes the second for an axis. */
+static void check_not_ambiguous(weft_scope *scope, const char *name, int count,
+                                const weft_value *const *values)
+{
+    if (count == 2 && values[0]->kind == WEFT_VALUE_ARRAY && !values[0]->node->shape->rank &&
+        weft_value_is_integer(values[1]))
+        WEFT_REFUSE(scope->arena,
+                    "%s(): its second argument is an axis, and %s has none; to compare two values, "
+                    "use %simum()",
+                    name, weft_value_describe(scope, values[0]), name);
+}
+
 const weft_value *weft_python_shortcut(weft_scope *scope, const char *name,
                                        const weft_arguments *arguments)
 {
@@ -174,8 +200,10 @@ const weft_value *weft_python_shortcut(weft_scope *scope, const char *name,
             return NULL;
     if (!strcmp(name, "sum"))
         return fold(scope, WEFT_OP_ADD, count, values);
-    if (!strcmp(name, "min") || !strcmp(name, "max"))
+    if (!strcmp(name, "min") || !strcmp(name, "max")) {
+        check_not_ambiguous(scope, name, count, values);
         return fold(scope, name[1] == 'i' ? WEFT_OP_MIN : WEFT_OP_MAX, count, values);
+    }
     if (!are_numbers(count, values, WEFT_VALUE_COMPLEX))
         return NULL;
     if (!strcmp(name, "abs") && count == 1)

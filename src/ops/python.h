@@ -41,5 +41,8 @@ const weft_value *weft_python_get_item(weft_scope *scope, const weft_value *sequ
                                        const weft_value *key);
 const weft_value *weft_python_set_item(weft_scope *scope, const weft_value *list,
                                        const weft_value *key, const weft_value *item);
+/* The same with no copy, for a list that one of these two made and that nothing else holds. */
+const weft_value *weft_python_overwrite(weft_scope *scope, const weft_value *list,
+                                        const weft_value *key, const weft_value *item);
 
 #endif

@@ -201,3 +201,12 @@ const weft_value *weft_python_set_item(weft_scope *scope, const weft_value *list
         items[range.start + i * range.step] = item->items[i];
     return sequence_of(scope, list->kind, list->count, items);
 }
+
+const weft_value *weft_python_overwrite(weft_scope *scope, const weft_value *list,
+                                        const weft_value *key, const weft_value *item)
+{
+    if (key->kind == WEFT_VALUE_SLICE)
+        return weft_python_set_item(scope, list, key, item);
+    ((const weft_value **)list->items)[member_position(scope, list, key)] = item;
+    return list;
+}

@@ -138,6 +138,7 @@ const weft_value *weft_ops_call(weft_scope *scope, const weft_value *callee,
         WEFT_REFUSE(scope->arena, "%s cannot be called", weft_value_describe(scope, callee));
     const char *name = callee->builtin->name;
     bool is_hidden = scope->customs && weft_builtin_find(name) != callee->builtin;
-    const weft_value *number = is_hidden ? NULL : weft_python_shortcut(scope, name, arguments);
+    const weft_value *number =
+        is_hidden || callee->is_prefixed ? NULL : weft_python_shortcut(scope, name, arguments);
     return number ? number : weft_builtin_call(scope, callee->builtin, arguments);
 }

@@ -33,6 +33,7 @@ struct weft_value {
     weft_value_kind kind;
     weft_type type;                 /* TYPE, LIMITS */
     bool is_weak;                   /* ARRAY: a Python number that only a run can compute */
+    bool is_prefixed;               /* BUILTIN: spelled np.name, so never Python's own function */
     int count;                      /* TUPLE, LIST, SLICE */
     weft_integer integer;           /* BOOL, INT */
     double real, imaginary;         /* FLOAT, COMPLEX */
@@ -130,6 +131,8 @@ double weft_value_as_real(weft_scope *scope, const weft_value *value, const char
 const char *weft_value_as_string(weft_scope *scope, const weft_value *value, const char *role);
 /* What NumPy's asarray() would make of it. */
 const weft_node *weft_value_as_node(weft_scope *scope, const weft_value *value);
+/* The first extent of an array that has one. It refuses one that a mask chose. */
+int64_t weft_value_length(weft_scope *scope, const weft_value *array);
 /* For messages: "an int", "a float32 array of shape (2, 3)". */
 const char *weft_value_describe(weft_scope *scope, const weft_value *value);
 

@@ -1,6 +1,7 @@
 /* NumPy's functions that rearrange one array. */
 #include "ops/builtin.h"
 #include "ops/compose.h"
+#include "ops/lookup.h"
 
 static term reshape_in_order(const weft_op_call *call, term a, const weft_shape *shape)
 {
@@ -182,6 +183,28 @@ static term repeat_evenly(const weft_op_call *call, term a, int axis, int64_t co
                               weft_index_divide(pool, at, weft_greatest(copies, 1)));
 }
 
+/* Many runs are one lookup in a table of positions, unless they are so long that it is larger. */
+static term repeat_by_table(const weft_op_call *call, term a, int axis, weft_ints copies)
+{
+    enum { FEWEST_RUNS = 32, LONGEST_MEAN_RUN = 1024 };
+    weft_scope *s = call->scope;
+    int64_t total = 0, most = (int64_t)copies.count * LONGEST_MEAN_RUN;
+    for (int i = 0; i < copies.count; i++) {
+        if (copies.items[i] < 0 || copies.items[i] > most - total)
+            return NULL;
+        total += copies.items[i];
+    }
+    if (copies.count < FEWEST_RUNS || total < 2)
+        return NULL;
+    weft_number *positions = WEFT_ALLOCATE(s->arena, weft_number, total), *next = positions;
+    for (int i = 0; i < copies.count; i++)
+        for (int64_t copy = 0; copy < copies.items[i]; copy++)
+            next++->integer = i;
+    term table = weft_node_table(&s->dag, WEFT_I64, &(weft_shape){1, {total}}, positions);
+    weft_lookup lookup = weft_lookup_along(s, a, axis, weft_value_array(s, table));
+    return weft_lookup_read(s, &lookup);
+}
+
 static const weft_value *repeat(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
@@ -196,6 +219,9 @@ static const weft_value *repeat(const weft_op_call *call)
     if (copies.count <= 1)
         return weft_call_return(call,
                                 copies.count ? repeat_evenly(call, a, axis, *copies.items) : a);
+    term looked_up = repeat_by_table(call, a, axis, copies);
+    if (looked_up)
+        return weft_call_return(call, looked_up);
     term *runs = WEFT_ALLOCATE(s->arena, term, copies.count);
     for (int i = 0; i < copies.count; i++)
         runs[i] = repeat_evenly(call, weft_array_slice(s, a, axis, i, 1, 1), axis, copies.items[i]);

@@ -193,7 +193,9 @@ def contraction(choose: Chooser, name: str, x: Array) -> str:
             choose.choices((0, 0, 0, 1, -1, 2), k=extent) for _ in range(choose.randint(1, 4))
         ]
         return f"tensordot({name}, array({matrix}, int8), ({a}, 1))"
-    if extent in y.shape and x.size * y.size <= 10 * MOST_ELEMENTS * min(extent, 8):
+    # An array of zeros may be a constant, such as an empty triangle, which drops them against NaN.
+    is_safe = all(p.value.any() or np.isfinite(q.value).all() for p, q in ((x, y), (y, x)))
+    if is_safe and extent in y.shape and x.size * y.size <= 10 * MOST_ELEMENTS * min(extent, 8):
         return f"tensordot({name}, {other}, ({a}, {y.shape.index(extent)}))"
     if x.ndim > 1 and x.size * x.shape[-2] <= 10 * MOST_ELEMENTS and choose.chance(0.6):
         return f"{name} @ swapaxes({name}, -1, -2)"

@@ -75,6 +75,15 @@ TEST(values_are_immutable)
         {"a = []\ndef note(v): a.append(v)\nnote(1); note(2)", "a = [1, 2]"},
         {"def f(a):\n a[0] = 5\n return a\nb = [1]\nf(b), b", "([5], [1])"},
         {"def f(k): k += 1\nf(1), 2", "(None, 2)"},
+        {"a = [0, 0]; a[0] = 1; b = a; a[1] = a[0] + 1; a, b", "([1, 2], [1, 0])"},
+        {"a = [0, 0]; a[0] = 1; a[1] = a; a[0] = 2", "a = [2, [1, 0]]"},
+        {"a = [1, 2]; a[0] = 3\nfor v in a: a[1] = v + 1\na", "[3, 3]"},
+        {"a = [[1], [2]]; b = []\nfor r in a: r[0] += 1; r *= 2; b += r\na, b",
+         "([[1], [2]], [2, 2, 3, 3])"},
+        {"def f(a):\n p, t = a[0:], []\n q = a[:]\n for k in [1]: t += q; q *= 2\n return "
+         "t\nf([4])",
+         "[4]"},
+        {"a = [1]; b = a[:]; b[0] = 2; a", "[1]"},
     };
     ASSERT_RESULTS(examples);
 }
@@ -141,6 +150,8 @@ TEST(pythons_builtins)
         {"list(enumerate([7], start=2)), [1, 2, 3][slice(2)]", "([(2, 7)], [1, 2])"},
         {"x[:, ::2].shape, x[..., None].shape, x[1:, -1].shape, x[*[0, 1]].shape, x[:,].shape",
          "((2, 2), (2, 3, 1), (1), (), (2, 3))"},
+        {"max([2, 3]), np.abs(-n), float('-Inf'), zeros(np.max([n, 2]) - np.sum([1, 2])).shape",
+         "(3, an int64 array of shape (), -inff, (1))"},
     };
     ASSERT_RESULTS(examples);
 }

@@ -149,6 +149,18 @@ TEST(a_change_to_a_parameter_is_not_lost_silently)
     ASSERT_ERRORS(examples);
 }
 
+TEST(a_change_to_a_part_is_not_lost_silently)
+{
+    static const example examples[] = {
+        {"for r in x:\n r /= sum(r)\nx", "line 2: this changes 'r' and not the value"},
+        {"for r in x:\n r -= 1\n s = sum(r)\n r /= s\nx", "line 4: this changes 'r'"},
+        {"for k, r in enumerate(x):\n for j in range(3): r[j] = k\nx", "this changes 'r'"},
+        {"a = [[], []]\nfor r in a: r.append(1)\na", "this changes 'r'"},
+        {"def f(u):\n w = u[1:]\n w[0] = 7\n return u\nf(x)", "line 3: this changes 'w'"},
+    };
+    ASSERT_ERRORS(examples);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -158,6 +170,7 @@ int main(void)
         cmocka_unit_test(unsupported_python_is_named),
         cmocka_unit_test(mistakes_while_planning),
         cmocka_unit_test(a_change_to_a_parameter_is_not_lost_silently),
+        cmocka_unit_test(a_change_to_a_part_is_not_lost_silently),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

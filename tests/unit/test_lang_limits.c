@@ -58,6 +58,8 @@ TEST(long_programs_plan)
         {"if 0: 0\n", "elif 0: 0\n", "else: 1", "", 100000, "1"},
         {"[1 ", "for i in [0] ", "]", "", 100000, "[1]"},
         {"a = []\nfor i in range(100000): a.append(i); a += [i]\nlen(a)", "", "", "", 0, "200000"},
+        {"a = [0] * 100000\nfor i in range(100000): a[i] = a[i - 1] + 2\na[-1]", "", "", "", 0,
+         "200000"},
         {"", "(", "1", ")", WEFT_MAX_NESTING - 1, "1"},
         {"", "abs(", "x", ")", WEFT_MAX_NESTING - 1, "a float32 array of shape (2, 3)"},
         {"def f(k):\n if k:\n  return 1 + f(k - 1)\n return 0\nf(199)", "", "", "", 0, "199"},

@@ -26,6 +26,9 @@ EXPRESSIONS = {
         zeros(array(x.shape) // 2 + 1); x if all(array([1, 2]) > 0) else -x""",
     "keywords": """asarray([v, v], int8); reshape(x, (3, 8), order='F'); repeat(x, [1, 0, 3, 2], 0);
         meshgrid(v, v[:2], indexing='ij', sparse=True)[1]; isclose(g, g, equal_nan=True)""",
+    "numpys-on-numbers": "n * np.max([2, 300]); n + np.abs(-k); n * np.sum([k, 1]); np.max(s, 0)",
+    "many-counts": """repeat(x.ravel()[arange(48) // 2], [i % 3 for i in range(48)]);
+        repeat(tile(z, 6), [i % 5 for i in range(36)], 1); repeat(arange(40), [0] * 39 + [2])""",
     "where-and-initial": """amin(x, 0, initial=0); amax(x, 1, where=n > 0, initial=-9);
         nansum(n, where=x > 0, initial=3)""",
     "rows-of-nan": "nansum(g, 1); nanmax(g, 1); nanmean(g, 1); nanvar(g, 1); nanstd(g, 0, ddof=1)",
@@ -41,6 +44,7 @@ MISTAKES = {
     "split(x, 4, 1)": ("(4, 6)", "array_split"),
     "hstack([x, v])": ("(4, 6)", "(6,)"),
     "max(x, x)": ("maximum",),
+    "n + ~(2**63)": ("-9223372036854775809",),
     "max(x, where=x > 0)": ("initial",),
     "add(x, x, out=x)": ("immutable",),
     "where(x > 0)": ("depend on data",),
@@ -77,6 +81,12 @@ REFUSALS = [Refusal(text, says, INPUTS) for text, says in MISTAKES.items()]
 def cases() -> Iterator[Case]:
     for name, expressions in EXPRESSIONS.items():
         yield Case(name, each(expressions), INPUTS)
+    yield Case(
+        "a-scalar-past-the-type-bounds-nothing",
+        "low = clip(n, -k * 100, k); high = clip(n, 0, k * 100)",
+        INPUTS,
+        reference="low = minimum(n, k); high = maximum(n, 0)",
+    )
     yield Case(
         "a-computed-count-repeats-a-list",
         "y = [1, 2] * int(sqrt(k))",

@@ -81,6 +81,9 @@ BEYOND_THE_LANGUAGE = {
     "zeros((1,) * 17)": ("16",),
     "1 if v[0] > 0 else 0": ("planning",),
     "x[x > 0]": ("mask",),
+    "len(x[x > 0])": ("mask",),
+    "[1 for item in v[v > 0]]": ("mask",),
+    "max(sum(x), 0)": ("axis", "maximum()"),
 }
 
 REFUSALS = [
