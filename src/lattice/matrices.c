@@ -72,17 +72,49 @@ static const weft_value *determinant(const weft_op_call *call)
     return weft_call_return(call, minor_of(&m, all, all));
 }
 
+/* The power of two that brings a row's largest part near 1. */
+static term scale_of_row(const matrix *m, int row)
+{
+    weft_scope *s = m->scope;
+    weft_type part = weft_types[m->type].part;
+    bool is_double = part == WEFT_F64;
+    weft_type real = is_double ? WEFT_F64 : WEFT_F32, bits = is_double ? WEFT_I64 : WEFT_I32;
+    term largest = NULL;
+    for (int column = 0; column < m->size; column++) {
+        term size = weft_array_map_parts(s, WEFT_OP_ABS, m->entries[row][column], NULL);
+        size = part == m->type ? size : combine(s, WEFT_OP_MAX, re(size), im(size));
+        largest = largest ? combine(s, WEFT_OP_MAX, largest, size) : size;
+    }
+    largest = weft_array_cast(s, largest, real);
+    /* With only the exponent's bits kept, those of 2^-e are those of infinity less those of 2^e,
+     * less one step. The same step keeps the greatest power's reciprocal from becoming 0. */
+    term infinity = weft_node_bitcast(&s->dag, like(s, largest, INFINITY), bits);
+    term exponent = both(s, weft_node_bitcast(&s->dag, largest, bits), infinity);
+    term step = like(s, exponent, is_double ? 0x1p52 : 0x1p23);
+    term reciprocal = combine(s, WEFT_OP_MAX, minus(s, minus(s, infinity, step), exponent), step);
+    return weft_array_cast(s, weft_node_bitcast(&s->dag, reciprocal, real), part);
+}
+
+/* Scaling the rows changes no rounding, and keeps the determinant in range. No float16 needs it,
+ * since those are computed in float32. */
 static const weft_value *inverse(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     matrix m = read_matrix(call);
+    term scales[LARGEST];
+    for (int i = 0; i < m.size; i++) {
+        scales[i] = m.type == WEFT_F16 ? like(s, m.entries[i][0], 1) : scale_of_row(&m, i);
+        for (int j = 0; j < m.size; j++)
+            m.entries[i][j] = weft_array_map_parts(s, WEFT_OP_MUL, m.entries[i][j], scales[i]);
+    }
     unsigned all = (1U << m.size) - 1;
     term det = minor_of(&m, all, all), factor = over(s, like(s, det, 1), det);
     term rows[LARGEST], entries[LARGEST];
     for (int i = 0; i < m.size; i++) {
         for (int j = 0; j < m.size; j++) {
             term cofactor = minor_of(&m, all & ~(1U << j), all & ~(1U << i));
-            entries[j] = times(s, (i + j) % 2 ? negated(s, cofactor) : cofactor, factor);
+            term entry = times(s, (i + j) % 2 ? negated(s, cofactor) : cofactor, factor);
+            entries[j] = weft_array_map_parts(s, WEFT_OP_MUL, entry, scales[j]);
         }
         rows[i] = weft_field_stack(s, m.size, entries, det->shape->rank);
     }

@@ -83,3 +83,15 @@ def test_loading_and_saving_are_not_counted(weft):
 )
 def test_wrong_fields_are_refused(weft, words, message):
     assert message in weft.fails("eval", "parity()", *words)
+
+
+@pytest.mark.parametrize("kind", ["float32", "float64", "complex64", "complex128"])
+def test_an_inverse_is_right_where_the_determinant_is_out_of_range(weft, kind):
+    limits, m = np.finfo(kind), np.eye(4) * 4 + np.arange(16).reshape(4, 4) % 3
+    m = m * (1 + 2j) if "complex" in kind else m
+    large, small = limits.max / 64, limits.tiny * 64
+    rows = np.array([[large] * 4, [small] * 4, [large, large, 1, small]], np.float64)
+    np.save("m.npy", (rows[:, :, None] * m).astype(kind))
+    weft("eval", "inv(m)", "m=m.npy", "-o", "inverse.npy")
+    unscaled = np.load("inverse.npy") * rows[:, None, :]
+    np.testing.assert_allclose(unscaled, [np.linalg.inv(m)] * 3, rtol=0, atol=4 * limits.eps)
