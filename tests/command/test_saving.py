@@ -113,3 +113,24 @@ def test_a_named_pipe_is_written_in_place(weft):
         weft(*PAIR, "-o", "y.npy")
         assert np.load(io.BytesIO(pipe.read())).tolist() == [2, 3]
     assert Path("y.npy").is_fifo()
+
+
+def test_two_paths_to_one_file_are_one_file(weft, libzip):
+    Path("link").symlink_to(".")
+    words = ["eval", "a = x; b = x + 1", "x=1"]
+    assert "2 values would go" in weft.fails(*words, "-o", "a=y.npy", "-o", "b=link/y.npy")
+    weft(*words, "-o", "a=y.npz", "-o", "b=./y.npz", "-o", "a=link/y.npz")
+    assert dict(np.load("y.npz")) == {"a": 1, "b": 2}
+
+
+@pytest.mark.parametrize(("other", "status"), [("b.nersc", 2), ("/dev/full", 1)])
+def test_a_command_that_fails_spares_its_input(weft, other, status):
+    np.save("x.npy", [1.0, 2.0])
+    words = ["eval", "a = x + 1; b = x + 2", "x=x.npy", "-o", "a=./x.npy", "-o", f"b={other}"]
+    assert other in weft.fails(*words, status=status)
+    assert np.load("x.npy").tolist() == [1, 2]
+
+
+def test_a_result_with_no_name_is_called_result(weft):
+    weft(*PAIR, "-o", "result=y.npy", "-o", "z.npy")
+    assert np.load("y.npy").tolist() == np.load("z.npy").tolist() == [2, 3]

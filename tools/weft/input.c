@@ -60,18 +60,35 @@ static bool exists(const char *path)
     return stat(path, &about) == 0 || (errno != ENOENT && errno != ENAMETOOLONG);
 }
 
-/* Paths and members may both hold colons, so the file is the first part that exists. */
-static bool load_member(weft_context *context, const char *value, weft_tensor **tensor)
+/* Paths and members may both hold colons, so the archive is the first part that exists. The caller
+ * frees its path. */
+static char *find_archive(const char *value)
 {
-    bool found = false;
-    for (const char *colon = value; !found && (colon = strchr(colon, ':')); colon++) {
+    for (const char *colon = value; (colon = strchr(colon, ':')); colon++) {
         char *path = weft_need(strndup(value, (size_t)(colon - value)));
-        found = exists(path);
-        if (found)
-            *tensor = weft_archive_load(context, path, colon + 1);
+        if (exists(path))
+            return path;
         free(path);
     }
-    return found;
+    return NULL;
+}
+
+static bool load_member(weft_context *context, const char *value, weft_tensor **tensor)
+{
+    char *path = find_archive(value);
+    if (!path)
+        return false;
+    *tensor = weft_archive_load(context, path, value + strlen(path) + 1);
+    free(path);
+    return true;
+}
+
+char *weft_input_resolve(const char *value)
+{
+    char *archive = exists(value) ? NULL : find_archive(value);
+    char *resolved = realpath(archive ? archive : value, NULL);
+    free(archive);
+    return resolved;
 }
 
 static _Noreturn void refuse_value(const char *word, const char *value)

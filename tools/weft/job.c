@@ -25,6 +25,14 @@ const weft_binding *weft_job_find_output(const weft_job *job, const char *name, 
     return find(job->bindings + job->input_count, job->bindings + job->count, name, length);
 }
 
+bool weft_job_reads(const weft_job *job, const char *file)
+{
+    for (size_t i = 0; i < job->input_count; i++)
+        if (job->bindings[i].file && strcmp(job->bindings[i].file, file) == 0)
+            return true;
+    return false;
+}
+
 static void reserve(weft_job *job, size_t count)
 {
     job->bindings = weft_need(realloc(job->bindings, (count + 1) * sizeof *job->bindings));
@@ -96,6 +104,7 @@ static void add_input(weft_job *job, const char *word, int dimensions)
     if (find(job->bindings, job->bindings + job->count, word, length))
         weft_refuse("'%.*s' is given a value twice", (int)length, word);
     weft_binding *binding = add_binding(job, word, length);
+    binding->file = weft_input_resolve(word + length + 1);
     if (load_in_parts(job, binding, word + length + 1, dimensions))
         return;
     job->arguments[job->count - 1] = weft_input_bind(
@@ -260,6 +269,7 @@ void weft_job_release(weft_job *job)
 {
     for (size_t i = 0; i < job->count; i++) {
         free(job->bindings[i].name);
+        free(job->bindings[i].file);
         weft_tensor_release(job->bindings[i].tensor);
         weft_field_release(job->bindings[i].field);
     }

@@ -8,6 +8,7 @@
 
 typedef struct weft_binding {
     char *name;
+    char *file;          /* the resolved path of an input's, if it has one */
     weft_tensor *tensor; /* NULL for a scalar; for a field, an output's copy once it is fetched */
     weft_field *field;
 } weft_binding;
@@ -41,5 +42,7 @@ void weft_job_release(weft_job *job);
 
 /* The output called by the first `length` bytes of `name`, or NULL. */
 const weft_binding *weft_job_find_output(const weft_job *job, const char *name, size_t length);
+/* Whether an input came from the file with this resolved path. */
+bool weft_job_reads(const weft_job *job, const char *file);
 
 #endif

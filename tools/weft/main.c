@@ -43,11 +43,11 @@ static void print_text(weft_context *context, char *text)
 static void evaluate(weft_job *job)
 {
     weft_job_plan(job);
-    weft_save_check(job);
+    weft_destinations destinations = weft_save_prepare(job);
     weft_job_allocate_outputs(job);
     weft_job_run(job);
     weft_stop_unless_all_agree();
-    weft_save_outputs(job);
+    weft_save_outputs(job, destinations);
     for (size_t i = job->input_count; i < job->count && !job->options->outputs.count; i++)
         weft_print_tensor(weft_job_fetch(job, i));
 }

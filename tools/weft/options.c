@@ -119,8 +119,10 @@ static int parse_count(const option *row, const char *text)
     char *end;
     errno = 0;
     long count = strtol(text, &end, 10);
-    if (*end || errno || count < 1 || count > INT_MAX)
-        weft_refuse("%s needs a whole number from 1 to %d, not '%s'", row->name, INT_MAX, text);
+    if (*end || count < 1)
+        weft_refuse("%s needs a whole number of at least 1, not '%s'", row->name, text);
+    if (errno || count > INT_MAX)
+        weft_refuse("%s %s: the number is too large", row->name, text);
     return (int)count;
 }
 

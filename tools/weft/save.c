@@ -11,6 +11,12 @@
 #include <sys/stat.h>
 #include <weft/io.h>
 
+struct weft_destination {
+    const char *path; /* as it was first written */
+    char *resolved;
+    size_t count, *bindings; /* of the values that go there, each once */
+};
+
 static const char *path_of(const char *word)
 {
     size_t length = weft_word_name_length(word);
@@ -24,73 +30,90 @@ static bool is_archive(const char *path)
     return dot && strcasecmp(dot, ".npz") == 0;
 }
 
-static bool goes_to(const weft_job *job, size_t binding, const char *path)
-{
-    const weft_words *words = &job->options->outputs;
-    bool is_result =
-        binding >= job->result_first && binding < job->result_first + job->result_count;
-    for (size_t i = 0; i < words->count; i++) {
-        size_t length = weft_word_name_length(words->items[i]);
-        bool asked =
-            length ? weft_job_find_output(job, words->items[i], length) == &job->bindings[binding]
-                   : is_result;
-        if (asked && strcmp(path_of(words->items[i]), path) == 0)
-            return true;
-    }
-    return false;
-}
-
-/* Calls `action` once for each file, in the order of the command line. */
-static void each_file(const weft_job *job, void (*action)(const weft_job *job, const char *path))
-{
-    const weft_words *words = &job->options->outputs;
-    for (size_t i = 0; i < words->count; i++) {
-        size_t first = 0;
-        while (strcmp(path_of(words->items[first]), path_of(words->items[i])) != 0)
-            first++;
-        if (first == i)
-            action(job, path_of(words->items[i]));
-    }
-}
-
-static void check_file(const weft_job *job, const char *path)
+/* One spelling for all the paths to a file, which need not exist yet. The caller frees it. */
+static char *resolve(const char *path)
 {
     if (!*path)
         weft_refuse("-o needs a file's name");
-    size_t count = 0;
-    for (size_t i = job->input_count; i < job->count; i++)
-        count += goes_to(job, i, path);
-    if (count > 1 && !is_archive(path))
-        weft_refuse("%s: %zu values would go to this file, and it holds one. Save them to a .npz "
-                    "file, or each to its own with -o NAME=FILE",
-                    path, count);
-    char *copy = weft_need(strdup(path));
-    struct stat about;
-    int reason = stat(dirname(copy), &about) ? errno : 0;
+    char *resolved = realpath(path, NULL);
+    if (resolved)
+        return resolved;
+    char *copy = weft_need(strdup(path)), *folder = realpath(dirname(copy), NULL);
+    int reason = errno;
     free(copy);
-    if (reason)
+    if (!folder)
         weft_refuse("%s: cannot write in its folder: %s", path, strerror(reason));
+    const char *slash = strrchr(path, '/');
+    if (asprintf(&resolved, "%s/%s", folder, slash ? slash + 1 : path) < 0)
+        resolved = NULL;
+    free(folder);
+    return weft_need(resolved);
 }
 
-static void save_file(const weft_job *job, const char *path)
+static weft_destination *destination_for(weft_destinations *all, const char *path)
 {
-    const char **names = weft_need(calloc(job->count, sizeof *names));
-    const weft_tensor **tensors = weft_need(calloc(job->count, sizeof *tensors));
-    const weft_field *field = NULL;
-    size_t count = 0;
-    for (size_t i = job->input_count; i < job->count; i++)
-        if (goes_to(job, i, path)) {
-            field = is_archive(path) ? NULL : job->bindings[i].field;
-            names[count] = job->bindings[i].name;
-            tensors[count++] = field ? NULL : weft_job_fetch(job, i);
+    char *resolved = resolve(path);
+    for (weft_destination *known = all->items; known < all->items + all->count; known++) {
+        if (strcmp(known->resolved, resolved) == 0) {
+            free(resolved);
+            return known;
         }
+    }
+    all->items[all->count] = (weft_destination){path, resolved, .count = 0};
+    return &all->items[all->count++];
+}
+
+static void send_to(weft_destination *to, size_t first, size_t count)
+{
+    size_t known = to->count;
+    to->bindings = weft_need(realloc(to->bindings, (known + count) * sizeof *to->bindings));
+    for (size_t binding = first; binding < first + count; binding++) {
+        size_t at = 0;
+        while (at < known && to->bindings[at] != binding)
+            at++;
+        if (at == known)
+            to->bindings[to->count++] = binding;
+    }
+}
+
+weft_destinations weft_save_prepare(const weft_job *job)
+{
+    const weft_words *words = &job->options->outputs;
+    weft_destinations all = {weft_need(calloc(words->count + 1, sizeof *all.items)), 0};
+    for (size_t i = 0; i < words->count; i++) {
+        const char *word = words->items[i];
+        weft_destination *to = destination_for(&all, path_of(word));
+        size_t length = weft_word_name_length(word);
+        if (length)
+            send_to(to, (size_t)(weft_job_find_output(job, word, length) - job->bindings), 1);
+        else
+            send_to(to, job->result_first, job->result_count);
+    }
+    for (const weft_destination *to = all.items; to < all.items + all.count; to++)
+        if (to->count > 1 && !is_archive(to->path))
+            weft_refuse("%s: %zu values would go to this file, and it holds one. Save them to a "
+                        ".npz file, or each to its own with -o NAME=FILE",
+                        to->path, to->count);
+    return all;
+}
+
+static void save(const weft_job *job, const weft_destination *to)
+{
+    const char *path = to->path;
+    const char **names = weft_need(calloc(to->count, sizeof *names));
+    const weft_tensor **tensors = weft_need(calloc(to->count, sizeof *tensors));
+    const weft_field *field = is_archive(path) ? NULL : job->bindings[*to->bindings].field;
+    for (size_t i = 0; !field && i < to->count; i++) {
+        names[i] = job->bindings[to->bindings[i]].name;
+        tensors[i] = weft_job_fetch(job, to->bindings[i]);
+    }
     unsigned flags = weft_options_file_flags(job->options);
     weft_status status = WEFT_OK;
     if (field)
         status = weft_field_save(job->context, path, field, flags);
     else if (weft_launch_is_first())
         status = is_archive(path)
-                     ? weft_archive_save(job->context, path, names, tensors, count, flags)
+                     ? weft_archive_save(job->context, path, names, tensors, to->count, flags)
                      : weft_file_save(job->context, path, tensors[0], flags);
     free(names);
     free(tensors);
@@ -98,12 +121,17 @@ static void save_file(const weft_job *job, const char *path)
         weft_stop(job->context);
 }
 
-void weft_save_check(const weft_job *job)
+void weft_save_outputs(const weft_job *job, weft_destinations all)
 {
-    each_file(job, check_file);
-}
-
-void weft_save_outputs(const weft_job *job)
-{
-    each_file(job, save_file);
+    weft_destination *end = all.items + all.count;
+    for (weft_destination *to = all.items; to < end; to++)
+        if (!weft_job_reads(job, to->resolved))
+            save(job, to);
+    for (weft_destination *to = all.items; to < end; to++) {
+        if (weft_job_reads(job, to->resolved))
+            save(job, to);
+        free(to->resolved);
+        free(to->bindings);
+    }
+    free(all.items);
 }

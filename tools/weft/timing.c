@@ -135,13 +135,13 @@ void weft_time_job(weft_job *job)
 {
     double start = now_ms();
     weft_job_plan(job);
-    weft_save_check(job);
+    weft_destinations destinations = weft_save_prepare(job);
     weft_job_allocate_outputs(job);
     weft_job_run(job);
     timing t = {.first = now_ms() - start};
     time_runs(job, &t);
     time_steps(job, &t);
-    weft_save_outputs(job);
+    weft_save_outputs(job, destinations);
     (job->options->json ? print_json : print_table)(&t);
     free(t.profile.steps);
 }
