@@ -1,17 +1,21 @@
 /* Naming an exported function and its arguments, and writing its header. */
 #include "export/signature.h"
 
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <inttypes.h>
 #include <string.h>
 
+#include "export/save.h"
 #include "lattice/lattice.h"
+#include "runtime/library.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define DIGITS "0123456789"
 
 enum { LONGEST_STEM = 32 };
 
-/* C's and C++'s keywords, and what the exported file itself declares or takes from libc. */
+/* C's and C++'s keywords, and the names that compilers keep for themselves. */
 static const char reserved[] =
     " alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl"
     " concept const consteval constexpr constinit continue decltype default delete do double else"
@@ -19,10 +23,7 @@ static const char reserved[] =
     " new noexcept not not_eq nullptr operator or or_eq private protected public register requires"
     " restrict return short signed sizeof static static_assert struct switch template this"
     " thread_local throw true try typedef typeid typename typeof union unsigned using virtual void"
-    " volatile while xor xor_eq linux unix main free malloc memcpy memset fegetenv fesetenv memcmp"
-    " run_align run_array run_kernel run_overlaps run_prepare run_step i8 i16"
-    " i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64 prefetch prefetch_distant stream_fence stream_bytes"
-    " align_frame opaque_32 opaque_64 ";
+    " volatile while xor xor_eq linux unix main ";
 
 static const char *const c_types[] = {
     [WEFT_BOOL] = "bool",    [WEFT_I8] = "int8_t",          [WEFT_I16] = "int16_t",
@@ -31,6 +32,36 @@ static const char *const c_types[] = {
     [WEFT_F16] = "uint16_t", [WEFT_BF16] = "uint16_t",      [WEFT_F32] = "float",
     [WEFT_F64] = "double",   [WEFT_C64] = "float _Complex", [WEFT_C128] = "double _Complex"};
 
+/* A function called exp() would take the place of libm's in the whole program. */
+static bool is_in_c_library(const char *name)
+{
+    void *library = weft_library_open(LIBM_SO); /* which is searched, and then libc */
+    return library && dlsym(library, name);
+}
+
+static _Noreturn void refuse_taken(weft_arena *arena, const char *name)
+{
+    WEFT_REFUSE(arena,
+                "the function takes the file's name, and '%s' is taken in C, in C++ or in the file "
+                "itself: choose another",
+                name);
+}
+
+/* A declaration starts its line, and gives its name before any bracket or value. */
+void weft_signature_check_beside(weft_arena *arena, const weft_signature *signature,
+                                 const char *source)
+{
+    for (const char *at = source; (at = strstr(at, signature->name)); at++) {
+        const char *line = at, *end = at + strlen(signature->name);
+        while (line > source && line[-1] != '\n')
+            line--;
+        bool is_word =
+            (at == line || !strchr(LETTERS DIGITS "_", at[-1])) && !strspn(end, LETTERS DIGITS "_");
+        if (is_word && *line != ' ' && line + strcspn(line, "([{=/\"") >= end)
+            refuse_taken(arena, signature->name);
+    }
+}
+
 static void check_name(weft_arena *arena, const char *name)
 {
     if (!*name || !strchr(LETTERS, *name) || name[strspn(name, LETTERS DIGITS "_")])
@@ -38,11 +69,8 @@ static void check_name(weft_arena *arena, const char *name)
                     "the function takes the file's name, and '%s' is not a name in C: start with a "
                     "letter, and use only ASCII letters, digits and '_'",
                     name);
-    if (strstr(reserved, weft_format(arena, " %s ", name)))
-        WEFT_REFUSE(arena,
-                    "the function takes the file's name, and '%s' is taken in C, in C++ or in the "
-                    "file itself: choose another",
-                    name);
+    if (strstr(reserved, weft_format(arena, " %s ", name)) || is_in_c_library(name))
+        refuse_taken(arena, name);
 }
 
 /* The ending keeps a user's name apart from keywords and macros, and an input from an output. */
@@ -170,7 +198,7 @@ static const char *describe_port(weft_arena *arena, const weft_export_port *port
 
 void weft_signature_describe(weft_text *text, const weft_signature *signature)
 {
-    weft_text_print(text, "/* %s(), exported by Weft %s.\n *\n", signature->name, weft_version());
+    weft_text_print(text, "/* %s" WEFT_EXPORT_MARK " %s.\n *\n", signature->name, weft_version());
     if (signature->plan->program)
         quote_program(text, signature->plan->program);
     for (int k = 0; k < signature->count; k++)

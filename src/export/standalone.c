@@ -159,6 +159,10 @@ void weft_standalone_write(weft_text *text, const weft_signature *signature,
     weft_packet_source_for(&packets, weft_format(text->arena, "%s%s%s", called.library,
                                                  called.wrappers, weft_text_string(&w.kernels)));
     write_function(&function, &w);
+    const char *beside[] = {weft_export_templates[OPENING][1], weft_export_templates[RUNNING][1],
+                            weft_text_string(&packets), called.library};
+    for (int part = 0; part < WEFT_LENGTH(beside); part++)
+        weft_signature_check_beside(text->arena, signature, beside[part]);
 
     weft_signature_describe(text, signature);
     weft_text_add(text, weft_export_templates[OPENING][1]);

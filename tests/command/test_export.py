@@ -162,6 +162,10 @@ def test_two_exports_join_one_program_whatever_their_names_and_comments(weft, la
         (["-o", "f.npy"], "ends in .c"),
         (["-o", "my-step.c"], "'my-step' is not a name in C"),
         (["-o", "int.c"], "'int' is taken"),
+        *(
+            (["-o", f"{name}.c"], f"'{name}' is taken")
+            for name in ("exp", "index", "f32", "run_step", "stream_bytes")
+        ),
         (["-o", "x=a.c", "-o", "x=b.c"], "one file"),
         (["-o", "missing/f.c"], "missing/f.c"),
     ],
@@ -169,3 +173,12 @@ def test_two_exports_join_one_program_whatever_their_names_and_comments(weft, la
 def test_refusals_write_nothing(weft, output, message):
     assert message in weft.fails("export", "x = [1, 2]", *output)
     assert not list(Path().iterdir())
+
+
+def test_only_its_own_header_is_replaced(weft):
+    for program in ("x = [1, 2]", "x = [1, 2, 3]"):
+        weft("export", program, "-o", "step.c")
+    assert "(3,)" in Path("step.h").read_text()
+    Path("own.h").write_text("int precious;")
+    assert "own.h: the export's header would replace" in weft.fails("export", "1", "-o", "own.c")
+    assert (Path("own.h").read_text(), Path("own.c").exists()) == ("int precious;", False)
