@@ -55,9 +55,12 @@ static weft_context *context_of_field(const weft_field *field)
 typedef struct call {
     weft_context *context;
     weft_status status;
-    int text_count, tensor_count, count;
+    int text_count, tensor_count, logical_count, count;
     char *texts[MOST_TEXTS];
-    weft_tensor *tensors[MOST_VALUES];
+    weft_tensor *tensors[2 * MOST_VALUES];
+    struct logical {
+        weft_tensor *first_bytes, *whole;
+    } logicals[MOST_VALUES]; /* the outputs that are default logicals */
     weft_argument arguments[MOST_VALUES];
 } call;
 
@@ -93,14 +96,29 @@ static void *allocate(call *c, size_t bytes)
     return memory;
 }
 
+/* An empty handle leads to no context that could keep its failure. */
+static _Thread_local bool failed_with_no_context;
+
 static const char *message_of(weft_context *context)
 {
-    return context ? weft_error(context)
-                   : "a handle is empty: it was never made, or it has been released";
+    return context && !failed_with_no_context
+               ? weft_error(context)
+               : "a handle is empty: it was never made, or it has been released";
+}
+
+/* Takes the status of a run, which has written only the first byte of each default logical. */
+static void end_run(call *c, weft_status status)
+{
+    c->status = status;
+    for (struct logical *l = c->logicals; l < c->logicals + c->logical_count && !c->status; l++)
+        c->status = weft_eval(c->context, "mask",
+                              WEFT_ARGS(WEFT_IN("mask", l->first_bytes), WEFT_OUT(NULL, l->whole)));
 }
 
 static void finish(call *c, int *stat)
 {
+    if (c->status)
+        failed_with_no_context = !c->context;
     while (c->text_count)
         free(c->texts[--c->text_count]);
     while (c->tensor_count)
@@ -172,6 +190,7 @@ typedef struct array {
     weft_type type;
     int rank;
     int64_t shape[WEFT_MAX_RANK], strides[WEFT_MAX_RANK];
+    bool is_logical; /* an output of default logicals, with `type` an integer of their size */
 } array;
 
 int weft_fortran_type_code(value v)
@@ -179,8 +198,8 @@ int weft_fortran_type_code(value v)
     return v->type;
 }
 
-/* A default logical is read by its first byte, and written whole. */
-static bool find_type(value v, bool is_written, weft_type *type)
+/* A default logical is read by its first byte. */
+static bool find_type(value v, bool is_written, array *a)
 {
     static const struct {
         CFI_type_t code;
@@ -195,27 +214,31 @@ static bool find_type(value v, bool is_written, weft_type *type)
                  {CFI_type_float_Complex, WEFT_C64},
                  {CFI_type_Bool, WEFT_BOOL}};
     for (size_t k = 0; k < sizeof types / sizeof *types; k++) {
-        *type = types[k].type;
+        a->type = types[k].type;
         if (v->type == types[k].code)
             return true;
     }
     int logical;
     weft_fortran_logical_code(&logical);
-    *type = !is_written ? WEFT_BOOL : v->elem_len == sizeof(int64_t) ? WEFT_I64 : WEFT_I32;
+    a->is_logical = is_written;
+    a->type = !is_written ? WEFT_BOOL : v->elem_len == sizeof(int64_t) ? WEFT_I64 : WEFT_I32;
     return v->type == logical;
 }
 
 /* A scalar of derived type, such as a point function's context, is its bytes. */
 static array describe(call *c, const char *name, value v, bool is_written)
 {
-    if (!v->base_addr) {
+    static max_align_t nothing;
+    bool is_empty = v->rank && !v->dim[0].extent; /* gfortran gives [real ::] no address */
+    if (!v->base_addr && !is_empty) {
         refuse(c, "'%s' is not allocated", name);
         return (array){0};
     }
     if (v->type == CFI_type_struct && !v->rank)
-        return (array){v->base_addr, WEFT_U8, 1, {(int64_t)v->elem_len}, {1}};
-    array a = {.data = v->base_addr, .rank = v->rank <= WEFT_MAX_RANK ? v->rank : 0};
-    if (!find_type(v, is_written, &a.type) || a.rank != v->rank)
+        return (array){v->base_addr, WEFT_U8, 1, {(int64_t)v->elem_len}, {1}, false};
+    array a = {.data = v->base_addr ? v->base_addr : &nothing,
+               .rank = v->rank <= WEFT_MAX_RANK ? v->rank : 0};
+    if (!find_type(v, is_written, &a) || a.rank != v->rank)
         refuse(c, "'%s' has a type, a kind or a rank that Weft lacks", name);
     int64_t size = (int64_t)weft_type_size(a.type);
     for (int axis = 0; axis < a.rank; axis++) {
@@ -235,8 +258,18 @@ static weft_tensor *wrap(call *c, const array *a)
 {
     if (c->status)
         return NULL;
-    return c->tensors[c->tensor_count++] =
-               made(c, weft_wrap(c->context, a->data, a->type, a->rank, a->shape, a->strides));
+    weft_tensor *whole = c->tensors[c->tensor_count++] =
+        made(c, weft_wrap(c->context, a->data, a->type, a->rank, a->shape, a->strides));
+    if (!a->is_logical)
+        return whole;
+    array bytes = {a->data, WEFT_BOOL, .rank = a->rank};
+    for (int axis = 0; axis < a->rank; axis++) {
+        bytes.shape[axis] = a->shape[axis];
+        bytes.strides[axis] = a->strides[axis] * (int64_t)weft_type_size(a->type);
+    }
+    weft_tensor *first_bytes = wrap(c, &bytes);
+    c->logicals[c->logical_count++] = (struct logical){first_bytes, whole};
+    return first_bytes;
 }
 
 /* From (local..., x, y, z, t) to natural order, (t, z, y, x, local...). */

@@ -90,7 +90,7 @@ void weft_fortran_eval(const handle *context, value program, value names, VALUE_
     bind_names(&c, names, VALUES);
     const char *text = text_of(&c, program);
     if (!c.status)
-        c.status = weft_eval(c.context, text, c.arguments, (size_t)c.count);
+        end_run(&c, weft_eval(c.context, text, c.arguments, (size_t)c.count));
     finish(&c, stat);
 }
 
@@ -132,7 +132,7 @@ void weft_fortran_plan_run(const handle *known, VALUE_PARAMETERS, int *stat)
     if (p)
         bind(&c, &p->signature, VALUES);
     if (p && !c.status)
-        c.status = weft_plan_run(p->plan, c.arguments, (size_t)c.count);
+        end_run(&c, weft_plan_run(p->plan, c.arguments, (size_t)c.count));
     finish(&c, stat);
 }
 
@@ -157,6 +157,25 @@ void weft_fortran_tensor_new(handle *result, const handle *context, value from, 
 }
 
 /* A program does the copy, so that the array may be of another kind. */
+static void copy(call *c, weft_argument from, weft_tensor *to)
+{
+    end_run(c, weft_eval(c->context, "array", WEFT_ARGS(from, WEFT_OUT(NULL, to))));
+}
+
+static void write_field(call *c, weft_field *field, weft_tensor *from)
+{
+    if (weft_tensor_type(from) != weft_field_type(field)) {
+        weft_tensor *cast = c->tensors[c->tensor_count++] =
+            weft_tensor_new(c->context, WEFT_HOST, weft_field_type(field), weft_tensor_rank(from),
+                            weft_tensor_shape(from), NULL);
+        copy(c, WEFT_IN("array", from), cast);
+        c->status = weft_context_agree(c->context, c->status);
+        from = cast;
+    }
+    if (!c->status)
+        c->status = weft_field_write(field, from);
+}
+
 static void transfer(value held, value values, bool is_read, int *stat)
 {
     kind k = kind_of(held);
@@ -166,13 +185,12 @@ static void transfer(value held, value values, bool is_read, int *stat)
     int dimensions = k == FIELD && object ? weft_lattice_dimensions(weft_field_lattice(object)) : 0;
     a = with_sites_first(&c, a, dimensions);
     weft_tensor *tensor = wrap(&c, &a);
-    if (!c.status && k == FIELD && !is_read)
-        c.status = weft_field_write(object, tensor);
+    if (!c.status && is_read)
+        copy(&c, argument_of(&c, "array", held, false), tensor);
+    else if (!c.status && k == FIELD)
+        write_field(&c, object, tensor);
     else if (!c.status)
-        c.status = weft_eval(
-            c.context, "array",
-            WEFT_ARGS(is_read ? argument_of(&c, "array", held, false) : WEFT_IN("array", tensor),
-                      WEFT_OUT(NULL, is_read ? tensor : object)));
+        copy(&c, WEFT_IN("array", tensor), object);
     finish(&c, stat);
 }
 

@@ -92,6 +92,7 @@ contains
         complex(c_double_complex) :: double(2)
         logical(c_bool) :: small(2)
         logical :: mask(2)
+        type(weft_plan) :: never_made
         short = [1_c_int16_t, -2_c_int16_t]
         long = [2_c_int64_t**40, 3_c_int64_t]
         single = [(1, 2), (3, -4)]
@@ -102,6 +103,15 @@ contains
         call check(all(long == [2_c_int64_t**40, -6_c_int64_t]), "integers")
         call check(all(abs(double - conjg(single)) <= 0), "complex numbers")
         call check(all((small .eqv. [.false., .true.]) .and. (mask .eqv. small)), "logicals")
+        mask = transfer(-abs(int(short)), mask)
+        call weft_eval(context, "s > 0", "s", short, mask)
+        call check(all(transfer(mask, [0]) == [1, 0]), "a logical is written whole")
+        call weft_eval(context, "s", "s", short, mask, stat=stat)
+        call check_refused("bool")
+        call weft_eval(context, "len(x)", "x", [real ::], long(1))
+        call check(long(1) == 0, "an empty constructor")
+        call weft_plan_run(never_made, stat=stat)
+        call check_refused("a handle is empty")
     end subroutine
 
     subroutine scalars()

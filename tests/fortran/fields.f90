@@ -21,7 +21,7 @@ contains
         call weft_eval(context, "site_sum(f)", "f", f, total)
         call check(all(total == 24 * values(:, :, 1, 1)), "every site starts the same")
 
-        call weft_write(f, values)
+        call weft_write(f, int(values, selected_int_kind(4)))
         call weft_eval(context, "f = shift(f, 0)", "f -> f", f, f)
         call weft_read(f, moved)
         call check(all(moved == cshift(values, 1, dim=3)), "direction 0 is the first site axis")
