@@ -1,6 +1,6 @@
 /* Custom operations: a function of whole tensors that the host provides, and reducers.
  *
- *     weft_custom_op op = {sizeof op, .input_count = 1, .output_count = 1, .run = sort_rows};
+ *     weft_custom_op op = {.size = sizeof op, .input_count = 1, .output_count = 1, .run = sort};
  *     weft_custom_register(context, "sort_rows", &op);
  *     weft_eval(context, "y = sort_rows(abs(x))[:, -3:]", ...);
  */
@@ -16,7 +16,8 @@ extern "C" {
 #define WEFT_MAX_CUSTOM_INPUTS 32
 #define WEFT_MAX_CUSTOM_OUTPUTS 8
 
-/* One tensor of a call. A shape rule sees no memory: `data` is NULL and the strides are 0. */
+/* One tensor of a call. A shape rule sees no memory: `data` is NULL and the strides are 0.
+ * Callbacks index arrays of these, so it never gains a member. */
 typedef struct weft_buffer {
     void *data; /* element (0, ..., 0), in the device's memory; any address if there are none */
     weft_type type;
@@ -46,7 +47,8 @@ typedef struct weft_custom_op {
      * `stream`; it need not have finished. Returns 0, or a code that stops the run with
      * WEFT_ERROR_FUNCTION. */
     int (*run)(void *data, const weft_buffer *inputs, const weft_buffer *outputs, void *stream);
-    /* Called once the context and all its plans and graphs are gone. May be NULL. */
+    /* Called once the context and all that was made on it are gone, tensors and fields too. So
+     * `data` must own none of those: make its scratch on another context. May be NULL. */
     void (*release)(void *data);
 } weft_custom_op;
 

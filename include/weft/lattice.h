@@ -29,6 +29,7 @@ WEFT_API weft_lattice *weft_lattice_new(weft_context *context, int dimensions,
                                         const int64_t *extents);
 WEFT_API void weft_lattice_release(weft_lattice *lattice);
 
+/* The context is borrowed, and lasts as long as the lattice. */
 WEFT_API weft_context *weft_lattice_context(const weft_lattice *lattice);
 WEFT_API int weft_lattice_dimensions(const weft_lattice *lattice);
 WEFT_API const int64_t *weft_lattice_extents(const weft_lattice *lattice);

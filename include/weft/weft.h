@@ -2,7 +2,8 @@
  *
  * Owned objects are opaque and counted. Each has one release call, which accepts NULL, and they may
  * be released in any order. A call that fails returns a status or NULL, and leaves its message in
- * weft_error(). The library never aborts, exits or prints. */
+ * weft_error(). The library never aborts, exits or prints. A callback must return: it may not throw
+ * an exception through Weft, or leave by longjmp(). */
 #ifndef WEFT_WEFT_H
 #define WEFT_WEFT_H
 
@@ -131,6 +132,7 @@ WEFT_API void weft_tensor_release(weft_tensor *tensor);
  * failure is recorded on the context of `to`. */
 WEFT_API weft_status weft_tensor_copy(weft_tensor *to, const weft_tensor *from);
 
+/* Each pointer is borrowed, and lasts as long as the tensor. */
 WEFT_API weft_context *weft_tensor_context(const weft_tensor *tensor);
 WEFT_API weft_place weft_tensor_place(const weft_tensor *tensor);
 WEFT_API weft_type weft_tensor_type(const weft_tensor *tensor);
@@ -188,7 +190,7 @@ WEFT_API weft_plan *weft_plan_new(weft_context *context, const char *program,
                                   const weft_argument *arguments, size_t count);
 WEFT_API void weft_plan_release(weft_plan *plan);
 /* Whether a run would take the inputs among these arguments, for a caller that keeps several plans
- * of one program. It records no failure. */
+ * of one program. It is false once a point function's file has changed. It records no failure. */
 WEFT_API bool weft_plan_accepts(const weft_plan *plan, const weft_argument *arguments,
                                 size_t count);
 

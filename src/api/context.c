@@ -181,7 +181,9 @@ weft_status weft_error_set(weft_context *context, weft_status status, const char
 {
     weft_failure failure;
     weft_fail(&failure, status, "%s", message ? message : "");
-    return context ? weft_context_fail(context, &failure) : status;
+    if (context)
+        weft_errors_record(&context->errors, &failure, true); /* as a load that gives NULL does */
+    return status;
 }
 
 /* ---- Text */

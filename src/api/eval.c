@@ -47,6 +47,8 @@ static weft_named find_global(weft_scope *scope, const weft_outcome *outcome, co
     WEFT_EACH (global, outcome->globals)
         if (!strcmp(global->name, name))
             return *global;
+    if (!strcmp(name, bare_result) && outcome->result.value)
+        return (weft_named){bare_result, outcome->result.value};
     weft_text names = {.arena = scope->arena};
     WEFT_EACH (global, outcome->globals)
         weft_text_print(&names, "%s%s", names.length ? ", " : "; it has ", global->name);
@@ -107,6 +109,14 @@ static void define_by_result(weft_plan *plan, weft_scope *scope, const weft_outc
         plan->result_port = plan->input_count;
 }
 
+static bool names_result(const weft_outcome *outcome, const char *name)
+{
+    WEFT_EACH (global, outcome->globals)
+        if (!strcmp(global->name, name))
+            return weft_names_equal(name, outcome->result.name);
+    return true;
+}
+
 static void define_by_arguments(weft_plan *plan, weft_scope *scope, const weft_outcome *outcome,
                                 const call *c)
 {
@@ -134,7 +144,7 @@ static void define_by_arguments(weft_plan *plan, weft_scope *scope, const weft_o
         if (*place)
             WEFT_REFUSE(scope->arena, "output '%s' is bound twice", name);
         *place = plan;
-        if (!a->name || (plan->result_port < 0 && weft_names_equal(name, outcome->result.name)))
+        if (!a->name || (plan->result_port < 0 && names_result(outcome, name)))
             plan->result_port = port;
         if (a->kind == WEFT_ARGUMENT_OUT)
             weft_plan_check_output(scope->arena, plan, output - 1, a->pointer);

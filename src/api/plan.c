@@ -196,21 +196,32 @@ int weft_plan_find_port(const weft_plan *plan, const weft_argument *argument)
     return port ? *port : -1;
 }
 
+static bool repeats_input(const weft_argument *arguments, size_t last)
+{
+    for (size_t k = 0; k < last; k++)
+        if (!weft_argument_is_output(&arguments[k]) &&
+            !strcmp(arguments[k].name, arguments[last].name))
+            return true;
+    return false;
+}
+
 bool weft_plan_accepts(const weft_plan *plan, const weft_argument *arguments, size_t count)
 {
     weft_failure failure;
     if (!plan || weft_arguments_check(plan->context, arguments, count, &failure))
         return false;
-    int bound = 0;
+    int bound = 0, highest = -1;
     for (size_t k = 0; k < count; k++) {
         if (weft_argument_is_output(&arguments[k]))
             continue;
         int port = weft_plan_find_port(plan, &arguments[k]);
-        if (port < 0 || !weft_argument_suits(&arguments[k], &plan->inputs[port]))
+        if (port < 0 || !weft_argument_suits(&arguments[k], &plan->inputs[port]) ||
+            (port <= highest && repeats_input(arguments, k)))
             return false;
+        highest = port > highest ? port : highest;
         bound++;
     }
-    return bound == plan->input_count;
+    return bound == plan->input_count && weft_uses_are_current(&plan->points);
 }
 
 const char *weft_plan_port_name(const weft_plan *plan, int port)

@@ -174,6 +174,12 @@ char *weft_plan_explain(weft_plan *plan, const weft_argument *arguments, size_t 
         return NULL;
     weft_frame frame;
     weft_failure failure;
+    if (flags &
+        ~(unsigned)(WEFT_EXPLAIN_JSON | WEFT_EXPLAIN_SOURCE | WEFT_EXPLAIN_IR | WEFT_EXPLAIN_DOT)) {
+        weft_fail(&failure, WEFT_ERROR_INPUT, "an explanation has no flags %#x", flags);
+        weft_context_fail(plan->context, &failure);
+        return NULL;
+    }
     char *text = NULL;
     if (!weft_frame_bind(&frame, plan, arguments, count, &failure))
         text = weft_text_compose(explain, &(question){&frame, flags}, &failure);

@@ -105,6 +105,9 @@ TEST(misuse_is_refused)
     assert_refused(weft_archive_save(context, "x.npz", NULL, NULL, 0, 0), "nothing to save");
     assert_null(weft_file_describe(context, "gone.npy", 0));
     assert_refused(weft_error_status(context), "gone.npy: cannot open it");
+    weft_argument missing = WEFT_IN("x", weft_file_load(context, "missing.npy", 0));
+    assert_refused(weft_eval(context, "x", WEFT_ARGS(missing, WEFT_OUT(NULL, hollow))),
+                   "missing.npy");
     assert_null(weft_file_load(NULL, "x.npy", 0));
     weft_tensor_release(hollow);
 }

@@ -58,6 +58,9 @@ TEST(a_plan_says_which_inputs_it_accepts)
     assert_true(weft_plan_result_is_tuple(plan));
     assert_true(weft_plan_accepts(plan, WEFT_ARGS(in, WEFT_OUT(NULL, VECTOR(y)), n)));
     assert_false(weft_plan_accepts(plan, WEFT_ARGS(in)));
+    assert_false(weft_plan_accepts(plan, WEFT_ARGS(in, in)));
+    assert_null(weft_plan_explain(plan, WEFT_ARGS(in, n, WEFT_OUT(NULL, VECTOR(y))), 0x100));
+    assert_non_null(strstr(weft_error(context), "0x100"));
     assert_false(weft_plan_accepts(plan, WEFT_ARGS(in, WEFT_INT("n", 2))));
     assert_false(weft_plan_accepts(plan, WEFT_ARGS(in, WEFT_INT("m", 1))));
     assert_false(weft_plan_accepts(plan, WEFT_ARGS(n, WEFT_IN("x", VECTOR(y)))));

@@ -34,8 +34,8 @@ static float values[] = {2, -4, 1, 2}, result;
 
 static void sort(weft_context *context, weft_tensor *x, weft_tensor *y)
 {
-    weft_custom_op op = {sizeof op, .input_count = 1, .output_count = 1, .describe = describe,
-                         .run = run};
+    weft_custom_op op = {
+        .size = sizeof op, .input_count = 1, .output_count = 1, .describe = describe, .run = run};
     weft_custom_register(context, "sort", &op);
     weft_eval(context, "sum(sort(abs(x))[-3:])", WEFT_ARGS(WEFT_IN("x", x), WEFT_OUT(NULL, y)));
     assert(result == 8);
