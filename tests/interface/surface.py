@@ -76,7 +76,8 @@ def in_python():
         yield f"{name}{call_form(thing)}"
         if inspect.isclass(thing) and thing.__module__.startswith("weft"):
             for member, value in vars(thing).items():
-                if not member.startswith("_") or member in ("__init__", "__call__"):
+                is_special = member == "__call__" or (member == "__init__" and name != "Array")
+                if is_special or not member.startswith("_"):
                     yield f"{name}.{member}{call_form(value)}"
 
 

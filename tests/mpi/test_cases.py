@@ -126,13 +126,23 @@ def test_the_python_package_takes_a_communicator(launch):
     if not any(BUILD.glob("python/weft/_core*.so")):
         pytest.skip("the build has no Python package")
     script = f"""
-import ctypes, numpy, weft
+import ctypes, numpy, os, sys, weft
 mpi = ctypes.CDLL({str(BUILD / "libweft_mpi.so")!r}, ctypes.RTLD_GLOBAL)
 mpi.MPI_Init(None, None)
 values = numpy.arange(12.0).reshape(4, 3)
-f = weft.Field(values, 2, device=weft.Device("cpu", communicator=0, grid=(1, 2)))
+device = weft.Device("cpu", communicator=0, grid=(1, 2))
+f = weft.Field(values, 2, device=device)
 assert "halo" in str(weft.explain("shift(f, 1)", f=f))
 assert (numpy.asarray(weft.evaluate("shift(f, 1)", f=f)) == numpy.roll(values, -1, 0)).all()
+for factor in (2, 3):
+    g = weft.PointFunction("g", text=f"double g(double a) {{{{ return {{factor}} * a; }}}}")
+    assert weft.evaluate("site_sum(g(f))", f=f, g=g).item() == 66 * factor
+weft.save_field("f.npy", f)
+try:
+    is_second = os.environ["OMPI_COMM_WORLD_RANK"] == "1"
+    sys.exit(weft.load_field("lost.npy" if is_second else "f.npy", 2, device=device))
+except weft.InputError as error:
+    assert "lost.npy" in str(error)
 mpi.MPI_Finalize()
 """
     launch(2, *PYTHON, "-c", script, PYTHONPATH=str(BUILD / "python"))

@@ -117,3 +117,35 @@ def test_bfloat16_prints_without_ml_dtypes(monkeypatch):
     assert (repr(result), float(result)) == ("weft.Array(1.5, dtype=bfloat16)", 1.5)
     with pytest.raises(ImportError, match="pip install ml_dtypes"):
         np.asarray(result)
+
+
+def test_numpys_operators_in_place_write_their_array(result):
+    total = alias = np.ones((2, 3), np.float32)
+    total -= weft.evaluate("float64(x)", x=result)
+    assert total is alias
+    assert_array_equal(total, -X, strict=True)
+    assert [type(v) for v in (X + result, np.float32(2) * result, result < X)] == [weft.Array] * 3
+    assert_array_equal(np.hypot(result, 0, where=result > 0, out=total), X + 1, strict=True)
+    assert np.add.reduce(result, None) == 21
+
+
+def test_its_own_operators_in_place_write_it_unless_it_is_a_number(result):
+    alias, view = result, np.asarray(result)
+    result *= np.float64(2)
+    assert result is alias
+    assert_array_equal(view, 2 * X + 2, strict=True)
+    with pytest.raises(weft.InputError, match="shape"):
+        result += np.ones((4, 2, 3))
+    field = alias = weft.Field(X, 1)
+    field += field
+    assert_array_equal(alias, 2 * X)
+    number = before = weft.evaluate("sum(x)", x=X)
+    number += X
+    assert (number.shape, before.item()) == ((2, 3), 15)
+
+
+def test_a_plan_takes_the_names_of_its_outputs():
+    plan = weft.Plan("x + 1, x * 2", x=X)
+    made = plan(x=X, out=dict.fromkeys(output.name for output in plan.outputs))
+    assert_array_equal(made["result[1]"], 2 * X)
+    assert_array_equal(weft.evaluate("x + 1", x=X, out={"result": None})["result"], X + 1)

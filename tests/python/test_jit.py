@@ -58,7 +58,13 @@ def accumulate(x, axis):
     return y
 
 
+def pythons_sum(x):
+    terms = [k * x for k in range(3)]
+    return sum(terms) + sum((x, x), start=1)
+
+
 CALLS = [
+    (pythons_sum, (X,), {}),
     (accumulate, (X, xp.int64(1)), {}),
     (softmax, (X,), {}),
     (softmax, (), {"x": X, "axis": 0}),
@@ -321,3 +327,53 @@ def test_the_module_has_the_names_of_the_language():
     assert len(listed) > 150
     assert set(listed) <= set(names)
     assert weft.evaluate(f"len([{', '.join(names)}])").item() == len(names)
+
+
+class Tenfold:
+    def __init__(self, function):
+        self._function = function
+
+    def __call__(self, x):
+        return 10 * self._function(x)
+
+
+TENFOLD = Tenfold(lambda x: x * x)
+LONG = [1.0] * 40
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x, y: TENFOLD(x),
+        lambda x, y: x * len(LONG + LONG) * LONG[0],
+        lambda x, y: x if x is y else -x,
+    ],
+)
+def test_what_only_python_can_tell_is_traced(function):
+    for other in (X, X.copy()):
+        assert_array_equal(
+            xp.asarray(weft.jit(function)(X, other)), function(X, other), strict=True
+        )
+
+
+def test_an_outer_list_keeps_its_meaning_as_it_grows():
+    items = [1, 2]
+    compiled = weft.jit(lambda x: x * len(items * 2))
+    assert compiled(1).item() == 4
+    items *= 50
+    assert compiled(1).item() == 200
+
+
+@pytest.mark.parametrize("is_traced", [False, True])
+def test_what_would_silently_differ_from_python_is_refused(is_traced):
+    def floor(x):
+        return max(xp.sum(x), 0)
+
+    def double_rows(x):
+        for row in x:
+            row *= 2
+        return x
+
+    for function, words in ((floor, "use maximum"), (double_rows, "this changes")):
+        with pytest.raises(weft.InputError, match=words):
+            weft.jit(without_source(function) if is_traced else function)(X)

@@ -89,3 +89,12 @@ def test_mistakes_are_named(described):
         weft.PointFunction("f", file="absent.h")
     with pytest.raises(TypeError, match="exactly one"):
         weft.PointFunction("f")
+
+
+def test_an_edited_file_is_read_again(tmp_path):
+    header = tmp_path / "f.h"
+    header.touch()
+    function = weft.PointFunction("f", file=header)
+    for step in (1, 100):
+        header.write_text(f"double f(double a) {{ return a + {step}; }}")
+        assert_array_equal(function(Q), Q + step)

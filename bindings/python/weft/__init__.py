@@ -26,6 +26,7 @@ from ._field import save_field as save_field
 from ._jit import Jit as Jit
 from ._jit import jit as jit
 from ._plan import Explanation as Explanation
+from ._plan import Output as Output
 from ._plan import Plan as Plan
 from ._plan import StepTime as StepTime
 from ._plan import evaluate as evaluate

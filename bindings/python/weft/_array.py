@@ -9,7 +9,8 @@ import numpy as np
 
 from . import _core
 from ._device import Device
-from ._operators import Operators, apply
+from ._operators import apply
+from ._result import Result
 from ._types import numpy_type
 
 DLPACK_HOST, DLPACK_CUDA = 1, 2
@@ -21,7 +22,7 @@ NUMPYS_METHODS = frozenset(
 )
 
 
-class Array(Operators):
+class Array(Result):
     """A program's result: a tensor in C order, on the device that computed it.
 
     Other libraries share its memory by DLPack, as in `torch.from_dlpack(result)`.
@@ -32,6 +33,7 @@ class Array(Operators):
     __module__ = "weft"
 
     def __init__(self, tensor: _core.Tensor, device: Device) -> None:
+        """Only Weft calls this. To make an array, use `weft.evaluate("x", x=values)`."""
         self._tensor = tensor
         self._device = device
 
@@ -107,6 +109,9 @@ class Array(Operators):
         return restore, (np.asarray(self), self.device)
 
     # ---- Values
+
+    def _is_number(self) -> bool:
+        return not self.shape
 
     def _values(self) -> np.ndarray:
         """bfloat16 is widened, so that this needs no ml_dtypes."""

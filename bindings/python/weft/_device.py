@@ -10,6 +10,7 @@ from . import _core
 if TYPE_CHECKING:
     from ._point import PointFunction
 
+Functions = tuple[tuple[str, "PointFunction"], ...]
 REMEMBERED_PROGRAMS = 256
 PLANS_OF_A_PROGRAM = 64
 
@@ -35,19 +36,35 @@ class Device(_core.Context):
     ) -> None:
         name = name or os.environ.get("WEFT_DEVICE") or "cpu"
         handle = communicator.py2f() if hasattr(communicator, "py2f") else communicator
-        self.name = "cuda:0" if name == "cuda" else name
-        self.threads = threads
-        self.vectorize = vectorize
+        self._name = "cuda:0" if name == "cuda" else name
+        self._threads = threads
+        self._vectorize = vectorize
         super().__init__(self.name, self.name.startswith("sm_"), threads, vectorize, handle, grid)
         kind, _, number = self.name.partition(":")
         self._is_host = kind == "cpu"
         self._cuda_number = int(number) if kind == "cuda" else None
+        self._has_ranks = handle is not None
+        self._functions: dict[PointFunction, str] = {}
         self._plans: OrderedDict[object, list[_core.Plan]] = OrderedDict()
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def threads(self) -> int:
+        return self._threads
+
+    @property
+    def vectorize(self) -> bool:
+        return self._vectorize
 
     def __repr__(self) -> str:
         return f"weft.Device({self.name!r}, threads={self.threads}, vectorize={self.vectorize})"
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if self._has_ranks:
+            raise TypeError("a device with a communicator cannot be pickled")
         return partial(Device, threads=self.threads, vectorize=self.vectorize), (self.name,)
 
     def _plan(self, program: str, call: _core.Call, outputs: tuple[str, ...]) -> _core.Plan:
@@ -82,8 +99,23 @@ def as_device(device: Any) -> Device:
     )
 
 
+def with_functions(device: Device, functions: Functions) -> tuple[Device, tuple[str, ...]]:
+    """A device that has these functions, and the definitions that give a program their names.
+
+    Fields on several ranks serve their own device alone, which keeps each function for good.
+    """
+    if not device._has_ranks:
+        return twin_with(device, functions), ()
+    known = device._functions
+    for name, function in functions:
+        if function not in known:
+            function._register(device, own := f"_function{len(known)}_{name}")
+            known[function] = own
+    return device, tuple(f"{name} = {known[function]}" for name, function in functions)
+
+
 @lru_cache(32)
-def with_functions(device: Device, functions: tuple[tuple[str, "PointFunction"], ...]) -> Device:
+def twin_with(device: Device, functions: Functions) -> Device:
     """A context gives a name to one function for good, so each choice of names has its own."""
     twin = Device(device.name, threads=device.threads, vectorize=device.vectorize)
     for name, function in functions:

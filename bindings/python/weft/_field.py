@@ -14,7 +14,8 @@ from ._array import Array
 from ._device import Device, as_device, named
 from ._errors import InputError, relocate
 from ._exchange import borrow
-from ._operators import Operators, apply
+from ._operators import apply
+from ._result import Result
 from ._types import numpy_type, type_name
 
 Subset = Literal["all", "even", "odd"]
@@ -64,7 +65,7 @@ class Lattice:
         return evaluate("zeros(shape, bool)", shape=local, out=field)
 
 
-class Field(Operators):
+class Field(Result):
     """A scalar, a vector or a matrix at each site of a lattice, in a layout tuned to its device.
 
     It is made from a copy of an array in natural order: `dims` site axes, slowest first, and then
@@ -180,7 +181,8 @@ def load_field(
 ) -> Field:
     """Loads a NERSC, ILDG, SciDAC or MILC gauge file, or a .npy file with `dims` site axes."""
     home = as_device(device)
-    return Field._of(_core.load_field(home, existing(path), dims, verify), home)
+    name = c_path(path) if home._has_ranks else existing(path)  # ranks must fail together
+    return Field._of(_core.load_field(home, name, dims, verify), home)
 
 
 def save_field(path: File, field: Field) -> None:

@@ -41,7 +41,6 @@ def equality(sign: str) -> Callable[[Any, Any], Any]:
 
 class Operators:
     __slots__ = ()
-    __array_priority__ = 1.0  # so that `ndarray + self` comes here too
 
     __neg__, __pos__, __invert__ = unary("-{}"), unary("+{}"), unary("~{}")
     __abs__ = unary("np.abs({})")

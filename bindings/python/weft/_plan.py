@@ -159,11 +159,14 @@ class Plan:
         return tuple(Output(name, shape, numpy_type(kind), f) for name, shape, kind, f in rows)
 
     def _request(self, inputs: dict[str, Any], out: Any) -> Request:
-        if self._names and (out is None or isinstance(out, Mapping)):
-            out = {**dict.fromkeys(self._names), **(out or {})}
+        names = self._names
+        if isinstance(out, Mapping):
+            names = tuple(output.name for output in self.outputs)
+        if names and (out is None or isinstance(out, Mapping)):
+            out = {**dict.fromkeys(names), **(out or {})}
         request = Request("", inputs, out, self._device)
-        if request.names != self._names:
-            raise InputError(f"the plan's named outputs are {self._names}, not {request.names}")
+        if request.names != names:
+            raise InputError(f"the plan's named outputs are {names}, not {request.names}")
         if (sorted(request.definitions), dict(request.functions)) != self._fixed:
             raise InputError("the plan was made with other tuples, strings, types or functions")
         return request

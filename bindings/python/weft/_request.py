@@ -120,17 +120,18 @@ class Request:
     # ---- Planning and running
 
     def plan(self) -> _core.Plan:
-        device, program = self.device, self.program
+        device, program, definitions = self.device, self.program, self.definitions
         if self.functions:
-            device = with_functions(device, self.functions)
-        if self.definitions:
+            device, names = with_functions(device, self.functions)
+            definitions += names
+        if definitions:
             indent = FIRST_INDENT.search(program)
-            first = (indent[1] if indent else "") + "; ".join(self.definitions)
+            first = (indent[1] if indent else "") + "; ".join(definitions)
             program = first + "\n" + program.removeprefix("\ufeff")
         try:
             return device._plan(program, self.call, self.names)
         except InputError as error:
-            if self.definitions:
+            if definitions:
                 relocate(error, without_definitions)
             for option in ("out", "device"):
                 if f"the name '{option}' is not defined" in str(error):

@@ -41,9 +41,18 @@ class PythonList(list[Any]):
     """A list that stays one, where any other list of numbers becomes an array."""
 
 
+def is_long_list(value: object) -> bool:
+    """Its items would be too many arguments for a kernel, so it can only be an array."""
+    return type(value) is list and len(value) > LONGEST_LIST
+
+
 def keep_short(value: object) -> object:
-    """A short list has Python's meaning. A long one would be too many arguments for a kernel."""
-    return PythonList(value) if type(value) is list and len(value) <= LONGEST_LIST else value
+    return PythonList(value) if type(value) is list and not is_long_list(value) else value
+
+
+def spell_pythons(name: str) -> str:
+    """One of Python's own functions. Its sum, unlike NumPy's, adds a list's arrays one by one."""
+    return "_python_sum" if name == "sum" else name
 
 
 # As an attribute of these, each of the language's names is the built-in.

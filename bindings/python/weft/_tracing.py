@@ -9,7 +9,14 @@ import numpy as np
 
 from . import language
 from ._expression import Expression, Script, Step, recording
-from ._spelling import LIBRARIES, SAME_MEANING, Builtin, holds_only_numbers, spell_builtin
+from ._spelling import (
+    LIBRARIES,
+    SAME_MEANING,
+    Builtin,
+    holds_only_numbers,
+    spell_builtin,
+    spell_pythons,
+)
 
 Arrange = Callable[[Any], Any]
 NAMES = {name: value for name, value in vars(language).items() if not name.startswith("_")}
@@ -17,7 +24,8 @@ NAMES = {name: value for name, value in vars(language).items() if not name.start
 NAMES |= {name: getattr(np, name) for name in ("dtype", "finfo", "iinfo", "promote_types")}
 # These are Python's for numbers, and NumPy's for arrays, as in any program.
 SHARED_NAMES = ("abs", "all", "any", "max", "min", "pow", "round", "sum")
-BUILTINS = NAMES | vars(builtins) | {name: Builtin(name, prefix="") for name in SHARED_NAMES}
+BUILTINS = NAMES | vars(builtins)
+BUILTINS |= {name: Builtin(spell_pythons(name), prefix="") for name in SHARED_NAMES}
 BUILTINS["isinstance"] = lambda value, kind: isinstance(
     np.empty(0) if isinstance(value, Expression) else value, kind
 )
@@ -60,20 +68,21 @@ def with_language(function: FunctionType) -> FunctionType:
     return rebuild(function)
 
 
-def stand_in(value: Any) -> Any:
-    """The value, with an expression in place of each array."""
+def stand_in(value: Any, made: dict[int, Expression]) -> Any:
+    """The value, with an expression in place of each array. One array gets one expression."""
     kind = type(value)
     if kind is dict:
-        return {key: stand_in(item) for key, item in value.items()}
+        return {key: stand_in(item, made) for key, item in value.items()}
     if kind is tuple or (kind is list and not holds_only_numbers(value)):
-        return kind(map(stand_in, value))
+        return kind(stand_in(item, made) for item in value)
     if isinstance(value, tuple) and hasattr(kind, "_make"):
-        return kind._make(map(stand_in, value))
-    if isinstance(value, np.integer):
+        return kind._make(stand_in(item, made) for item in value)
+    is_array = kind is list or hasattr(kind, "__array__") or hasattr(kind, "__dlpack__")
+    if not is_array or isinstance(value, np.integer):
         return value
-    if kind is list or hasattr(kind, "__array__") or hasattr(kind, "__dlpack__"):
-        return Expression("np.asarray({})", (value,))
-    return value
+    if id(value) not in made:
+        made[id(value)] = Expression("np.asarray({})", (value,))
+    return made[id(value)]
 
 
 def trace(
@@ -83,7 +92,8 @@ def trace(
     steps: list[Step] = []
     token = recording.set(steps)
     try:
-        result = with_language(function)(*stand_in(arguments), **stand_in(keywords))
+        arguments, keywords = stand_in((arguments, keywords), {})
+        result = with_language(function)(*arguments, **keywords)
     finally:
         recording.reset(token)
     if isinstance(result, dict):

@@ -11,13 +11,14 @@ import linecache
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import pairwise
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 from . import language
 from ._errors import Quotation, quote
 from ._source import Definition, UntranslatableError, definition_of
-from ._spelling import LIBRARIES, keep_short, spell_builtin
+from ._spelling import LIBRARIES, is_long_list, keep_short, spell_builtin, spell_pythons
 
 Getter = Callable[[], Any]
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
@@ -129,6 +130,14 @@ class Rewriter(ast.NodeTransformer):
         plain = ast.Assign([node.target], node.value) if node.value else ast.Pass()
         return self.visit(ast.copy_location(plain, node))
 
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        """A program cannot tell whether two inputs are one object."""
+        for sign, sides in zip(node.ops, pairwise([node.left, *node.comparators]), strict=True):
+            has_constant = any(isinstance(side, ast.Constant) for side in sides)
+            if isinstance(sign, ast.Is | ast.IsNot) and not has_constant:
+                raise UntranslatableError
+        return self.generic_visit(node)
+
     def visit_Name(self, node: ast.Name) -> ast.expr:
         getter = self.getter_of(node)
         return self.refer(node.id, getter, node) if getter else node
@@ -160,16 +169,22 @@ class Rewriter(ast.NodeTransformer):
         return module
 
     def refer(self, label: str, getter: Getter, place: ast.AST) -> ast.expr:
+        from ._jit import Jit  # which makes translations
+
         translation, value = self.translation, getter()
         name = label.rpartition(".")[2]
         own_name = getattr(value, "__name__", "") if callable(value) else ""
-        if value is MISSING and label in PYTHONS_NAMES:
+        if (value is MISSING and label in PYTHONS_NAMES) or is_long_list(value):
             raise UntranslatableError
         if value is MISSING:
-            spelling: str | None = name if name == label else f"np.{name}"
+            spelling: str | None = spell_pythons(name) if name == label else f"np.{name}"
+        elif getattr(builtins, own_name, 0) is value:
+            spelling = spell_pythons(own_name)
         else:
-            spelling = own_name if getattr(builtins, own_name, 0) is value else spell_builtin(value)
-        helper = getattr(value, "_function", value) if callable(value) else None
+            spelling = spell_builtin(value)
+        helper = value._function if isinstance(value, Jit) else value
+        if type(value) is list:
+            translation.guards[self.function, label] = (lambda: is_long_list(getter()), False)
         if spelling or isinstance(helper, FunctionType):
             translation.guards[self.function, label] = (getter, value)
         if spelling:
