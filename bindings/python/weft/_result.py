@@ -7,7 +7,7 @@ import numpy as np
 
 from ._operators import Operators, apply
 
-SIGNS = {
+SIGNS: dict[np.ufunc, str] = {
     **{np.add: "+", np.subtract: "-", np.multiply: "*", np.matmul: "@", np.divide: "/"},
     **{np.floor_divide: "//", np.remainder: "%", np.power: "**"},
     **{np.bitwise_and: "&", np.bitwise_or: "|", np.bitwise_xor: "^"},
