@@ -82,7 +82,7 @@ typedef struct weft_bulk {
 struct weft_node {
     weft_node_kind kind;
     weft_type type;
-    const weft_shape *shape; /* interned */
+    const weft_shape *shape; /* interned, but a run adds nodes to a plan's in a second graph */
     int count;
     const weft_node *const *operands;
 

@@ -126,7 +126,7 @@ void weft_node_verify(weft_arena *arena, const weft_node *node)
         const weft_node *operand = node->operands[k];
         WEFT_CHECK(arena, node->bulk || operand->kind != WEFT_NODE_COMPLEX);
         WEFT_CHECK(arena, node->bulk || node->callee || node->kind == WEFT_NODE_GATHER ||
-                              operand->shape == node->operands[0]->shape);
+                              weft_shape_equal(operand->shape, node->operands[0]->shape));
         WEFT_CHECK(arena, !!operand->bulk == (node->kind == WEFT_NODE_OUTCOME));
         WEFT_CHECK(arena, (operand->kind == WEFT_NODE_REDUCE) == (node->kind == WEFT_NODE_RESULT));
         WEFT_CHECK(arena, !is_complex || operand->type == weft_types[node->type].part);

@@ -66,6 +66,14 @@ def local_cases() -> Iterator[Case]:
         ),
         {"A": a, "B": b, "v": v, "s": 0.5, "z": 1 - 2j, "M": noise((2, 3))},
     )
+    yield case(
+        "one-constant-part",
+        each(
+            "f.astype(complex128); f.astype(complex64); where(f > 0, 1j, 2j); conj(ones_like(v))",
+            "coordinate(0).astype(complex128); shift(f, 0, 0, 1j); even(f) + 0j",
+        ),
+        {"f": random_field("4x2", 3), "v": random_field("4x2", 3, dtype=C128)},
+    )
     sizes = {f"m{n}": random_field("5", n, n) + 4 * np.eye(n) for n in (1, 2, 3, 4)}
     yield case(
         "determinants",
