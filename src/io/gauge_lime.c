@@ -17,6 +17,7 @@ enum { TEXT_SIZE = 8192 }; /* as much of a text record as is searched */
 typedef struct record {
     char type[RECORD_HEADER_SIZE - TYPE_AT + 1];
     int64_t offset, length; /* of the payload */
+    bool ends_message;
 } record;
 
 bool weft_lime_recognise(const unsigned char *start, size_t size)
@@ -44,12 +45,23 @@ static int small_count(const char *text)
     return count > 0 && count <= UINT16_MAX ? (int)count : 0;
 }
 
+static const char two_sizes[] = "its ILDG and SciDAC records give different sizes of lattice";
+
+/* False if another record gave another. */
+static bool set_extent(weft_gauge_header *header, int mu, int64_t extent)
+{
+    if (!header->extents[mu])
+        header->extents[mu] = extent;
+    return !extent || header->extents[mu] == extent;
+}
+
 static const char *parse_ildg_format(const char *text, weft_gauge_header *header)
 {
     static const char *const tags[] = {"<lx>", "<ly>", "<lz>", "<lt>"};
     header->format = WEFT_GAUGE_ILDG;
     for (int mu = 0; mu < WEFT_GAUGE_DIRECTIONS; mu++)
-        header->extents[mu] = strtoll(after(text, tags[mu]), NULL, 10);
+        if (!set_extent(header, mu, strtoll(after(text, tags[mu]), NULL, 10)))
+            return two_sizes;
     int precision = small_count(after(text, "<precision>"));
     if (precision != 32 && precision != 64)
         return "its ildg-format record gives no precision of 32 or 64";
@@ -73,7 +85,8 @@ static const char *parse_scidac_file(const char *text, weft_gauge_header *header
     const char *at = after(text, "<dims>");
     for (int mu = 0; mu < WEFT_GAUGE_DIRECTIONS; mu++) {
         char *end;
-        header->extents[mu] = strtoll(at, &end, 10);
+        if (!set_extent(header, mu, strtoll(at, &end, 10)))
+            return two_sizes;
         at = end;
     }
     return NULL;
@@ -147,6 +160,7 @@ static weft_status read_record(weft_input *input, int64_t at, record *found)
     uint64_t length = weft_bytes_get(bytes + LENGTH_AT, 8, true);
     if (length < INT64_MAX)
         found->length = (int64_t)length;
+    found->ends_message = weft_bytes_get(bytes + FLAGS_AT, 2, true) & ENDS_MESSAGE;
     memcpy(found->type, bytes + TYPE_AT, sizeof found->type - 1);
     return WEFT_OK;
 }
@@ -154,6 +168,7 @@ static weft_status read_record(weft_input *input, int64_t at, record *found)
 /* Reads the records that belong to the file's first field. */
 static weft_status read_records(weft_input *input, weft_gauge_header *header)
 {
+    bool is_scidac = false;
     for (int64_t at = 0; at < input->size;) {
         record found;
         weft_status status = read_record(input, at, &found);
@@ -162,8 +177,9 @@ static weft_status read_records(weft_input *input, weft_gauge_header *header)
         int64_t left = input->size - found.offset;
         bool is_data = strcmp(found.type, "ildg-binary-data") == 0 ||
                        strcmp(found.type, "scidac-binary-data") == 0;
-        bool begins_field = is_data || strcmp(found.type, "scidac-private-record-xml") == 0 ||
-                            strcmp(found.type, "ildg-format") == 0;
+        bool is_private = strcmp(found.type, "scidac-private-record-xml") == 0;
+        bool begins_field = is_data || is_private || strcmp(found.type, "ildg-format") == 0;
+        is_scidac |= is_private;
         if (header->data_offset && begins_field)
             break;
         if (is_data) {
@@ -178,6 +194,8 @@ static weft_status read_records(weft_input *input, weft_gauge_header *header)
         if (status)
             return status;
         at = found.offset + found.length + padding_after(found.length);
+        /* SciDAC's checksum follows the data, in the same message. */
+        header->cut_after_data = is_scidac && is_data && !found.ends_message && at >= input->size;
     }
     return WEFT_OK;
 }

@@ -140,7 +140,8 @@ def test_cut_and_corrupt_files_load_only_when_asked(weft, name):
     np.testing.assert_array_equal(salvaged[0], LINKS[0])
     assert not salvaged[1:].any()
 
-    for size in [*range(13, start, 97), len(whole) - 20, len(whole) - 200]:
+    end = min(start + LINKS.nbytes, len(whole) - 1)  # where an ILDG file's checksum starts
+    for size in [*range(13, start, 97), len(whole) - 20, len(whole) - 200, end]:
         assert re.search("cut short|END_HEADER", weft.fails("info", write(whole[:size])))
 
 
@@ -163,6 +164,7 @@ def test_ildg_with_two_rows(weft):
         ({"ildg-binary-data": bytes(576)}, "size and the precision"),
         (RECORDS | {"ildg-format": FORMAT.replace(b"64", b"16")}, "no precision"),
         (RECORDS | {"ildg-format": FORMAT + b"<field>u1phase</field>"}, "not an SU(N)"),
+        ({"scidac-private-file-xml": b"<dims>5 2 1 3</dims>", **RECORDS}, "different sizes"),
         ({"scidac-private-file-xml": b"<volfmt>2</volfmt>"}, "several parts"),
         ({"scidac-private-record-xml": b"<datacount>1</datacount>"}, "no gauge field"),
     ],
