@@ -72,41 +72,51 @@ static const weft_value *determinant(const weft_op_call *call)
     return weft_call_return(call, minor_of(&m, all, all));
 }
 
-/* The power of two that brings a row's largest part near 1. */
-static term scale_of_row(const matrix *m, int row)
+/* The power of two that brings a positive number between 1 and 2. */
+static term normaliser(weft_scope *s, term number)
 {
-    weft_scope *s = m->scope;
-    weft_type part = weft_types[m->type].part;
-    bool is_double = part == WEFT_F64;
+    bool is_double = number->type == WEFT_F64;
     weft_type real = is_double ? WEFT_F64 : WEFT_F32, bits = is_double ? WEFT_I64 : WEFT_I32;
-    term largest = NULL;
-    for (int column = 0; column < m->size; column++) {
-        term size = weft_array_map_parts(s, WEFT_OP_ABS, m->entries[row][column], NULL);
-        size = part == m->type ? size : combine(s, WEFT_OP_MAX, re(size), im(size));
-        largest = largest ? combine(s, WEFT_OP_MAX, largest, size) : size;
-    }
-    largest = weft_array_cast(s, largest, real);
+    term wide = weft_array_cast(s, number, real);
     /* With only the exponent's bits kept, those of 2^-e are those of infinity less those of 2^e,
      * less one step. The same step keeps the greatest power's reciprocal from becoming 0. */
-    term infinity = weft_node_bitcast(&s->dag, like(s, largest, INFINITY), bits);
-    term exponent = both(s, weft_node_bitcast(&s->dag, largest, bits), infinity);
+    term infinity = weft_node_bitcast(&s->dag, like(s, wide, INFINITY), bits);
+    term exponent = both(s, weft_node_bitcast(&s->dag, wide, bits), infinity);
     term step = like(s, exponent, is_double ? 0x1p52 : 0x1p23);
     term reciprocal = combine(s, WEFT_OP_MAX, minus(s, minus(s, infinity, step), exponent), step);
-    return weft_array_cast(s, weft_node_bitcast(&s->dag, reciprocal, real), part);
+    return weft_array_cast(s, weft_node_bitcast(&s->dag, reciprocal, real), number->type);
 }
 
-/* Scaling the rows changes no rounding, and keeps the determinant in range. No float16 needs it,
- * since those are computed in float32. */
+/* Scales a row or a column so that its largest part is near 1, and gives the factor. No float16
+ * needs that, since those are computed in float32. */
+static term balance(matrix *m, int line, bool is_row)
+{
+    weft_scope *s = m->scope;
+    if (m->type == WEFT_F16)
+        return like(s, m->entries[0][0], 1);
+    term *entries[LARGEST], largest = NULL;
+    for (int k = 0; k < m->size; k++) {
+        entries[k] = is_row ? &m->entries[line][k] : &m->entries[k][line];
+        term size = weft_array_map_parts(s, WEFT_OP_ABS, *entries[k], NULL);
+        size = weft_type_is_complex(m->type) ? combine(s, WEFT_OP_MAX, re(size), im(size)) : size;
+        largest = largest ? combine(s, WEFT_OP_MAX, largest, size) : size;
+    }
+    term factor = normaliser(s, largest);
+    for (int k = 0; k < m->size; k++)
+        *entries[k] = weft_array_map_parts(s, WEFT_OP_MUL, *entries[k], factor);
+    return factor;
+}
+
+/* Powers of two change no rounding, and keep the determinant in range. */
 static const weft_value *inverse(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     matrix m = read_matrix(call);
-    term scales[LARGEST];
-    for (int i = 0; i < m.size; i++) {
-        scales[i] = m.type == WEFT_F16 ? like(s, m.entries[i][0], 1) : scale_of_row(&m, i);
-        for (int j = 0; j < m.size; j++)
-            m.entries[i][j] = weft_array_map_parts(s, WEFT_OP_MUL, m.entries[i][j], scales[i]);
-    }
+    term of_rows[LARGEST], of_columns[LARGEST];
+    for (int i = 0; i < m.size; i++)
+        of_rows[i] = balance(&m, i, true);
+    for (int j = 0; j < m.size; j++)
+        of_columns[j] = balance(&m, j, false);
     unsigned all = (1U << m.size) - 1;
     term det = minor_of(&m, all, all), factor = over(s, like(s, det, 1), det);
     term rows[LARGEST], entries[LARGEST];
@@ -114,7 +124,8 @@ static const weft_value *inverse(const weft_op_call *call)
         for (int j = 0; j < m.size; j++) {
             term cofactor = minor_of(&m, all & ~(1U << j), all & ~(1U << i));
             term entry = times(s, (i + j) % 2 ? negated(s, cofactor) : cofactor, factor);
-            entries[j] = weft_array_map_parts(s, WEFT_OP_MUL, entry, scales[j]);
+            entry = weft_array_map_parts(s, WEFT_OP_MUL, entry, of_columns[i]);
+            entries[j] = weft_array_map_parts(s, WEFT_OP_MUL, entry, of_rows[j]);
         }
         rows[i] = weft_field_stack(s, m.size, entries, det->shape->rank);
     }

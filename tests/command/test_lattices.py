@@ -95,3 +95,11 @@ def test_an_inverse_is_right_where_the_determinant_is_out_of_range(weft, kind):
     weft("eval", "inv(m)", "m=m.npy", "-o", "inverse.npy")
     unscaled = np.load("inverse.npy") * rows[:, None, :]
     np.testing.assert_allclose(unscaled, [np.linalg.inv(m)] * 3, rtol=0, atol=4 * limits.eps)
+
+
+def test_an_inverse_is_right_where_one_column_is_large(weft):
+    m = np.eye(4, dtype=np.float32)
+    m[:3, 3] = 2.0**60
+    np.save("m.npy", m)
+    weft("eval", "inv(m)", "m=m.npy", "-o", "inverse.npy")
+    np.testing.assert_array_equal(np.load("inverse.npy"), 2 * np.eye(4) - m)
