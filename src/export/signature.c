@@ -2,6 +2,7 @@
 #include "export/signature.h"
 
 #include <dlfcn.h>
+#include <fnmatch.h>
 #include <gnu/lib-names.h>
 #include <inttypes.h>
 #include <string.h>
@@ -15,7 +16,7 @@
 
 enum { LONGEST_STEM = 32 };
 
-/* C's and C++'s keywords, and the names that compilers keep for themselves. */
+/* C's and C++'s keywords, and names that compilers and the standard headers keep for themselves. */
 static const char reserved[] =
     " alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl"
     " concept const consteval constexpr constinit continue decltype default delete do double else"
@@ -23,7 +24,7 @@ static const char reserved[] =
     " new noexcept not not_eq nullptr operator or or_eq private protected public register requires"
     " restrict return short signed sizeof static static_assert struct switch template this"
     " thread_local throw true try typedef typeid typename typeof union unsigned using virtual void"
-    " volatile while xor xor_eq linux unix main ";
+    " volatile while xor xor_eq linux unix main NULL offsetof ";
 
 static const char *const c_types[] = {
     [WEFT_BOOL] = "bool",    [WEFT_I8] = "int8_t",          [WEFT_I16] = "int16_t",
@@ -37,6 +38,18 @@ static bool is_in_c_library(const char *name)
 {
     void *library = weft_library_open(LIBM_SO); /* which is searched, and then libc */
     return library && dlsym(library, name);
+}
+
+/* Such as size_t, INT64_MAX and FE_DFL_ENV, which the file's own includes define. */
+static bool is_like_standard_name(const char *name)
+{
+    static const char *const patterns[] = {
+        "int[0-9_mp]*_t", "uint[0-9_mp]*_t", "size_t",  "ptrdiff_t", "wchar_t", "fenv_t",
+        "fexcept_t",      "*INT*_M[AI][XN]", "*INT*_C", "SIZE_MAX",  "FE_*"};
+    for (int k = 0; k < WEFT_LENGTH(patterns); k++)
+        if (!fnmatch(patterns[k], name, 0))
+            return true;
+    return false;
 }
 
 static _Noreturn void refuse_taken(weft_arena *arena, const char *name)
@@ -69,7 +82,8 @@ static void check_name(weft_arena *arena, const char *name)
                     "the function takes the file's name, and '%s' is not a name in C: start with a "
                     "letter, and use only ASCII letters, digits and '_'",
                     name);
-    if (strstr(reserved, weft_format(arena, " %s ", name)) || is_in_c_library(name))
+    if (strstr(reserved, weft_format(arena, " %s ", name)) || is_like_standard_name(name) ||
+        is_in_c_library(name))
         refuse_taken(arena, name);
 }
 

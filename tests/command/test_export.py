@@ -164,7 +164,7 @@ def test_two_exports_join_one_program_whatever_their_names_and_comments(weft, la
         (["-o", "int.c"], "'int' is taken"),
         *(
             (["-o", f"{name}.c"], f"'{name}' is taken")
-            for name in ("exp", "index", "f32", "run_step", "stream_bytes")
+            for name in ("exp", "index", "size_t", "int8_t", "f32", "run_step", "stream_bytes")
         ),
         (["-o", "x=a.c", "-o", "x=b.c"], "one file"),
         (["-o", "missing/f.c"], "missing/f.c"),
