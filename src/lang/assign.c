@@ -52,14 +52,28 @@ static const weft_value *load(weft_evaluator *evaluator, const weft_lvalue *targ
     return read_path(evaluator, target, target->keys.count)[target->keys.count];
 }
 
+static bool has_items(const weft_value *value)
+{
+    return value->kind == WEFT_VALUE_LIST ||
+           (value->kind == WEFT_VALUE_ARRAY && value->node->shape->rank);
+}
+
+/* Whether an array's subscript gives a copy in NumPy. */
+static bool picks_a_copy(const weft_value *key)
+{
+    for (int item = 0; key->kind == WEFT_VALUE_TUPLE && item < key->count; item++)
+        if (has_items(key->items[item]) || key->items[item]->kind == WEFT_VALUE_TUPLE)
+            return true;
+    return has_items(key);
+}
+
 /* Keeps track of a change that Python would also make to another variable's value. */
 static void note_change(weft_evaluator *evaluator, const weft_lvalue *target)
 {
     weft_variable *variable = target->variable;
-    bool is_mutable_in_python =
+    variable->holds_argument &=
         variable->value->kind == WEFT_VALUE_ARRAY || variable->value->kind == WEFT_VALUE_LIST;
-    variable->holds_argument &= is_mutable_in_python;
-    variable->holds_part &= is_mutable_in_python;
+    variable->holds_part &= has_items(variable->value);
     if (variable->holds_argument) {
         variable->frame->changed_argument = variable;
         variable->frame->change_position = target->syntax->position;
@@ -94,6 +108,9 @@ static void store(weft_evaluator *evaluator, const weft_lvalue *target, const we
     for (int key = count - 1; key >= 0; key--) {
         weft_scope *scope = point_at_key(evaluator, target, key);
         const weft_value *at = target->keys.items[key];
+        if (key < count - 1 && path[key]->kind == WEFT_VALUE_ARRAY && picks_a_copy(at))
+            WEFT_REFUSE(evaluator->arena, "an index array picks a copy, so assigning into that "
+                                          "does nothing; use one subscript, as in x[index, 0] = 1");
         value = !key && variable->owns_list ? weft_python_overwrite(scope, path[0], at, value)
                                             : weft_ops_set_item(scope, path[key], at, value);
     }

@@ -46,7 +46,8 @@ typedef struct weft_evaluator {
     WEFT_LIST(int) calls; /* the positions of the calls under way, outermost first */
     weft_map list_buffers;
     WEFT_LIST(weft_change *) changes;
-    weft_map change_at; /* by its target's syntax */
+    weft_map change_at;            /* by its target's syntax */
+    const weft_variable *changing; /* that the statement under way assigns into */
     int depth, loops;
     int64_t steps;
     size_t memory_at_start;

@@ -77,9 +77,23 @@ static weft_flow execute_for(weft_evaluator *evaluator, weft_frame *frame, const
     return execute_else(evaluator, frame, loop, 3);
 }
 
+/* The `x` of `x += 1` or `x[0] = 1`, and otherwise NULL. */
+static const weft_variable *changed_by(weft_frame *frame, const weft_syntax *statement)
+{
+    bool is_update = statement->kind == WEFT_SYNTAX_UPDATE;
+    if (!is_update && (statement->kind != WEFT_SYNTAX_ASSIGN || statement->children.count > 2))
+        return NULL;
+    const weft_syntax *target = weft_syntax_child(statement, 0);
+    if (target->kind == WEFT_SYNTAX_POSTFIX)
+        return weft_frame_find(frame, weft_syntax_child(target, 0)->text);
+    return is_update ? weft_frame_find(frame, target->text) : NULL;
+}
+
 weft_flow weft_execute(weft_evaluator *evaluator, weft_frame *frame, const weft_syntax *statement)
 {
     weft_flow flow = WEFT_FLOW_NEXT;
+    const weft_variable *outer = evaluator->changing;
+    evaluator->changing = changed_by(frame, statement);
     weft_evaluator_descend(evaluator, statement);
     switch (statement->kind) {
     case WEFT_SYNTAX_BLOCK: flow = execute_block(evaluator, frame, statement); break;
@@ -96,6 +110,7 @@ weft_flow weft_execute(weft_evaluator *evaluator, weft_frame *frame, const weft_
     case WEFT_SYNTAX_UPDATE: weft_update(evaluator, frame, statement); break;
     default: execute_expression(evaluator, frame, statement); break;
     }
+    evaluator->changing = outer;
     evaluator->depth--;
     return flow;
 }

@@ -80,14 +80,17 @@ static _Noreturn void refuse_unknown(weft_evaluator *evaluator, const weft_frame
                               : "; assign it first, or pass it as an input");
 }
 
-/* A loop that reads a variable would read its changes too, if it had more turns. */
+/* Reading a variable only to change it again does not count. Any other read in a loop would see its
+ * changes, if the loop had more turns. */
 static const weft_value *read_variable(const weft_evaluator *evaluator, weft_variable *variable)
 {
+    variable->owns_list = false;
+    if (variable == evaluator->changing)
+        return variable->value;
     variable->holds_part &= evaluator->loops <= variable->loops;
     if (variable->unread)
         variable->unread->was_read = true;
     variable->unread = NULL;
-    variable->owns_list = false;
     return variable->value;
 }
 

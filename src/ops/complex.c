@@ -40,9 +40,29 @@ static term divide(weft_scope *s, term a, term b)
                                 choose(s, by_zero, like(s, scale, INFINITY), scale));
 }
 
+/* By repeated squaring, for a whole `n` that is not 0 and has at most seven bits. */
+static term whole_power(weft_scope *s, term a, term n)
+{
+    term result = a, has_started = weft_array_full(s, WEFT_BOOL, n->shape, 0);
+    term rest = absolute(s, n);
+    for (int bit = 0; bit < 7; bit++) {
+        term half = scaled(s, rest, 0.5);
+        rest = apply(s, WEFT_OP_FLOOR, half);
+        term is_set = below(s, rest, half);
+        result = choose(s, is_set, choose(s, has_started, multiply(s, result, a), a), result);
+        has_started = either(s, has_started, is_set);
+        a = multiply(s, a, a);
+    }
+    return choose(s, is_under(s, n, 0), divide(s, like(s, a, 1), result), result);
+}
+
+/* As in NumPy, a small whole exponent is multiplied out, so that 1j ** 2 is exactly -1. */
 static term power(weft_scope *s, term a, term b)
 {
-    term general = apply(s, WEFT_OP_EXP, multiply(s, b, apply(s, WEFT_OP_LOG, a)));
+    term is_whole = both(s, is_zero(s, im(b)), equal(s, re(b), apply(s, WEFT_OP_FLOOR, re(b))));
+    term general =
+        choose(s, both(s, is_whole, is_under(s, absolute(s, re(b)), 100)), whole_power(s, a, re(b)),
+               apply(s, WEFT_OP_EXP, multiply(s, b, apply(s, WEFT_OP_LOG, a))));
     term of_zero = choose(s, exceeds(s, re(b), 0), like(s, re(a), 0), like(s, re(a), NAN));
     return choose(s, is_zero(s, b), like(s, a, 1),
                   choose(s, is_zero(s, a), pair(s, of_zero, of_zero), general));

@@ -231,7 +231,7 @@ static const weft_value *nan_to_num(const weft_op_call *call)
     if (weft_type_is_complex(x->type))
         x = pair(call->scope, part_to_number(call, re(x)), part_to_number(call, im(x)));
     else if (weft_type_is(x->type, WEFT_KIND_FLOAT))
-        x = part_to_number(call, x);
+        x = part_to_number(call, weft_node_cast(&call->scope->dag, x, x->type)); /* rounded */
     return weft_call_return(call, x);
 }
 
@@ -306,12 +306,10 @@ static const weft_value *round_decimals(const weft_op_call *call)
     return weft_call_return(call, x);
 }
 
-static term tolerance(const weft_op_call *call, const char *name, double usual, weft_type type)
+static const weft_value *tolerance(const weft_op_call *call, const char *name, double usual)
 {
-    weft_scope *s = call->scope;
-    return weft_value_convert(
-        s, weft_call_has(call, name) ? weft_call_value(call, name) : weft_value_float(s, usual),
-        type);
+    return weft_call_has(call, name) ? weft_call_value(call, name)
+                                     : weft_value_float(call->scope, usual);
 }
 
 static const weft_value *isclose(const weft_op_call *call)
@@ -320,10 +318,12 @@ static const weft_value *isclose(const weft_op_call *call)
     weft_type type = weft_ufunc_type(call, 2);
     type = weft_type_is(type, WEFT_KIND_BITS) ? WEFT_F64 : type;
     term a = weft_ufunc_operand(call, 0, type), b = weft_ufunc_operand(call, 1, type);
-    term size = absolute(s, b);
-    term allowed = plus(s, tolerance(call, "atol", 1e-8, size->type),
-                        times(s, tolerance(call, "rtol", 1e-5, size->type), size));
-    term is_near = at_most(s, absolute(s, minus(s, a, b)), allowed);
+    const weft_value *size = weft_value_array(s, absolute(s, b));
+    const weft_value *gap = weft_value_array(s, absolute(s, minus(s, a, b)));
+    const weft_value *allowed =
+        weft_ops_binary(s, "+", tolerance(call, "atol", 1e-8),
+                        weft_ops_binary(s, "*", tolerance(call, "rtol", 1e-5), size));
+    term is_near = weft_ops_binary(s, "<=", gap, allowed)->node;
     term result = either(s, both(s, is_near, is_of_class(s, b, FINITE)), equal(s, a, b));
     if (weft_call_flag(call, "equal_nan"))
         result = either(s, result, both(s, is_nan(s, a), is_nan(s, b)));

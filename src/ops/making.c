@@ -73,6 +73,9 @@ static int64_t range_length(const weft_op_call *call, const weft_value *start,
     double length = -floor(weft_value_real_part(steps));
     if (!(length < 0x1p62))
         weft_call_refuse(call, "a length of %g is too large", length);
+    /* A step may be so long that the quotient is 0, though the start lies before the stop. */
+    if (!is_whole && steps->real == 0 && weft_value_real_part(back) != 0)
+        return signbit(steps->real) ? 1 : 0;
     return length <= 0 ? 0 : is_whole ? (int64_t)-steps->integer : (int64_t)length;
 }
 
@@ -146,12 +149,15 @@ static const weft_value *linspace(const weft_op_call *call)
 
 static const weft_value *logspace(const weft_op_call *call)
 {
-    term step;
-    const weft_value *exponents = weft_call_return(call, spaced(call, &step));
-    term powers =
-        weft_ops_binary(call->scope, "**", weft_call_value(call, "base"), exponents)->node;
-    return weft_call_return(
-        call, weft_array_cast(call->scope, powers, weft_call_type(call, powers->type)));
+    weft_scope *s = call->scope;
+    const weft_value *base = weft_call_value(call, "base");
+    term step, exponents = spaced(call, &step);
+    /* The samples' axis stays in front of those of the base. */
+    while (!weft_value_is_number(base) &&
+           exponents->shape->rank <= weft_value_as_node(s, base)->shape->rank)
+        exponents = weft_array_expand(s, exponents, weft_axes_of(1));
+    term powers = weft_ops_binary(s, "**", base, weft_call_return(call, exponents))->node;
+    return weft_call_return(call, weft_array_cast(s, powers, weft_call_type(call, powers->type)));
 }
 
 enum { LOWER = 1, UPPER = 2, DIAGONAL = LOWER | UPPER };

@@ -197,8 +197,11 @@ static const weft_value *spread(const weft_op_call *call)
     if (weft_type_is(type, WEFT_KIND_BITS))
         weft_call_refuse(call, "dtype must be a floating-point type, not %s", weft_type_name(type));
     term centre = weft_array_expand(s, wide_mean(&r, type), r.axes);
-    term offsets = minus(s, weft_array_cast(s, r.array, centre->type), centre);
-    term squares = fold(&r, WEFT_OP_ADD, squared_modulus(s, offsets));
+    weft_type wide = weft_promote_types(r.array->type, centre->type);
+    term offsets = minus(s, weft_array_cast(s, r.array, wide), weft_array_cast(s, centre, wide));
+    term squares =
+        fold(&r, WEFT_OP_ADD,
+             weft_array_cast(s, squared_modulus(s, offsets), weft_types[centre->type].part));
     const weft_value *ddof =
         weft_call_value(call, weft_call_has(call, "correction") ? "correction" : "ddof");
     term freedom =

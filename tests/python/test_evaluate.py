@@ -170,6 +170,10 @@ def test_named_outputs():
     assert_same(results["y"], X + 1)
 
 
+def test_an_integer_past_int64_is_a_uint64():
+    assert weft.evaluate("seed", seed=2**64 - 1).item() == 2**64 - 1
+
+
 REFUSALS = [
     ({"x": np.ma.array(X, mask=X > 2)}, weft.InputError, "'x' is a masked array"),
     ({"x": np.array(["a"])}, weft.InputError, "'x' has the type <U1"),

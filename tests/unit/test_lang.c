@@ -83,6 +83,7 @@ TEST(values_are_immutable)
         {"def f(a):\n p, t = a[0:], []\n q = a[:]\n for k in [1]: t += q; q *= 2\n return "
          "t\nf([4])",
          "[4]"},
+        {"for v in x[0]: v += 1\n2", "2"},
         {"a = [1]; b = a[:]; b[0] = 2; a", "[1]"},
     };
     ASSERT_RESULTS(examples);

@@ -72,10 +72,11 @@ class Request:
     def add_data(self, name: str, value: Any, shown: str) -> None:
         if isinstance(value, NUMBERS) and not isinstance(value, np.generic):
             plain: Any = next(kind for kind in NUMBERS if isinstance(value, kind))
-            if not self.call.add_input(name, plain(value)):
-                raise InputError(
-                    f"input '{shown}' is too large for int64: pass a float or a uint64"
-                )
+            if self.call.add_input(name, plain(value)):
+                return
+            if not 0 <= plain(value) < 2**64:
+                raise InputError(f"input '{shown}' is too large for int64 or uint64: pass a float")
+            self.add_data(name, np.array(value, np.uint64), shown)
         elif isinstance(value, Lattice):
             self.lattices += ((name, value),)
         elif isinstance(value, PointFunction):

@@ -88,6 +88,25 @@ def cases() -> Iterator[Case]:
         reference="low = minimum(n, k); high = maximum(n, 0)",
     )
     yield Case(
+        "whole-powers-of-complex-numbers-are-multiplied-out",
+        "exact = all(1j ** arange(-2, 4) == [-1, -1j, 1, 1j, -1, -1j]); same = all(z**k == z**7)",
+        INPUTS,
+        reference="exact = same = True",
+    )
+    yield Case(
+        "rare-arguments",
+        each(
+            "var(array([1j, -1j]), dtype=float32); logspace(0, 2, 3, base=[1, 2, 4])",
+            "arange(0, 1, inf); arange(1, 0, inf); nan_to_num(h * h)",
+            "isclose(float32(1), float32(0), atol=array(1 - 1e-12))",
+        ),
+        {"h": given("float16", [300, 2])},
+        reference=each(
+            "float32(1); array([[1.0, 1, 1], [1, 2, 4], [1, 4, 16]])",
+            "zeros(1); zeros(0); array([65504, 4], float16); False",
+        ),
+    )
+    yield Case(
         "a-computed-count-repeats-a-list",
         "y = [1, 2] * int(sqrt(k))",
         INPUTS,

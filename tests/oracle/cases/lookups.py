@@ -39,7 +39,7 @@ WRITES = {
     "columns": "x[:, j] = w[:, :51].T; t[..., q] = 3",
     "pairs": "x[i, j] = w[:, 1]; t[p, :, q] = arange(11)[:, None, None]; t[1, q, p] = -1",
     "with-slices": "x[i, 2:40:3] = w[:, :13]; t[None, 1:, q, 0] = 9; x[::-1, j[0]] = v[:51]",
-    "updated": "x[i] += w; v[j] *= 2; v[i] = v[j]; x[j][3] = 0",
+    "updated": "x[i] += w; v[j] *= 2; v[i] = v[j]; x[j[0]][3] = 0",
     "lists": "x[[3, 1, 3]] = w[:3]; v[[2]] = 5; v[[]] = 1; t[[0, 0], 1] = t[2, :2]",
     "read-around": "before = x * 2; x[i] = w; between = x[j]; x[j] = 0",
 }
@@ -73,10 +73,10 @@ def cases() -> Iterator[Case]:
     for name, expressions in READS.items():
         yield Case(name, each(expressions), INPUTS)
     for name, program in WRITES.items():
-        reference = program.replace("x[j][3] = 0", "_r = x[j]; _r[3] = 0; x[j] = _r")
+        reference = program.replace("x[j[0]][3]", "x[j[0], 3]")
         yield Case(f"assign-{name}", program, INPUTS, reference=reference)
     for name in ("rows", "updated", "read-around"):
-        program = WRITES[name].removesuffix("; x[j][3] = 0")
+        program = WRITES[name].removesuffix("; x[j[0]][3] = 0")
         yield Case(f"assign-{name}-in-place", program, INPUTS, {"x": "x", "v": "v"})
     yield Case("scatter-add", each(SCATTERS), INPUTS)
     yield Case("scatter-add-in-place", "x = scatter_add(x, i, x[j])", INPUTS, {"x": "x"})
