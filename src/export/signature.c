@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/integer.h"
 #include "export/save.h"
 #include "lattice/lattice.h"
 #include "runtime/library.h"
