@@ -26,8 +26,8 @@ endef
 TESTING = WEFT_CACHE_DIR="$(abspath $(BUILD))/kernel-cache" OMP_WAIT_POLICY=passive
 PYTEST = $(PYTHON) -m pytest -q --numprocesses $(JOBS) $(PYTEST_FLAGS)
 # A sampled run keeps the point functions' tests that differ most between devices.
-POINT_TESTS = tests/command/test_point_functions.py \
-    $(if $(filter 1,$(SAMPLE)),,-k "directly or any_size or real_points or as_pointers or the_file or sixteen")
+POINT_TESTS = tests/command/test_point_functions.py tests/command/test_point_sources.py \
+    $(if $(filter 1,$(SAMPLE)),,-k "directly or any_size or real_points or as_pointers or the_file or sixteen or habits_of_c")
 
 # $(call ctest,FOLDER,OPTIONS). CTest does not show what a passing program skipped.
 define ctest

@@ -126,7 +126,7 @@ run_stage() {
         for device in cuda opencl; do
             limit[points-$device]=${limit[points]}
             WEFT_DEVICE=$device run "points-$device" 4 "${pytest[@]}" "${workers[@]}" \
-                tests/command/test_point_functions.py
+                tests/command/test_point_functions.py tests/command/test_point_sources.py
         done
         ;;
     ranks) WEFT_DEVICE=cuda run ranks 4 "${pytest[@]}" tests/mpi -k "pion or sample" ;;

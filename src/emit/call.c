@@ -88,31 +88,48 @@ static void write_entry_types(weft_text *text, const weft_callee *callee)
 {
     weft_text_print(text, "typedef %s weft_result_%d;\n", weft_types[callee->type].tag,
                     callee->number);
+    weft_text_print(text, "#undef WEFT_FIELD\n#define WEFT_FIELD weft_result_%d\n", callee->number);
     for (int k = 0; callee->is_plain && k < callee->input_count; k++)
         weft_text_print(text, "typedef %s weft_argument_%d_%d;\n",
                         weft_types[callee->input_types[k]].tag, callee->number, k);
 }
 
-static void write_entry(weft_text *text, const weft_callee *callee)
+/* Whether the entry holds the unit's tables, as src/point/tables.c has it do for OpenCL. */
+static bool lends_tables(const weft_unit *unit)
+{
+    WEFT_EACH (name, unit->macros)
+        if (!strcmp(*name, "WEFT_LEND"))
+            return true;
+    return false;
+}
+
+static void write_entry(weft_text *text, const weft_callee *callee, const weft_target *target)
 {
     int n = callee->number;
+    bool lends = target->dialect == WEFT_DIALECT_OPENCL && lends_tables(callee->unit);
+    const char *opening = lends ? "{ WEFT_LEND" : "{";
+    weft_text call = {.arena = text->arena};
+    weft_text_print(&call, "WEFT_DECLARED(%s)(%s", callee->symbol, lends ? "weft_lent, " : "");
     weft_text_print(text, "%s\nPACKET_INLINE WEFT_FLATTEN ", callee->unit->place);
     if (!callee->is_plain) {
-        weft_text_print(
-            text,
-            "int weft_function_%d(void *weft_context, const weft_result_%d **weft_in, "
-            "weft_result_%d **weft_out) { return WEFT_DECLARED(%s)(weft_context, 1, weft_in, "
-            "weft_out); }\n",
-            n, n, n, callee->symbol);
+        weft_text_print(text,
+                        "int weft_function_%d(void *weft_context, const weft_result_%d **weft_in, "
+                        "weft_result_%d **weft_out) %s return %sweft_context, 1, weft_in, "
+                        "weft_out); }\n",
+                        n, n, n, opening, call.bytes);
         return;
     }
     weft_text_print(text, "weft_result_%d weft_function_%d(", n, n);
-    for (int k = 0; k < callee->input_count; k++)
+    for (int k = 0; k < callee->input_count; k++) {
         weft_text_print(text, "%sweft_argument_%d_%d weft_%d", k ? ", " : "", n, k, k);
-    weft_text_print(text, ") { return WEFT_DECLARED(%s)(", callee->symbol);
-    for (int k = 0; k < callee->input_count; k++)
-        weft_text_print(text, "%sweft_%d", k ? ", " : "", k);
-    weft_text_add(text, "); }\n");
+        weft_text_print(&call, "%sweft_%d", k ? ", " : "", k);
+    }
+    weft_text_print(
+        text,
+        ") %s _Static_assert(WEFT_HOLDS(weft_result_%d, %s)), \"Weft took the result of %s() "
+        "for %s, which cannot hold it; write its type in the function's "
+        "definition\"); return %s); }\n",
+        opening, n, call.bytes, callee->symbol, weft_types[callee->type].name, call.bytes);
 }
 
 static void write_source(pasting *p, const weft_callee *callee)
@@ -132,7 +149,7 @@ static void write_source(pasting *p, const weft_callee *callee)
                     p->target->dialect == WEFT_DIALECT_OPENCL ? unit->opencl_text
                     : is_native                               ? unit->text
                                                               : unit->portable_text);
-    write_entry(text, callee);
+    write_entry(text, callee, p->target);
     weft_text_add(text, "#line 1 \"<generated>\"\nWEFT_END_ENTRY\n#undef WEFT_CEED_FLOAT\n");
     weft_write_math_names(text, unit, false);
     WEFT_EACH (name, hidden)
@@ -153,8 +170,9 @@ static const char *write_opening(const pasting *p, weft_calls calls, bool has_la
     weft_text_add(&text, weft_call_templates[OPENING][1]);
     WEFT_EACH (call, calls) {
         WEFT_EACH (header, (*call)->callee->unit->headers)
-            weft_text_print(&text, "#if %s\n#include <%s>\n#endif\n",
-                            strchr(*header, '.') ? "1" : "defined(__cplusplus)", *header);
+            if (strcmp(*header, "tgmath.h") != 0) /* which call_math.c stands in for */
+                weft_text_print(&text, "#if %s\n#include <%s>\n#endif\n",
+                                strchr(*header, '.') ? "1" : "defined(__cplusplus)", *header);
     }
     return text.bytes;
 }

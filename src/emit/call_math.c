@@ -58,6 +58,15 @@ static bool mentions(const weft_unit *unit, const char *name, const char *suffix
     return weft_map_get(&unit->words, word, (size_t)(end - word));
 }
 
+/* Whether a unit in C has math.h's names take floats too. */
+static bool is_generic(const weft_unit *unit)
+{
+    WEFT_EACH (header, unit->headers)
+        if (!strcmp(*header, "tgmath.h"))
+            return !unit->is_cxx;
+    return false;
+}
+
 static const char *parameters(weft_arena *arena, int arity, const char *type)
 {
     weft_text text = {.arena = arena};
@@ -117,7 +126,8 @@ void weft_write_math(weft_text *text, weft_calls calls, const weft_target *targe
         WEFT_EACH (call, calls) {
             const weft_unit *unit = (*call)->callee->unit;
             has_double |= mentions(unit, f->name, "");
-            has_float |= mentions(unit, f->name, "f");
+            has_float |=
+                mentions(unit, f->name, "f") || (is_generic(unit) && mentions(unit, f->name, ""));
             is_overloaded |= unit->is_cxx && mentions(unit, f->name, "");
         }
         if (has_double)
@@ -129,6 +139,16 @@ void weft_write_math(weft_text *text, weft_calls calls, const weft_target *targe
     }
 }
 
+static void write_generic_name(weft_text *text, const math_function *f)
+{
+    int arity = weft_ops[f->op].arity;
+    const char *list = parameters(text->arena, arity, "");
+    weft_text_print(text, "#define %s(%s) WEFT_GENERIC(weft_c_%s, 0.0f", f->name, list, f->name);
+    for (int k = 0; k < arity; k++)
+        weft_text_print(text, " + WEFT_SAMPLE(%c)", 'x' + k);
+    weft_text_print(text, ")(%s)\n", list);
+}
+
 void weft_write_math_names(weft_text *text, const weft_unit *unit, bool defines)
 {
     for (int k = 0; k < 2 * WEFT_LENGTH(functions); k++) {
@@ -136,7 +156,9 @@ void weft_write_math_names(weft_text *text, const weft_unit *unit, bool defines)
         if (!mentions(unit, name, suffix))
             continue;
         weft_text_print(text, "#undef %s%s\n", name, suffix);
-        if (defines)
+        if (defines && !*suffix && is_generic(unit))
+            write_generic_name(text, &functions[k / 2]);
+        else if (defines)
             weft_text_print(text, "#define %s%s weft_%s_%s%s\n", name, suffix,
                             unit->is_cxx && !*suffix ? "cxx" : "c", name, suffix);
     }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/integer.h"
 #include "emit/call.h"
 
 enum {
@@ -10,6 +11,7 @@ enum {
     /* A context this small is copied, so that its loads can leave their conditions. */
     CPU_COPIED_BYTES = 1024,
     GPU_COPIED_BYTES = 256,
+    WATCHED_BYTES = 65536, /* of the largest context that a check reads for each call */
     WORDS_A_LINE = 4
 };
 
@@ -165,6 +167,26 @@ static void write_point(const wrapper *w)
     weft_text_add(w->text, "        fault = own > fault ? own : fault;\n");
 }
 
+/* A check sums a context's bytes before and after the points, if they are not to change. */
+static void write_checksum(const wrapper *w, const char *name)
+{
+    int word = weft_context_word(w->callee);
+    weft_text_print(w->text,
+                    "    u64 %s = 0;\n    for (i64 k = 0; k < %" PRId64 "; k++) "
+                    "%s = WEFT_MIX(%s ^ ((const weft_word%d *)context)[k]);\n",
+                    name, w->callee->context_bytes / word, name, name, 8 * word);
+}
+
+/* A variable for each thread is still one for all its lanes. */
+static bool has_independent_lanes(const wrapper *w)
+{
+    static const char *const words[] = {"_Thread_local", "thread_local", "__thread"};
+    for (int k = 0; k < WEFT_LENGTH(words); k++)
+        if (weft_map_get(&w->callee->unit->words, words[k], strlen(words[k])))
+            return false;
+    return w->lanes > 1;
+}
+
 static void write_plain_point(const wrapper *w)
 {
     const weft_callee *c = w->callee;
@@ -220,10 +242,19 @@ void weft_write_wrapper(weft_text *text, const weft_ir *call, const weft_target 
         write_context(&w);
         weft_text_add(text, "    i64 fault = 0;\n");
     }
+    bool is_watched = callee->is_checking && !callee->writes_context && callee->context_bytes &&
+                      callee->context_bytes <= WATCHED_BYTES;
+    if (is_watched)
+        write_checksum(&w, "before");
     weft_text_print(text, "    %sfor (int lane = 0; lane < %d; lane++) {\n",
-                    w.lanes > 1 ? "WEFT_ACROSS_LANES " : "", w.lanes);
+                    has_independent_lanes(&w) ? "WEFT_ACROSS_LANES " : "", w.lanes);
     (callee->is_plain ? write_plain_point : write_point)(&w);
     weft_text_add(text, "    }\n");
+    if (is_watched) {
+        write_checksum(&w, "after");
+        weft_text_print(text, "    fault = after != before ? %#" PRIx64 " : fault;\n",
+                        report(&w, WEFT_FAULT_COUNT - 1));
+    }
     if (!callee->is_plain)
         write_ending(&w);
     weft_text_add(text, "}\n\n");

@@ -74,6 +74,41 @@ static const weft_node *make_call(calling *c, const weft_node **operands)
 
 /* ---- A plain scalar function */
 
+/* A float that has no type of its own takes `weak`. */
+static weft_type argument_type(const calling *c, int k, weft_type weak)
+{
+    weft_type type = read_argument(c, k)->type;
+    if (type == WEFT_F64 && weft_value_is_weak(c->given->items[k]))
+        return weak;
+    return type == WEFT_BOOL ? WEFT_I32 : weft_types[type].computed;
+}
+
+/* The definition that a compiler will call, or NULL if a macro makes it. */
+static const weft_c_signature *choose_overload(const calling *c)
+{
+    const weft_c_signature *best = NULL;
+    weft_type types[WEFT_MAX_POINT_FIELDS];
+    int count = (int)weft_least(c->given->count, WEFT_MAX_POINT_FIELDS);
+    for (int k = 0; k < count; k++)
+        types[k] = argument_type(c, k, c->callee.scalar_type);
+    WEFT_EACH (overload, c->function->overloads)
+        if (!best ||
+            weft_c_signature_fit(overload, count, types) > weft_c_signature_fit(best, count, types))
+            best = overload;
+    return best;
+}
+
+static weft_type result_type(const calling *c, const weft_c_signature *signature)
+{
+    if (signature && signature->result == WEFT_C128)
+        weft_call_refuse(c->call, "'%s' returns a complex number; give each part a function",
+                         c->callee.symbol);
+    if (signature && signature->model)
+        return argument_type(c, signature->model - 1, c->callee.scalar_type);
+    return signature && signature->result != WEFT_UNTYPED ? (weft_type)signature->result
+                                                          : c->callee.scalar_type;
+}
+
 static const weft_value *call_plain(calling *c)
 {
     weft_scope *s = c->scope;
@@ -81,17 +116,16 @@ static const weft_value *call_plain(calling *c)
     if (weft_call_has(c->call, "outputs") || weft_call_has(c->call, "context"))
         weft_call_refuse(c->call, "'%s' is a plain function of numbers, with no outputs or context",
                          callee->symbol);
-    check_count(c, c->function->arity);
-    weft_type type = c->function->has_type ? c->function->type : callee->scalar_type;
+    const weft_c_signature *signature = choose_overload(c);
+    check_count(c, signature ? signature->arity : 0);
+    weft_type type = result_type(c, signature);
     callee->type = type == WEFT_BOOL ? WEFT_I32 : type;
     callee->is_plain = callee->output_count = callee->output_total = callee->output_sizes[0] = 1;
     callee->input_count = callee->input_total = c->given->count;
     for (int k = 0; k < callee->input_count; k++) {
         const weft_node *node = read_argument(c, k);
-        callee->input_types[k] =
-            node->type == WEFT_BOOL ? WEFT_I32 : weft_types[node->type].computed;
-        if (weft_value_is_weak(c->given->items[k]) && node->type == WEFT_F64 && type != WEFT_F64)
-            callee->input_types[k] = callee->scalar_type;
+        bool is_double = type == WEFT_F64 || (signature && signature->parameters[k] == WEFT_F64);
+        callee->input_types[k] = argument_type(c, k, is_double ? WEFT_F64 : callee->scalar_type);
         callee->input_sizes[k] = 1;
         c->inputs[k] = weft_array_cast(s, node, callee->input_types[k]);
         c->points = weft_shape_broadcast(s, &c->points, node->shape);
@@ -355,7 +389,8 @@ static void call_in_bulk(calling *c, const weft_node **results)
 static const weft_value *call_on_fields(calling *c)
 {
     weft_callee *callee = &c->callee;
-    callee->type = c->function && c->function->has_type ? c->function->type : callee->scalar_type;
+    int type = c->function ? c->function->field_type : WEFT_UNTYPED;
+    callee->type = type == WEFT_UNTYPED ? callee->scalar_type : (weft_type)type;
     callee->is_checking = c->description->is_checking || weft_call_flag(c->call, "check");
     if (!weft_type_is(callee->type, WEFT_KIND_FLOAT))
         weft_call_refuse(c->call, "the fields of '%s' must be of float or double", callee->symbol);

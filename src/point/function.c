@@ -5,9 +5,9 @@
 
 #include "base/integer.h"
 #include "base/spelling.h"
-#include "point/pointers.h"
-#include "point/portable.h"
-#include "point/straighten.h"
+#include "point/branches.h"
+#include "point/dialects.h"
+#include "point/statics.h"
 
 enum { LEAST_COST = 8, MOST_COST = 1000, LIBRARY_COST = 30 };
 
@@ -32,57 +32,29 @@ static _Noreturn void refuse_symbol(weft_arena *arena, const weft_function *f,
                 weft_spelling_hint(arena, &spelling));
 }
 
-/* The first type that the tokens spell, among those that every device agrees on. */
-static bool read_type(const weft_c_token *t, const weft_c_token *end, weft_type *type)
-{
-    static const struct {
-        const char *words;
-        weft_type type;
-    } types[] = {{" double ", WEFT_F64},
-                 {" float ", WEFT_F32},
-                 {" bool _Bool ", WEFT_BOOL},
-                 {" int8_t CeedInt8 char ", WEFT_I8},
-                 {" int16_t short ", WEFT_I16},
-                 {" int64_t long ptrdiff_t CeedSize ", WEFT_I64},
-                 {" uint8_t ", WEFT_U8},
-                 {" uint16_t ", WEFT_U16},
-                 {" uint32_t ", WEFT_U32},
-                 {" uint64_t size_t ", WEFT_U64},
-                 {" int32_t int CeedInt unsigned ", WEFT_I32}};
-    bool is_unsigned = false;
-    int best = WEFT_LENGTH(types);
-    for (; t < end; t++) {
-        is_unsigned |= weft_c_is(t, "unsigned");
-        best = weft_c_is(t, ">") ? WEFT_LENGTH(types) : best; /* after a template's parameters */
-        for (int k = 0; k < best; k++)
-            best = weft_c_is_among(t, types[k].words) ? k : best;
-    }
-    if (best < WEFT_LENGTH(types))
-        *type = types[best].type + (is_unsigned ? WEFT_U8 - WEFT_I8 : 0);
-    return best < WEFT_LENGTH(types);
-}
-
-static void read_signature(weft_arena *arena, weft_function *f, const weft_c_item *item)
+static void read_signature(weft_arena *arena, weft_function *f, const weft_outline *outline,
+                           const weft_c_item *item, const char *symbol)
 {
     int count;
     const weft_c_token *points = weft_c_parameter(item, 1, &count);
     const weft_c_token *close = weft_c_closing(item->parameters);
     if (count == 4 && points && weft_c_takes_context(item)) {
         f->form = WEFT_FORM_FIELDS;
-        f->has_type = read_type(points + 1, close, &f->type);
+        f->field_type = weft_c_type(outline, points + 1, close);
         return;
     }
+    const char *place = weft_format(arena, "%s:%d: '%.*s'", weft_c_file(arena, item),
+                                    item->name->line, item->name->length, item->name->text);
     for (const weft_c_token *t = item->first; t < close; t++)
         if (weft_c_is_among(t, " * [ ") || (t < item->name && weft_c_is(t, "void")))
             WEFT_REFUSE(arena,
-                        "%s:%d: '%.*s' must take and return numbers, or else have the form "
+                        "%s must take and return numbers, or else have the form "
                         "int f(void *ctx, CeedInt Q, const CeedScalar *const *in, "
                         "CeedScalar *const *out)",
-                        weft_format(arena, "%.*s", (int)strlen(item->file) - 2, item->file + 1),
-                        item->name->line, item->name->length, item->name->text);
+                        place);
     f->form = WEFT_FORM_PLAIN;
-    f->arity = count;
-    f->has_type = read_type(item->first, item->name, &f->type);
+    for (; item && item->parameters; item = outline->is_cxx ? item->earlier : NULL)
+        WEFT_PUSH(arena, f->overloads, weft_c_signature_of(outline, item, symbol));
 }
 
 /* Whether a function takes its context for a pointer to something, and never asks if it is NULL. */
@@ -144,36 +116,33 @@ static bool names_cxx(const weft_description *description, const weft_loaded *lo
 const weft_function *weft_function_load(weft_arena *arena, const weft_description *description)
 {
     weft_function *f = WEFT_ALLOCATE(arena, weft_function, 1);
-    *f = (weft_function){weft_point_load(arena, description), .arity = -1, .cost = MOST_COST / 2};
-    weft_outline outline = weft_outline_of(arena, f->loaded.text);
-    outline.is_cxx |= names_cxx(description, &f->loaded);
+    *f = (weft_function){weft_point_load(arena, description), .field_type = WEFT_UNTYPED,
+                         .cost = MOST_COST / 2};
+    bool is_named_cxx = names_cxx(description, &f->loaded);
+    weft_outline whole = weft_outline_of(arena, f->loaded.text);
+    weft_outline live = weft_outline_of(arena, weft_live_text(arena, whole.text, false));
+    whole.is_cxx |= is_named_cxx;
+    live.is_cxx = whole.is_cxx;
     weft_c_token name = name_in(description->symbol);
-    const weft_c_item *item = weft_c_find(&outline.functions, &name);
-    if (!outline.pastes_tokens && !weft_c_find(&outline.words, &name))
-        refuse_symbol(arena, f, &outline, description->symbol);
-    if (item && item->parameters) {
-        read_signature(arena, f, item);
-        read_bodies(arena, f, &outline, item);
-    }
-    const weft_c_item *place = item                  ? item
-                               : outline.items.count ? &outline.items.items[outline.items.count - 1]
-                                                     : NULL;
+    if (!whole.pastes_tokens && !weft_c_find(&whole.words, &name))
+        refuse_symbol(arena, f, &whole, description->symbol);
+    const weft_outline *outline = weft_c_find(&live.functions, &name) ? &live : &whole;
+    const weft_c_item *item = weft_c_find(&outline->functions, &name);
+    const weft_c_item *place = item                ? item
+                               : whole.items.count ? &whole.items.items[whole.items.count - 1]
+                                                   : NULL;
     f->unit = (weft_unit){
-        weft_straightened_text(arena, &outline),
         .place = place ? weft_format(arena, "#line %d %s", place->first->line, place->file) : "",
-        .is_cxx = outline.is_cxx || outline.bare_tags.count,
-        .needs_cxx = outline.is_cxx,
-        .words = outline.words,
-        .names = outline.names,
-        .macros = outline.macro_names,
+        .is_cxx = whole.is_cxx || whole.bare_tags.count,
+        .words = whole.words,
+        .names = whole.names,
+        .macros = whole.macro_names,
         .headers = f->loaded.headers};
-    f->unit.portable_text = weft_portable_text(arena, &outline, &f->unit.macros);
-    f->unit.opencl_text = f->unit.portable_text;
-    const char *numbered = weft_numbered_text(arena, &outline);
-    if (strcmp(numbered, outline.text) != 0) {
-        weft_outline again = weft_outline_of(arena, numbered);
-        f->unit.opencl_text = weft_portable_text(arena, &again, &f->unit.macros);
-        f->unit.names = again.names;
+    if (item && item->parameters) {
+        read_signature(arena, f, outline, item, description->symbol);
+        read_bodies(arena, f, outline, item);
     }
+    weft_check_statics(arena, outline, item);
+    weft_write_texts(arena, &f->unit, &whole, outline, &name, is_named_cxx);
     return f;
 }

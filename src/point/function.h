@@ -3,6 +3,7 @@
 #define WEFT_POINT_FUNCTION_H
 
 #include "point/load.h"
+#include "point/signature.h"
 
 typedef enum weft_form {
     WEFT_FORM_UNKNOWN, /* a macro makes its definition */
@@ -14,9 +15,8 @@ typedef struct weft_function {
     weft_loaded loaded;
     weft_unit unit;
     weft_form form;
-    int arity;     /* of a plain one; -1 if it is not known */
-    bool has_type; /* its definition names the type of its result, or of its fields */
-    weft_type type;
+    WEFT_LIST(weft_c_signature) overloads; /* of a plain one, from its last definition back */
+    int field_type;                        /* a weft_type, or WEFT_UNTYPED */
     bool needs_context;
     int cost;
 } weft_function;

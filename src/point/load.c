@@ -22,7 +22,7 @@ static const char portable_headers[] =
     " assert.h float.h inttypes.h limits.h math.h stdbool.h stddef.h stdint.h stdio.h stdlib.h"
     " string.h algorithm cassert cfloat climits cmath cstddef cstdint cstdio cstdlib cstring ";
 static const char cpu_headers[] =
-    " complex.h ctype.h errno.h stdalign.h stdarg.h time.h array complex functional"
+    " complex.h ctype.h errno.h stdalign.h stdarg.h tgmath.h time.h array complex functional"
     " initializer_list limits numeric tuple type_traits utility ";
 
 typedef struct file {

@@ -21,7 +21,7 @@ typedef struct reader {
     weft_outline outline;
     WEFT_LIST(place) places;
     int place;
-    weft_map named, typedefs, tags;
+    weft_map typedefs, tags;
 } reader;
 
 /* Whether the word is new to the map. */
@@ -33,9 +33,45 @@ static bool note(weft_arena *arena, weft_map *map, const weft_c_token *word)
     return is_new;
 }
 
-static void read_directive(reader *r, const weft_c_token *directive, weft_c_lexer *lexer)
+static void enter(reader *r, weft_map *map, const weft_c_token *name, weft_c_item *item)
+{
+    void **latest = weft_map_at(r->arena, map, name->text, (size_t)name->length);
+    item->earlier = *latest;
+    *latest = item;
+}
+
+static void read_macro(reader *r, weft_c_token token, weft_c_lexer *inside)
 {
     weft_outline *o = &r->outline;
+    WEFT_LIST(weft_c_token) tokens = {0};
+    for (int k = 0; k < MARGIN; k++)
+        WEFT_PUSH(r->arena, tokens, (weft_c_token){WEFT_C_END, .text = token.text});
+    for (; token.length; token = weft_c_next(inside)) {
+        if (token.kind == WEFT_C_WORD)
+            note(r->arena, &o->words, &token);
+        o->has_labels_in_macros |= weft_c_is_among(&token, " case default ");
+        o->pastes_tokens |= !strncmp(token.text, "##", 2);
+        WEFT_PUSH(r->arena, tokens, token);
+    }
+    for (int k = 0; k < MARGIN; k++)
+        WEFT_PUSH(r->arena, tokens, (weft_c_token){WEFT_C_END, .text = token.text});
+    const weft_c_token *name = tokens.items + MARGIN;
+    const weft_c_token *open = name->text[name->length] == '(' ? name + 1 : NULL;
+    weft_c_item *macro = WEFT_ALLOCATE(r->arena, weft_c_item, 1);
+    *macro = (weft_c_item){name,
+                           tokens.items + tokens.count - MARGIN - 1,
+                           name,
+                           open,
+                           (open ? weft_c_closing(open) : name) + 1,
+                           .file = r->places.items[r->places.count - 1].file};
+    enter(r, &o->macros, name, macro);
+    WEFT_PUSH(r->arena, o->definitions, macro);
+    if (!macro->earlier)
+        WEFT_PUSH(r->arena, o->macro_names, weft_c_spell(r->arena, name));
+}
+
+static void read_directive(reader *r, const weft_c_token *directive, weft_c_lexer *lexer)
+{
     weft_c_lexer inside = weft_c_enter(directive);
     weft_c_token word = weft_c_next(&inside), token = weft_c_next(&inside);
     if (weft_c_is(&word, "line") && token.kind == WEFT_C_NUMBER) {
@@ -44,16 +80,8 @@ static void read_directive(reader *r, const weft_c_token *directive, weft_c_lexe
         if (token.kind == WEFT_C_QUOTED)
             WEFT_PUSH(r->arena, r->places, (place){token.text, weft_c_spell(r->arena, &token)});
     }
-    if (!weft_c_is(&word, "define") || token.kind != WEFT_C_WORD)
-        return;
-    if (note(r->arena, &o->macros, &token))
-        WEFT_PUSH(r->arena, o->macro_names, weft_c_spell(r->arena, &token));
-    for (; token.kind != WEFT_C_END; token = weft_c_next(&inside)) {
-        if (token.kind == WEFT_C_WORD)
-            note(r->arena, &o->words, &token);
-        o->has_labels_in_macros |= weft_c_is_among(&token, " case default ");
-        o->pastes_tokens |= !strncmp(token.text, "##", 2);
-    }
+    if (weft_c_is(&word, "define") && token.kind == WEFT_C_WORD)
+        read_macro(r, token, &inside);
 }
 
 static void read_tokens(reader *r)
@@ -86,6 +114,19 @@ const weft_c_token *weft_c_closing(const weft_c_token *open)
     return t;
 }
 
+const weft_c_token *weft_c_enclosing(const weft_c_token *t)
+{
+    for (int depth = 1; depth && t->kind != WEFT_C_END;)
+        if ((--t)->kind == WEFT_C_SIGN)
+            depth += !!strchr(")]}", *t->text) - !!strchr("([{", *t->text);
+    return t;
+}
+
+const char *weft_c_file(weft_arena *arena, const weft_c_item *item)
+{
+    return weft_format(arena, "%.*s", (int)strlen(item->file) - 2, item->file + 1);
+}
+
 /* Names that start with an underscore are the compiler's. */
 static bool is_name(const reader *r, const weft_c_token *t)
 {
@@ -97,7 +138,7 @@ static bool is_name(const reader *r, const weft_c_token *t)
 
 static void define(reader *r, const weft_c_token *name)
 {
-    if (is_name(r, name) && note(r->arena, &r->named, name))
+    if (is_name(r, name) && note(r->arena, &r->outline.named, name))
         WEFT_PUSH(r->arena, r->outline.names, weft_c_spell(r->arena, name));
 }
 
@@ -196,10 +237,16 @@ static void read_items(reader *r)
         t = item.last + 1;
     }
     WEFT_EACH (item, o->items) {
-        if (!item->body || !item->name)
-            continue;
-        define(r, item->name);
-        *weft_map_at(r->arena, &o->functions, item->name->text, (size_t)item->name->length) = item;
+        if (item->body && item->name) {
+            define(r, item->name);
+            enter(r, &o->functions, item->name, item);
+        } else if (item->name && weft_c_is_among(item->first, " typedef using ")) {
+            enter(r, &o->types, item->name, item);
+        } else if (weft_c_is_among(item->first, " struct union enum ") &&
+                   weft_c_is(item->first + 2, "{")) {
+            weft_c_item tag = {item->first, item->last, .name = item->first + 1};
+            enter(r, &o->types, tag.name, WEFT_DUPLICATE(r->arena, weft_c_item, &tag, 1));
+        }
     }
 }
 
@@ -225,6 +272,7 @@ static bool shows_cxx(const weft_c_token *t)
 weft_outline weft_outline_of(weft_arena *arena, const char *text)
 {
     reader r = {arena, .outline = {.text = text}};
+    WEFT_PUSH(arena, r.places, (place){text, "\"<generated>\""});
     read_tokens(&r);
     read_items(&r);
     for (const weft_c_token *t = r.outline.tokens.items + MARGIN; t->kind != WEFT_C_END; t++) {

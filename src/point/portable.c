@@ -1,71 +1,45 @@
-/* Edits to variables, parameters and bodies, each of which keeps the meaning that C gives them. */
+/* Edits to integers, parameters and bodies, each of which keeps the meaning that C gives them. */
 #include "point/portable.h"
+
+#include <strings.h>
 
 #include "point/edit.h"
 
 typedef struct rewriter {
     weft_edit edit;
     const weft_outline *outline;
-    weft_map tables; /* the names of the file's constant arrays and structs so far */
-    weft_strings *macros;
 } rewriter;
 
-/* A `long long` has 128 bits in OpenCL C. */
-static void rewrite_word(rewriter *r, const weft_c_token *t)
-{
-    if (weft_c_is(t, "long") && weft_c_is(t - 1, "long"))
-        weft_edit_replace(&r->edit, t, "WEFT_LONG");
-}
+/* ---- Integers */
 
-/* ---- Variables at file scope, which OpenCL keeps in an address space that a helper's pointer
- * cannot reach. So each function that uses a table declares a private one, by a macro. */
-
-static void define_table(rewriter *r, const weft_c_item *item)
+static void narrow(weft_arena *arena, weft_map *changes, const weft_c_token *t)
 {
-    weft_arena *arena = r->edit.text.arena;
-    const char *macro = weft_format(arena, "WEFT_TABLE_%s", weft_c_spell(arena, item->name));
-    WEFT_PUSH(arena, *r->macros, macro);
-    for (const weft_c_token *t = item->name; t < item->last; t++) {
-        if (weft_c_is(t, "{"))
-            t = weft_c_closing(t);
-        if (t->kind == WEFT_C_WORD && weft_c_is_among(t + 1, " [ = "))
-            *weft_map_at(arena, &r->tables, t->text, (size_t)t->length) = (void *)macro;
-    }
-    weft_edit_insert(&r->edit, item->last->text + 1, "");
-    weft_text_print(&r->edit.text, "\n#if PACKET_OPENCL\n#undef %s\n#define %s ", macro, macro);
-    weft_c_add_tokens(&r->edit.text, item->first + weft_c_is(item->first, "static"), item->last);
-    weft_text_print(&r->edit.text, "\n#endif\n#line %d\n", item->last->line);
-}
-
-static void rewrite_variable(rewriter *r, const weft_c_item *item)
-{
-    bool has_strings = false;
-    for (const weft_c_token *t = item->equals; t < item->last; t++)
-        has_strings |= *t->text == '"';
-    if (has_strings) { /* which are for the host's messages */
-        weft_edit_insert(&r->edit, item->first->text, "WEFT_STRINGS((");
-        weft_edit_insert(&r->edit, item->last->text + 1, "))");
+    const weft_c_token *before = t - 1;
+    while (weft_c_is(t, "long") && weft_c_is_among(before, " const int signed unsigned "))
+        before--;
+    if (weft_c_is(t, "long") && weft_c_is(before, "long"))
+        weft_map_put(arena, changes, t->text, "");
+    if (t->kind != WEFT_C_NUMBER && !weft_c_is_among(t, " LL ULL LLU ll ull llu "))
         return;
-    }
-    weft_edit_insert(&r->edit, item->first->text, "WEFT_CONSTANT ");
-    for (const weft_c_token *t = item->first; t < item->last; t++)
-        rewrite_word(r, t);
-    if (item->name && weft_c_first(item->equals, item->last, " { ") &&
-        !weft_c_hold_directive(item->first, item->last))
-        define_table(r, item);
+    if (t->kind == WEFT_C_WORD && !weft_c_starts(t - 2, "##"))
+        return;
+    for (int k = 0; k + 1 < t->length; k++)
+        if (!strncasecmp(t->text + k, "ll", 2))
+            weft_map_put(
+                arena, changes, t->text,
+                weft_format(arena, "%.*s%.*s", k, t->text, t->length - k - 1, t->text + k + 1));
 }
 
-static void declare_tables(rewriter *r, const weft_c_item *item)
+const char *weft_narrowed_text(weft_arena *arena, const weft_outline *outline)
 {
-    weft_map seen = {0};
-    for (const weft_c_token *t = item->parameters; t < item->last; t++) {
-        const char *macro = weft_c_find(&r->tables, t);
-        if (!macro || weft_map_find(&seen, macro))
-            continue;
-        weft_map_put(r->edit.text.arena, &seen, macro, macro);
-        if (t > item->body)
-            weft_text_print(&r->edit.text, "%s ", macro);
-    }
+    weft_map changes = {0};
+    WEFT_EACH (t, outline->tokens)
+        if (t->kind != WEFT_C_END)
+            narrow(arena, &changes, t);
+    WEFT_EACH (macro, outline->definitions)
+        for (const weft_c_token *t = (*macro)->body; t <= (*macro)->last; t++)
+            narrow(arena, &changes, t);
+    return weft_c_rewrite(arena, outline->text, &changes);
 }
 
 /* ---- Functions */
@@ -104,9 +78,8 @@ static bool is_converted(const rewriter *r, const weft_c_token *t)
 static void rewrite_parameters(rewriter *r, const weft_c_item *item)
 {
     const weft_c_token *close = weft_c_closing(item->parameters);
-    for (const weft_c_token *t = item->first; t < close; t++) {
-        rewrite_word(r, t);
-        if (t < item->parameters || !weft_c_is(t, "[") || t[-1].kind != WEFT_C_WORD)
+    for (const weft_c_token *t = item->parameters; t < close; t++) {
+        if (!weft_c_is(t, "[") || t[-1].kind != WEFT_C_WORD)
             continue;
         for (const weft_c_token *end = weft_c_closing(t++); t < end; t++)
             weft_edit_replace(&r->edit, t, "");
@@ -121,14 +94,8 @@ static void rewrite_body(rewriter *r, const weft_c_item *item)
         context = weft_c_parameter(item, 0, &count);
         points = count >= 4 ? weft_c_parameter(item, 1, &count) : NULL;
     }
-    weft_edit_insert(&r->edit, item->body->text + 1, "");
-    declare_tables(r, item);
-    weft_text_add(&r->edit.text, "{");
     for (const weft_c_token *t = item->body; t < item->last; t++) {
-        rewrite_word(r, t);
-        if (weft_c_is(t, "static") && (weft_c_is(t + 1, "const") || weft_c_is(t - 1, "const")))
-            weft_edit_replace(&r->edit, t, "WEFT_STATIC");
-        else if (starts_literal(t))
+        if (starts_literal(t))
             weft_edit_insert(&r->edit, t->text, " WEFT_LITERAL");
         else if (weft_c_same(points, t) && bounds_pointer(t))
             weft_edit_replace(&r->edit, t, "1");
@@ -136,34 +103,22 @@ static void rewrite_body(rewriter *r, const weft_c_item *item)
             weft_edit_replace(
                 &r->edit, t, weft_format(r->edit.text.arena, "WEFT_ANY(%.*s)", t->length, t->text));
     }
-    weft_edit_insert(&r->edit, item->last->text, "}");
 }
 
-const char *weft_portable_text(weft_arena *arena, const weft_outline *outline, weft_strings *macros)
+const char *weft_portable_text(weft_arena *arena, const weft_outline *outline)
 {
-    rewriter r = {{{.arena = arena}, outline->text}, outline, .macros = macros};
-    int first = macros->count;
+    rewriter r = {{{.arena = arena}, outline->text}, .outline = outline};
     WEFT_EACH (item, outline->items) {
         if (item->parameters && !outline->is_cxx)
             rewrite_parameters(&r, item);
         if (item->parameters && item->body && !outline->is_cxx)
             rewrite_body(&r, item);
-        else if (item->equals && !item->parameters &&
-                 weft_c_first(item->first, item->equals, " const "))
-            rewrite_variable(&r, item);
-        else if (!item->parameters)
-            for (const weft_c_token *t = item->first; t < item->last; t++)
-                rewrite_word(&r, t);
         if (weft_c_is_among(item->first, " struct union enum ") && !item->body &&
             weft_c_find(&outline->bare_tags, item->first + 1) && weft_c_is(item->first + 2, "{"))
             weft_edit_insert(&r.edit, item->last->text + 1,
-                             weft_format(arena, " WEFT_TAG(%s, %s)",
+                             weft_format(arena, " WEFT_TAG(%s, %s);",
                                          weft_c_spell(arena, item->first),
                                          weft_c_spell(arena, item->first + 1)));
     }
-    weft_text whole = {.arena = arena};
-    for (int k = first; k < macros->count; k++)
-        weft_text_print(&whole, "#define %s\n", macros->items[k]);
-    weft_text_add(&whole, weft_edit_finish(&r.edit));
-    return weft_text_string(&whole);
+    return weft_edit_finish(&r.edit);
 }

@@ -4,9 +4,9 @@
 
 #include "point/outline.h"
 
-/* The outline's text with the same line numbers, in the macros of emit/device/library.h. The macros
- * that it defines are added to `macros`. */
-const char *weft_portable_text(weft_arena *arena, const weft_outline *outline,
-                               weft_strings *macros);
+/* The outline's text with the same line numbers, in the macros of emit/device/library.h. */
+const char *weft_portable_text(weft_arena *arena, const weft_outline *outline);
+/* The same lines with `long` for `long long`, which has 128 bits in OpenCL C. */
+const char *weft_narrowed_text(weft_arena *arena, const weft_outline *outline);
 
 #endif

@@ -2,6 +2,8 @@
  * must be told to unroll a triangular nest, and it makes no selections of a switch. */
 #include "point/straighten.h"
 
+#include <string.h>
+
 #include "point/edit.h"
 
 typedef struct straightener {
@@ -20,6 +22,19 @@ static bool bounds_another(const weft_c_token *t, const weft_c_token *last)
                 return !weft_c_is(t + 1, "=");
     }
     return false;
+}
+
+/* Whether a pragma, bare or in a macro, says already how to unroll the loop at `t`. */
+static bool has_unrolling(const straightener *s, const weft_c_token *t)
+{
+    const weft_c_token *before = t - 1;
+    before = weft_c_is(before, ")") ? weft_c_enclosing(before) - 1 : before;
+    const weft_c_item *macro = weft_c_find(&s->outline->macros, before);
+    if (macro &&
+        memmem(macro->name->text, (size_t)(macro->last[1].text - macro->name->text), "unroll", 6))
+        return true;
+    const char *from = macro || weft_c_is(before, "_Pragma") ? before->text : t[-1].text;
+    return memmem(from, (size_t)(t->text - from), "GCC unroll", 10);
 }
 
 static const char *name_after(const straightener *s, const weft_c_token *t)
@@ -87,7 +102,7 @@ static const weft_c_token *rewrite_switch(straightener *s, const weft_c_token *t
     const weft_c_token *open = weft_c_closing(t + 1) + 1;
     weft_edit_replace(
         &s->edit, t,
-        weft_format(s->edit.text.arena, "switch (0) { default:; WEFT_AUTO %s =", value));
+        weft_format(s->edit.text.arena, "switch (0) { default:; WEFT_SWITCHED(%s)", value));
     weft_edit_replace(&s->edit, open, dispatch(s, value, open));
     return open;
 }
@@ -101,7 +116,8 @@ static void rewrite_body(straightener *s, const weft_c_item *function)
             while (++t < end)
                 weft_edit_replace(&s->edit, t, "");
             weft_edit_replace(&s->edit, end, ":;");
-        } else if (weft_c_is(t, "for") && bounds_another(t, function->last)) {
+        } else if (weft_c_is(t, "for") && bounds_another(t, function->last) &&
+                   !has_unrolling(s, t)) {
             weft_edit_insert(&s->edit, t->text, " WEFT_TRIANGLE ");
         } else if (weft_c_is(t, "switch") && is_plain_switch(s, t)) {
             t = rewrite_switch(s, t);

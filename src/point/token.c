@@ -107,6 +107,11 @@ bool weft_c_is_among(const weft_c_token *token, const char *choices)
     return false;
 }
 
+bool weft_c_starts(const weft_c_token *token, const char *signs)
+{
+    return token->kind == WEFT_C_SIGN && !strncmp(token->text, signs, strlen(signs));
+}
+
 const char *weft_c_spell(weft_arena *arena, const weft_c_token *token)
 {
     return weft_format(arena, "%.*s", token->length, token->text);
@@ -115,6 +120,24 @@ const char *weft_c_spell(weft_arena *arena, const weft_c_token *token)
 bool weft_c_same(const weft_c_token *a, const weft_c_token *b)
 {
     return a && b && a->length == b->length && !memcmp(a->text, b->text, (size_t)a->length);
+}
+
+const char *weft_c_rewrite(weft_arena *arena, const char *text, const weft_map *changes)
+{
+    weft_text changed = {.arena = arena};
+    weft_c_lexer lexer = {text, .line = 1};
+    for (weft_c_token t; (t = weft_c_next(&lexer)).length;) {
+        const char *replacement = weft_map_find(changes, t.text);
+        if (t.kind == WEFT_C_DIRECTIVE)
+            lexer.at = t.text + 1;
+        if (!replacement)
+            continue;
+        weft_text_append(&changed, text, (size_t)(t.text - text));
+        weft_text_add(&changed, replacement);
+        text = lexer.at;
+    }
+    weft_text_add(&changed, text);
+    return weft_text_string(&changed);
 }
 
 const weft_c_token *weft_c_first(const weft_c_token *first, const weft_c_token *last,

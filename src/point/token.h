@@ -2,6 +2,7 @@
 #ifndef WEFT_POINT_TOKEN_H
 #define WEFT_POINT_TOKEN_H
 
+#include "base/map.h"
 #include "base/text.h"
 
 typedef enum weft_c_token_kind {
@@ -35,8 +36,12 @@ weft_c_lexer weft_c_enter(const weft_c_token *directive);
 bool weft_c_is(const weft_c_token *token, const char *text);
 /* `choices` is a list of texts, each with a space before and after it. */
 bool weft_c_is_among(const weft_c_token *token, const char *choices);
+/* Whether the token and those that touch it start with the signs, as `+` and `=` do with "+=". */
+bool weft_c_starts(const weft_c_token *token, const char *signs);
 bool weft_c_same(const weft_c_token *a, const weft_c_token *b);
 const char *weft_c_spell(weft_arena *arena, const weft_c_token *token);
+/* `changes` leads from the address of a token's text, in a directive too, to what replaces it. */
+const char *weft_c_rewrite(weft_arena *arena, const char *text, const weft_map *changes);
 
 /* ---- Runs of tokens in an array, from `first` to `last`. */
 

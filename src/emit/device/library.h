@@ -16,19 +16,10 @@
 #endif
 
 #if PACKET_OPENCL /* whose older compilers have no variadic macros */
-#define WEFT_CONSTANT __constant
-#define WEFT_STATIC
-#define WEFT_TAG(keyword, name) typedef keyword name name;
-#define WEFT_STRINGS(declaration)
-#define WEFT_LONG
+#define WEFT_TAG(keyword, name) typedef keyword name name
 #define WEFT_DECLARED(symbol) symbol
 #else
-#define WEFT_CONSTANT
-#define WEFT_STATIC static
 #define WEFT_TAG(keyword, name)
-#define WEFT_UNWRAP(...) __VA_ARGS__
-#define WEFT_STRINGS(declaration) WEFT_UNWRAP declaration
-#define WEFT_LONG long
 #define WEFT_DECLARED(...) (__VA_ARGS__)
 #endif
 
@@ -43,7 +34,7 @@ struct weft_any {
 #define WEFT_ANY(pointer) (weft_any{(void *)pointer})
 template <class T> using weft_same = T;
 #define WEFT_LITERAL(...) weft_same<__VA_ARGS__>
-#define WEFT_AUTO auto
+#define WEFT_SWITCHED(name) auto name =
 #define WEFT_LINKAGE extern "C"
 #define WEFT_NOEXCEPT noexcept
 #define restrict __restrict__
@@ -59,7 +50,7 @@ template <class T> using weft_same = T;
 #else
 #define WEFT_LITERAL(...) (__VA_ARGS__)
 #endif
-#define WEFT_AUTO __auto_type
+#define WEFT_SWITCHED(name) __auto_type name = +/* which promotes a bit-field */
 #define WEFT_LINKAGE
 #define WEFT_NOEXCEPT
 #endif
@@ -90,6 +81,22 @@ template <class T> using weft_same = T;
 #define WEFT_END_SOURCE
 #define WEFT_END_ENTRY
 #endif
+
+/* Whether a type keeps every bit of a value. A sum's size tells a float from an integer, and a
+ * complex number cannot be compared. */
+#define WEFT_IS_FLOAT(value) (sizeof((value) + 0L) == 4)
+#define WEFT_IS_DOUBLE(value) (sizeof((value) + 0.0f) > 4)
+#define WEFT_IS_REAL(value) (WEFT_IS_FLOAT(value) || WEFT_IS_DOUBLE(value))
+#define WEFT_HOLDS(type, value)                                                                    \
+    (sizeof((value) < 0) &&                                                                        \
+     (WEFT_IS_REAL(value)                                                                          \
+          ? WEFT_IS_DOUBLE((type)0) || (WEFT_IS_FLOAT((type)0) && WEFT_IS_FLOAT(value))            \
+          : sizeof(value) + WEFT_IS_REAL((type)0) <= sizeof(type)))
+
+#define WEFT_CHECK_FIELDS(out)                                                                     \
+    _Static_assert(                                                                                \
+        sizeof **out != (sizeof(WEFT_FIELD) == 4 ? 8 : 4),                                         \
+        "Weft took these fields for another type; write theirs in the function's definition")
 
 /* ---- Around it. Every array is indexed by constants once the loops are unrolled, so the slack and
  * the guards behind a field cost nothing unless the function reaches them. */
@@ -126,6 +133,9 @@ typedef u16 WEFT_PUNNED weft_word16;
 typedef u32 WEFT_PUNNED weft_word32;
 typedef u64 WEFT_PUNNED weft_word64;
 
+/* A step of a checksum. It is one to one, so a change to a single word always shows. */
+#define WEFT_MIX(sum) (((sum) ^ (sum) >> 32) * 0x9e3779b97f4a7c15UL)
+
 /* A mark is a NaN whose payload names a fault. Arithmetic carries it to the outputs. */
 #define WEFT_MARK_32(fault) (0x7fd57700U | (fault))
 #define WEFT_MARK_64(fault) (0x7ff0000000000000UL | (u64)(WEFT_MARK_32(fault) & 0x7fffff) << 29)
@@ -145,6 +155,10 @@ WEFT_RARE int weft_find_mark(const void *values, int count, int bytes)
 
 /* ---- Math. WEFT_MATH(name, T, arity, one, W, wide, zero) defines weft_math_name() from the packet
  * function `one`. `wide` is the same for the packet W. */
+
+/* For tgmath.h: the function for floats if every argument is one. */
+#define WEFT_GENERIC(name, sum) _Generic(sum, float : name##f, default : name)
+#define WEFT_SAMPLE(x) _Generic((x) < 0 ? (x) : (x), float : 0.0f, default : 0.0)
 
 #define WEFT_PARAMETERS_1(T) T x
 #define WEFT_PARAMETERS_2(T) T x, T y

@@ -21,6 +21,9 @@ typedef u64 uint64_t;
 #define UINT16_MAX 65535
 #define UINT32_MAX 4294967295U
 #define UINT64_MAX 18446744073709551615UL
+#define LLONG_MAX INT64_MAX
+#define LLONG_MIN INT64_MIN
+#define ULLONG_MAX UINT64_MAX
 #define SIZE_MAX UINT64_MAX
 #define INT32_C(number) number
 #define INT64_C(number) number##L
@@ -73,6 +76,25 @@ typedef unsigned long uintptr_t;
 #define M_SQRT2 1.4142135623730951
 #define M_SQRT1_2 (M_SQRT2 / 2)
 
+/* CUDA overloads these for floats and doubles alone, so that an integer would be ambiguous. */
+#define WEFT_UNARY(name)                                                                           \
+    template <class X> double name(X x)                                                            \
+    {                                                                                              \
+        return name((double)x);                                                                    \
+    }
+#define WEFT_BINARY(name, second)                                                                  \
+    template <class X, class Y> double name(X x, Y y)                                              \
+    {                                                                                              \
+        return name((double)x, (second)y);                                                         \
+    }
+WEFT_UNARY(logb)
+WEFT_UNARY(tgamma)
+WEFT_BINARY(fdim, double)
+WEFT_BINARY(ldexp, int)
+WEFT_BINARY(nextafter, double)
+WEFT_BINARY(remainder, double)
+WEFT_BINARY(scalbn, int)
+
 namespace std
 {
 using ::abs;
@@ -110,6 +132,66 @@ PACKET_INLINE int weft_abs(int x)
     return x < 0 ? -x : x;
 }
 
+PACKET_INLINE long weft_labs(long x)
+{
+    return x < 0 ? -x : x;
+}
+
+/* OpenCL C overloads these, so that an integer is ambiguous and no name ends in f. */
+#ifdef cl_khr_fp64
+#define WEFT_FOR_DOUBLES(definition) definition
+#else
+#define WEFT_FOR_DOUBLES(definition)
+#endif
+#define WEFT_UNARY(name)                                                                           \
+    PACKET_INLINE float weft_##name##f(float x)                                                    \
+    {                                                                                              \
+        return name(x);                                                                            \
+    }                                                                                              \
+    WEFT_FOR_DOUBLES(PACKET_INLINE double weft_##name(double x) { return name(x); })
+#define WEFT_BINARY(name, single, twice)                                                           \
+    PACKET_INLINE float weft_##name##f(float x, single y)                                          \
+    {                                                                                              \
+        return name(x, y);                                                                         \
+    }                                                                                              \
+    WEFT_FOR_DOUBLES(PACKET_INLINE double weft_##name(double x, twice y) { return name(x, y); })
+WEFT_UNARY(logb)
+WEFT_UNARY(tgamma)
+WEFT_BINARY(fdim, float, double)
+WEFT_BINARY(frexp, int *, int *)
+WEFT_BINARY(ldexp, int, int)
+WEFT_BINARY(modf, float *, double *)
+WEFT_BINARY(nextafter, float, double)
+WEFT_BINARY(remainder, float, double)
+
+#undef fdim
+#define fdim weft_fdim
+#define fdimf weft_fdimf
+#undef frexp
+#define frexp weft_frexp
+#define frexpf weft_frexpf
+#undef ldexp
+#define ldexp weft_ldexp
+#define ldexpf weft_ldexpf
+#undef logb
+#define logb weft_logb
+#define logbf weft_logbf
+#undef modf
+#define modf weft_modf
+#define modff weft_modff
+#undef nextafter
+#define nextafter weft_nextafter
+#define nextafterf weft_nextafterf
+#undef remainder
+#define remainder weft_remainder
+#define remainderf weft_remainderf
+#undef tgamma
+#define tgamma weft_tgamma
+#define tgammaf weft_tgammaf
+#define scalbn weft_ldexp
+#define scalbnf weft_ldexpf
+#define labs weft_labs
+#define llabs weft_labs
 #undef abs
 #define abs weft_abs
 #define memcpy weft_memcpy
@@ -118,4 +200,6 @@ PACKET_INLINE int weft_abs(int x)
 #define register
 #define lround(x) ((long)round(x))
 #define lrint(x) ((long)rint(x))
+#define llround lround
+#define llrint lrint
 #endif
