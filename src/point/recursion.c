@@ -4,6 +4,16 @@
 #include "point/names.h"
 #include "point/signature.h"
 
+static bool is_in_loop(const weft_c_item *caller, const weft_c_token *name)
+{
+    for (const weft_c_token *t = caller->body; (t = weft_c_first(t + 1, name, " do for while "));) {
+        const weft_c_token *body = weft_c_is(t, "do") ? t + 1 : weft_c_closing(t + 1) + 1;
+        if (name < (weft_c_is(body, "{") ? weft_c_closing(body) : weft_c_semicolon(body)))
+            return true;
+    }
+    return false;
+}
+
 /* Whether nothing follows the call but, at most, one sum or product of integers. */
 static bool is_tail_call(const weft_outline *o, const weft_c_item *caller, const weft_c_token *name)
 {
@@ -15,9 +25,14 @@ static bool is_tail_call(const weft_outline *o, const weft_c_item *caller, const
         else if (weft_c_is_among(after, " + * "))
             after += 2;
     }
-    if (weft_c_is_among(before, " return ? : "))
-        return weft_c_is_among(after, " ; : ");
-    if (!weft_c_is(after, ";") || !weft_c_is_among(before, " ; { } ) else "))
+    const weft_c_token *start = before;
+    while (start > caller->body && !weft_c_is_among(start, " return ; { } "))
+        start--;
+    if (weft_c_is(start, "return"))
+        return weft_c_is_among(before, " return ? : ") && weft_c_is_among(after, " ; : ") &&
+               weft_c_is(weft_c_enclosing(name), "{");
+    if (!weft_c_is(after, ";") || !weft_c_is_among(before, " ; { } ) else ") ||
+        is_in_loop(caller, name))
         return false;
     while (++after < caller->last && weft_c_is(after, "}"))
         continue;
