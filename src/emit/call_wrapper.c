@@ -253,7 +253,7 @@ void weft_write_wrapper(weft_text *text, const weft_ir *call, const weft_target 
     if (is_watched) {
         write_checksum(&w, "after");
         weft_text_print(text, "    fault = after != before ? %#" PRIx64 " : fault;\n",
-                        report(&w, WEFT_FAULT_COUNT - 1));
+                        report(&w, WEFT_FAULT_CONTEXT_WRITTEN));
     }
     if (!callee->is_plain)
         write_ending(&w);

@@ -49,9 +49,8 @@ static void word_faults(weft_arena *arena, const weft_description *d, const weft
     faults[WEFT_FAULT_CONTEXT] =
         weft_format(arena, "%s() reads past the end of its context, which has %lld bytes",
                     callee->name, (long long)callee->context_bytes);
-    faults[WEFT_FAULT_COUNT - 1] = /* which follows those of the fields */
-        weft_format(arena, "%s() writes its context, which was not declared writable",
-                    callee->name);
+    faults[WEFT_FAULT_CONTEXT_WRITTEN] = weft_format(
+        arena, "%s() writes its context, which was not declared writable", callee->name);
     for (int k = 0; k <= callee->input_count; k++)
         faults[WEFT_FAULT_READ + k] = word_overrun(arena, callee, true, &d->inputs, k);
     for (int k = 0; k <= callee->output_count; k++)
