@@ -2,7 +2,7 @@
 # Runs fuzzers one after another, and stops at the first finding, whose input stays in BUILD/findings.
 # Each keeps what it has learnt in BUILD/corpus.
 #
-#   scripts/fuzz.sh BUILD SECONDS FUZZER...    fuzzers: language einsum npy gauge cache
+#   scripts/fuzz.sh BUILD SECONDS FUZZER...    fuzzers: language einsum npy gauge cache header
 set -eu
 build=${1:?usage: scripts/fuzz.sh BUILD SECONDS FUZZER...}
 seconds=${2:?usage: scripts/fuzz.sh BUILD SECONDS FUZZER...}

@@ -6,7 +6,7 @@ function(weft_add_fuzz_objects name)
 endfunction()
 
 weft_add_fuzz_objects(fuzz)
-foreach(name language einsum files cache)
+foreach(name language einsum files cache header)
     weft_add_fuzz_objects(${name})
     if(WEFT_FUZZ)
         add_executable(fuzz_${name})

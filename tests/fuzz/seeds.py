@@ -13,6 +13,7 @@ import numpy as np
 from tests.command import gauge_reference as gauge
 from tests.oracle.cases import CASES, REFUSALS
 from tests.oracle.data import Data
+from tests.places import ROOT
 
 POOL = 1 << 14  # the elements of the input that language.c calls `pool`
 
@@ -85,7 +86,15 @@ def cache():
     yield from (bytes(size) for size in range(200))
 
 
-SEEDS = {"language": language, "einsum": einsum, "npy": numpy, "gauge": gauge_files, "cache": cache}
+def headers():
+    for path in sorted([*ROOT.glob("tests/functions/*.h"), *ROOT.glob("examples/functions/*.h")]):
+        text = path.read_text()
+        for names in re.findall(r"^CEED_QFUNCTION\((\w+)|^\w[\w ]* (\w+)\(", text, re.M):
+            yield f"{''.join(names)}\n{text}"
+
+
+SEEDS = {"language": language, "einsum": einsum, "npy": numpy, "gauge": gauge_files}
+SEEDS |= {"cache": cache, "header": headers}
 EXTREMES = {b"0", b"-1", b"65537", b"2147483648", b"9223372036854775807", b"1e308", b"2**55"}
 
 if __name__ == "__main__":
