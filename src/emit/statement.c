@@ -215,18 +215,87 @@ static void write_prefetch(weft_writer *w, int depth, const weft_statement *pref
         LINE(w, depth, "%s", weft_format(w->e.arena, w->e.words->prefetch, address));
 }
 
+/* An exchange beyond a sub-group has barriers of its own. */
+static bool holds_barrier(const weft_target *target, const weft_block *block)
+{
+    WEFT_EACH (statement, block->statements) {
+        const weft_ir *value = statement->value;
+        if (statement->kind == WEFT_STATEMENT_BARRIER ||
+            (statement->kind == WEFT_STATEMENT_DEFINE && value->kind == WEFT_IR_EXCHANGE &&
+             value->number >= target->subgroup_size) ||
+            (statement->body && holds_barrier(target, statement->body)))
+            return true;
+    }
+    return false;
+}
+
+/* Where a block with a barrier may be skipped, PoCL can send every work-item down the first one's
+ * side of a branch at its end. A loop that the compiler finds to turn at most once is such a block.
+ * One more barrier prevents it, and a real GPU's counted loops are spared that. */
+static bool needs_last_barrier(const weft_target *target, const weft_statement *owner)
+{
+    const weft_block *body = owner->body;
+    bool is_at_risk = owner->kind != WEFT_STATEMENT_LOOP ||
+                      (target->is_on_cpu && owner->end->low <= owner->index->high);
+    return target->dialect == WEFT_DIALECT_OPENCL && is_at_risk && holds_barrier(target, body) &&
+           body->statements.items[body->statements.count - 1].kind != WEFT_STATEMENT_BARRIER;
+}
+
+static void write_body(weft_writer *w, int depth, const weft_statement *owner)
+{
+    if (!needs_last_barrier(w->e.target, owner)) {
+        weft_write_block(w, depth + 1, owner->body);
+        return;
+    }
+    weft_block body = {0};
+    WEFT_EACH (statement, owner->body->statements)
+        WEFT_PUSH(w->e.arena, body.statements, *statement);
+    WEFT_PUSH(w->e.arena, body.statements,
+              (weft_statement){WEFT_STATEMENT_BARRIER, .line = owner->line});
+    weft_write_block(w, depth + 1, &body);
+}
+
+/* An integer's power is a loop, and a user's code may have one. */
+static bool holds_loop(const weft_block *block)
+{
+    WEFT_EACH (statement, block->statements) {
+        const weft_ir *value = statement->value;
+        if (statement->kind == WEFT_STATEMENT_LOOP || statement->kind == WEFT_STATEMENT_WHILE ||
+            (statement->kind == WEFT_STATEMENT_DEFINE &&
+             (value->snippet || value->callee ||
+              (value->op == WEFT_OP_POW && weft_type_is(value->type, WEFT_KIND_INTEGER)))) ||
+            (statement->body && holds_loop(statement->body)))
+            return true;
+    }
+    return false;
+}
+
+/* In a kernel with barriers, PoCL runs inner loops in step. If it sees that all work-items enter
+ * the loop around one, it gives them all as many turns of that too. A volatile test hides it. */
+static bool needs_hidden_test(const weft_target *target, const weft_statement *loop)
+{
+    const weft_block *top = loop->body;
+    bool may_differ = !loop->end || loop->index->count || loop->end->count;
+    if (!target->is_on_cpu || !may_differ || !holds_loop(top) || holds_barrier(target, top))
+        return false;
+    while (top->parent)
+        top = top->parent;
+    return holds_barrier(target, top);
+}
+
 static void write_loop(weft_writer *w, int depth, const weft_statement *loop)
 {
     const weft_emitter *e = &w->e;
     int position = loop->body->position;
     bool is_wide = strcmp(weft_emit_index_type(e, loop->index), "i32") != 0;
     const char *type = weft_emit_index_type(e, is_wide ? loop->index : loop->end);
-    LINE(w, depth, "const %s end%d = %s;", type, w->values, weft_emit_index(e, loop->end));
+    LINE(w, depth, "%s %s end%d = %s;", needs_hidden_test(e->target, loop) ? "volatile" : "const",
+         type, w->values, weft_emit_index(e, loop->end));
     if (loop->unroll)
         LINE(w, 0, "%s", weft_format(e->arena, e->words->unroll, loop->unroll));
     LINE(w, depth, "for (%s i%d_ = %s; i%d_ < end%d; i%d_++) {", type, position,
          weft_emit_index(e, loop->index), position, w->values++, position);
-    weft_write_block(w, depth + 1, loop->body);
+    write_body(w, depth, loop);
 }
 
 /* Intel's runtime for CPUs joins two guards into an if and its else, and may then lose one side
@@ -244,17 +313,20 @@ static void write_guard(weft_writer *w, int depth, const weft_statement *guard, 
     if (body->low < body->high)
         LINE(w, depth + 1, "const %s i%d_ = %s;", weft_emit_index_type(&w->e, guard->index),
              body->position, index);
-    weft_write_block(w, depth + 1, body);
+    write_body(w, depth, guard);
 }
 
 static void write_condition(weft_writer *w, int depth, const weft_statement *statement)
 {
     if (statement->value)
         LINE(w, depth, "if (%s) {", name_of(w, statement->value));
+    else if (needs_hidden_test(w->e.target, statement))
+        LINE(w, depth, "while (*(volatile %s *)&%s) {", weft_emit_type(&w->e, WEFT_BOOL, 1),
+             weft_emit_packet(&w->e, statement->memory, statement->index));
     else
         LINE(w, depth, "while (%s) {",
              weft_emit_packet(&w->e, statement->memory, statement->index));
-    weft_write_block(w, depth + 1, statement->body);
+    write_body(w, depth, statement);
 }
 
 void weft_write_block(weft_writer *w, int depth, const weft_block *block)

@@ -263,6 +263,51 @@ static void barriers_stand_in_loops_and_conditions(void **state)
         assert_int_equal(y[i], (23 - i) * (24 - i) + 1000 * i);
 }
 
+static void a_block_with_a_barrier_may_end_in_a_divergent_branch(void **state)
+{
+    (void)state;
+    for (int is_loop = 0; is_loop < 2; is_loop++) {
+        start(WEFT_I64, WEFT_I64);
+        weft_kernel_set_group_size(k, 4, 1, 1);
+        symbol n = ARGUMENT("n"), shared = weft_kernel_local(k, "shared", WEFT_I64, 4);
+        symbol enters = weft_kernel_variable(k, "enters", WEFT_BOOL, 1, OP(n, ">", INT(0)));
+        (is_loop ? weft_kernel_while : weft_kernel_if)(k, enters);
+        weft_kernel_assign(k, enters, INT(0));
+        weft_kernel_store(k, shared, ITEM, X(ITEM));
+        weft_kernel_barrier(k);
+        symbol mirrored = weft_kernel_load(k, shared, OP(INT(3), "-", ITEM));
+        weft_kernel_store_masked(k, ARGUMENT("y"), ITEM, mirrored, OP(ITEM, "<", n));
+        weft_kernel_end(k);
+        weft_kernel_store_masked(k, ARGUMENT("y"), OP(ITEM, "+", INT(4)), ITEM, OP(ITEM, ">", n));
+        if (!can_run())
+            continue;
+        int64_t x[] = {10, 11, 12, 13}, y[8] = {0};
+        RUN(2, x, WEFT_I64, y, WEFT_I64);
+        assert_memory_equal(y, LIST(13, 12, 0, 0, 0, 0, 0, 3), sizeof y);
+    }
+}
+
+static void work_items_keep_their_own_turns_around_an_inner_loop(void **state)
+{
+    (void)state;
+    start(WEFT_I64, WEFT_I64);
+    weft_kernel_set_group_size(k, 4, 1, 1);
+    weft_kernel_assume_range(k, "n", 1, 4);
+    symbol shared = weft_kernel_local(k, "shared", WEFT_I64, 4);
+    weft_kernel_store(k, shared, ITEM, X(ITEM));
+    weft_kernel_barrier(k);
+    weft_kernel_for(k, ITEM, INT(6), INT(4));
+    symbol digit = weft_kernel_load(k, shared, weft_kernel_for(k, INT(0), ARGUMENT("n"), INT(1)));
+    SET_Y(ITEM, place(k, Y(ITEM), INT(10), digit));
+    weft_kernel_end(k);
+    weft_kernel_end(k);
+    if (!can_run())
+        return;
+    int64_t x[] = {1, 2, 3, 4}, y[4] = {0};
+    RUN(3, x, WEFT_I64, y, WEFT_I64);
+    assert_memory_equal(y, LIST(123123, 123123, 123, 123), sizeof y);
+}
+
 /* Each sub-group takes its own number of turns. */
 static void sub_groups_shuffle_apart_from_each_other(void **state)
 {
@@ -367,6 +412,8 @@ int main(void)
         KERNEL_TEST(work_items_take_their_own_ways),
         KERNEL_TEST(indices_cover_three_axes),
         KERNEL_TEST(barriers_stand_in_loops_and_conditions),
+        KERNEL_TEST(a_block_with_a_barrier_may_end_in_a_divergent_branch),
+        KERNEL_TEST(work_items_keep_their_own_turns_around_an_inner_loop),
         KERNEL_TEST(sub_groups_shuffle_apart_from_each_other),
         KERNEL_TEST(tiles_multiply),
         KERNEL_TEST(an_extension_may_have_effects_and_no_result),
