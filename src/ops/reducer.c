@@ -103,40 +103,52 @@ static void read_identity(const reduction *r, weft_reducer *reducer)
     }
 }
 
-static void check_expression(const reduction *r, const weft_reducer *reducer,
-                             const members *results)
+/* Checks the function's expression, and gives it the plain parameters that all reducers share. */
+static void take_expression(const reduction *r, weft_reducer *reducer, const members *results,
+                            int mark)
 {
-    weft_nodes nodes = weft_nodes_in_order(r->call.scope->arena, results->count, results->items);
+    weft_scope *s = r->call.scope;
+    weft_nodes nodes = weft_nodes_in_order(s->arena, results->count, results->items);
     if (nodes.count > MOST_NODES)
         weft_call_refuse(&r->call, "its function has %d operations, and may have at most %d",
                          nodes.count, MOST_NODES);
+    weft_map copies = {0};
     WEFT_EACH (node, nodes) {
-        weft_node_kind kind = (*node)->kind;
-        bool is_argument =
-            kind == WEFT_NODE_PARAMETER && (*node)->number < 2 * reducer->count &&
-            (*node)->type == reducer->identity[(*node)->number % reducer->count]->type;
-        if (kind != WEFT_NODE_MAP && kind != WEFT_NODE_CONSTANT && !is_argument)
+        weft_node copy = **node;
+        bool is_argument = copy.kind == WEFT_NODE_PARAMETER && copy.part == mark;
+        if (copy.kind != WEFT_NODE_MAP && copy.kind != WEFT_NODE_CONSTANT && !is_argument)
             weft_call_refuse(&r->call, "its function may use only its two arguments, constants and "
                                        "element-wise operations; apply anything else to the array");
+        term operands[3];
+        for (int k = 0; k < copy.count; k++)
+            operands[k] = weft_map_find(&copies, copy.operands[k]);
+        copy.operands = operands;
+        copy.part = 0;
+        weft_map_put(s->arena, &copies, *node, weft_node_intern(&s->dag, copy));
     }
+    for (int k = 0; k < results->count; k++)
+        reducer->step[k] = reducer->merge[k] = weft_map_find(&copies, results->items[k]);
 }
 
+/* The arguments carry a mark that no other call's have, since a callback can keep its own. */
 static void read_function(const reduction *r, weft_combiner_call *function, void *data,
                           weft_reducer *reducer)
 {
     weft_scope *s = r->call.scope;
+    int mark = (int)s->dag.nodes.count;
     const weft_value *sides[2];
     for (int side = 0; side < 2; side++) {
         members parameters = {(int)reducer->count, {0}};
-        for (int k = 0; k < parameters.count; k++)
-            parameters.items[k] = weft_node_parameter(&s->dag, side * parameters.count + k,
-                                                      reducer->identity[k]->type);
+        for (int k = 0; k < parameters.count; k++) {
+            weft_node marked = *weft_node_parameter(&s->dag, side * parameters.count + k,
+                                                    reducer->identity[k]->type);
+            marked.part = mark;
+            parameters.items[k] = weft_node_intern(&s->dag, marked);
+        }
         sides[side] = gather(r, &parameters, (term[WEFT_MAX_STATE]){0});
     }
     members results = read_scalars(r, function(data, sides[0], sides[1]), "its function's result");
-    check_expression(r, reducer, &results);
-    for (int k = 0; k < results.count; k++)
-        reducer->step[k] = reducer->merge[k] = results.items[k];
+    take_expression(r, reducer, &results, mark);
 }
 
 const weft_value *weft_custom_reduce(weft_scope *scope, weft_combiner_call *combine, void *data,

@@ -242,6 +242,12 @@ static const weft_expr *call_by_name(void *name, const weft_expr *a, const weft_
     return weft_binary(name, a, last_argument = b);
 }
 
+static const weft_expr *add_last_argument(__attribute__((unused)) void *data, const weft_expr *a,
+                                          __attribute__((unused)) const weft_expr *b)
+{
+    return weft_add(a, last_argument);
+}
+
 TEST(the_builder_takes_a_reducer)
 {
     float x[] = {3, 5, 4, 12}, y[2];
@@ -260,6 +266,9 @@ TEST(the_builder_takes_a_reducer)
     assert_refused(weft_plan_run(plan, WEFT_ARGS(WEFT_IN("x", matrix), WEFT_OUT(NULL, VECTOR(y)))),
                    "is used outside it");
     weft_plan_release(plan);
+    assert_contains(
+        weft_expr_error(weft_graph_reduce(graph, add_last_argument, NULL, WEFT_EXPRS(input, one))),
+        "only its two arguments");
     assert_contains(
         weft_expr_error(weft_graph_reduce(graph, call_by_name, "nothing", WEFT_EXPRS(input, one))),
         "no function 'nothing'");
