@@ -81,7 +81,8 @@ WEFT_API const char *weft_kernel_error(const weft_kernel *kernel);
  * it has not been done. Each sets weft_error() if it fails. */
 WEFT_API weft_status weft_kernel_finish(weft_kernel *kernel);
 /* Binds the arguments by name, WEFT_OUT for each buffer that is written. Otherwise they are like
- * weft_plan_run() and weft_plan_enqueue(). */
+ * weft_plan_run() and weft_plan_enqueue(). A negative WEFT_INT gives its bits to a uint64 of which
+ * nothing is assumed. */
 WEFT_API weft_status weft_kernel_run(weft_kernel *kernel, const weft_argument *arguments,
                                      size_t count);
 WEFT_API weft_status weft_kernel_enqueue(weft_kernel *kernel, void *stream,
@@ -148,7 +149,8 @@ WEFT_API weft_type weft_symbol_type(const weft_symbol *symbol);
 WEFT_API int weft_symbol_lanes(const weft_symbol *symbol);
 
 WEFT_API const weft_symbol *weft_kernel_argument(weft_kernel *kernel, const char *name);
-/* Literals are weak: each takes the type of what it meets, and is otherwise 64 bits wide. */
+/* Literals are weak: each takes the type of what it meets, and is otherwise 64 bits wide. So is
+ * a number or a vector that is made of literals alone. */
 WEFT_API const weft_symbol *weft_kernel_int(weft_kernel *kernel, int64_t value);
 WEFT_API const weft_symbol *weft_kernel_real(weft_kernel *kernel, double value);
 
@@ -182,7 +184,7 @@ WEFT_API const weft_symbol *weft_kernel_mul(weft_kernel *kernel, const weft_symb
 /* a * b + c, rounded once. */
 WEFT_API const weft_symbol *weft_kernel_fma(weft_kernel *kernel, const weft_symbol *a,
                                             const weft_symbol *b, const weft_symbol *c);
-/* An integer's quotient, rounded up: the tiles of `size` that cover it. */
+/* An integer's quotient, rounded up, as an int64: the tiles of `size` that cover it. */
 WEFT_API const weft_symbol *weft_kernel_ceil_divide(weft_kernel *kernel, const weft_symbol *a,
                                                     int64_t size);
 WEFT_API const weft_symbol *weft_kernel_cast(weft_kernel *kernel, const weft_symbol *a,

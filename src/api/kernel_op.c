@@ -3,6 +3,7 @@
 #include "api/kernel.h"
 #include "draft/binding.h"
 #include "graph/details.h"
+#include "ops/known.h"
 #include "ops/promote.h"
 
 typedef struct calling {
@@ -44,6 +45,16 @@ static void match_values(calling *c)
                     weft_text_string(&names), given->count, given->count == 1 ? "" : "s");
 }
 
+/* A size may change between runs, within the range that the kernel takes it to have. */
+static bool confine_size(calling *c, int position)
+{
+    const weft_value *value = c->values[position];
+    weft_assumption assumed = c->bound.draft->assumptions[position];
+    return value->kind == WEFT_VALUE_INT && value->node && value->integer >= assumed.low &&
+           value->integer <= assumed.high &&
+           weft_known_confine(c->call->scope, value->node, assumed.low, assumed.high);
+}
+
 /* A scalar that changes between runs, or comes from an array, is an operand with no axes. */
 static void take_scalar(calling *c, int position, bool is_fixed)
 {
@@ -57,6 +68,9 @@ static void take_scalar(calling *c, int position, bool is_fixed)
         (!weft_value_is_number(value) && weft_value_as_node(scope, value)->shape->rank))
         WEFT_REFUSE(scope->arena, "type mismatch: %s is a scalar of type %s, but is given %s", role,
                     weft_type_name(declared->type), weft_value_describe(scope, value));
+    if (!is_fixed && weft_types[declared->type].size == 8 &&
+        c->bound.draft->sizes & weft_bit(position))
+        is_fixed = !confine_size(c, position);
     if (is_real && weft_value_is_literal(value))
         weft_bind_scalar(&c->bound, position, WEFT_F64,
                          (weft_number){.real = weft_value_real_part(value)});

@@ -40,7 +40,8 @@ static void take_scalar(launching *l, int position, const weft_argument *argumen
         WEFT_REFUSE(&l->arena, "type mismatch: '%s' is a scalar of type %s, but is given %s",
                     argument->name, weft_type_name(declared_at(l, position)->type),
                     weft_argument_is_scalar(argument) ? "a complex number" : "a tensor");
-    weft_bind_scalar(&l->bound, position, is_real ? WEFT_F64 : WEFT_I64,
+    weft_type integers = declared_at(l, position)->type == WEFT_U64 ? WEFT_U64 : WEFT_I64;
+    weft_bind_scalar(&l->bound, position, is_real ? WEFT_F64 : integers,
                      is_real ? (weft_number){.real = argument->real}
                              : (weft_number){argument->integer});
 }

@@ -33,7 +33,9 @@ void weft_bind_scalar(weft_bound *bound, int position, weft_type type, weft_numb
                     weft_type_name(declared->type),
                     type == WEFT_F64 ? "a float"
                                      : weft_format(bound->arena, "%" PRId64, number.integer));
-    if (weft_type_is(declared->type, WEFT_KIND_INTEGER))
+    bool is_any_bits =
+        type == WEFT_U64 && !((bound->draft->assumed | bound->draft->sizes) & weft_bit(position));
+    if (weft_type_is(declared->type, WEFT_KIND_INTEGER) && !is_any_bits)
         check_assumption(bound, position, number.integer);
     bound->scalars[position] = held;
     bound->known |= weft_bit(position);
@@ -97,10 +99,7 @@ weft_launch weft_bound_launch(const weft_bound *bound)
 
 uint64_t weft_draft_fixed_scalars(const weft_draft *d)
 {
-    uint64_t fixed = d->grid_scalars;
-    for (int k = 0; k < d->interface.count; k++)
-        if (!d->interface.formals[k].declared.is_buffer && weft_draft_assumes_anything(d, k))
-            fixed |= weft_bit(k);
+    uint64_t fixed = d->grid_scalars | d->assumed;
     for (int k = 0; k < d->interface.count; k++)
         fixed |= weft_formal_scalars(&d->interface.formals[k]);
     return fixed;

@@ -14,7 +14,7 @@ typedef struct weft_bound {
     const char *givers[WEFT_MAX_DECLARATIONS]; /* the buffer whose shape gave a scalar, or NULL */
 } weft_bound;
 
-/* `type` is bool, int64 or float64. An integer must fit, and keep to what is assumed. */
+/* `type` is bool, int64, uint64 or float64. An integer must fit, and keep to what is assumed. */
 void weft_bind_scalar(weft_bound *bound, int position, weft_type type, weft_number number);
 /* Checks a buffer's type and shape, and takes the scalars that are still unknown from it. */
 void weft_bind_buffer(weft_bound *bound, int position, weft_type type, const weft_shape *shape);
@@ -23,7 +23,8 @@ weft_shape weft_bound_shape(const weft_bound *bound, int position);
 /* The launch, once the scalars that count the groups are known. */
 weft_launch weft_bound_launch(const weft_bound *bound);
 
-/* The scalars that a plan must fix: those in shapes, assumptions and the number of groups. */
+/* The scalars that a plan must fix: those in shapes, the user's assumptions and the number of
+ * groups. */
 uint64_t weft_draft_fixed_scalars(const weft_draft *d);
 /* The kernel with no scalar arguments. Known ones become constants, and the others are read from
  * buffers of one element, which take their places. */

@@ -102,11 +102,41 @@ void weft_kernel_end(weft_kernel *kernel)
 
 /* ---- Loops. The IR counts a loop's turns from 0, and the index is computed from the count. */
 
+static const weft_symbol *choose(weft_draft *d, const weft_symbol *condition, const weft_symbol *a,
+                                 const weft_symbol *b)
+{
+    return weft_draft_plain_op(d, WEFT_OP_SELECT, (const weft_symbol *[]){condition, a, b});
+}
+
+/* Only a uint64 holds the distance between any two int64, or the magnitude of any step. */
+static const weft_symbol *count_any_turns(weft_draft *d, const weft_symbol *begin,
+                                          const weft_symbol *end, const weft_symbol *step)
+{
+    const weft_symbol *zero = weft_draft_integer(d, 0);
+    const weft_symbol *falls = weft_draft_binary(d, WEFT_OP_LT, step, zero);
+    const weft_symbol *low = choose(d, falls, end, begin), *high = choose(d, falls, begin, end);
+    const weft_symbol *stride =
+        choose(d, falls, weft_draft_binary(d, WEFT_OP_SUB, zero, step), step);
+    const weft_symbol *span = weft_draft_binary(d, WEFT_OP_SUB, high, low);
+    const weft_symbol *last =
+        weft_draft_binary(d, WEFT_OP_FLOOR_DIVIDE,
+                          weft_draft_with(d, WEFT_OP_SUB, weft_draft_cast(d, span, WEFT_U64), 1),
+                          weft_draft_cast(d, stride, WEFT_U64));
+    last = weft_draft_cast(d, weft_draft_with(d, WEFT_OP_MIN, last, INT64_MAX - 1), WEFT_I64);
+    const weft_symbol *runs =
+        weft_draft_binary(d, WEFT_OP_AND, weft_draft_binary(d, WEFT_OP_LT, low, high),
+                          weft_draft_binary(d, WEFT_OP_NE, step, zero));
+    return choose(d, runs, weft_draft_with(d, WEFT_OP_ADD, last, 1), zero);
+}
+
+/* Three indices are too small for their sum to overflow. */
 static const weft_index *count_turns(weft_draft *d, const weft_symbol *begin,
                                      const weft_symbol *end, const weft_symbol *step)
 {
+    if (!begin->index || !end->index || !step->index)
+        return weft_symbol_index(count_any_turns(d, begin, end, step));
     const weft_symbol *span = weft_draft_binary(d, WEFT_OP_SUB, end, begin);
-    if (step->index && step->index->low > 0)
+    if (step->index->low > 0)
         return weft_symbol_index(weft_draft_binary(
             d, WEFT_OP_FLOOR_DIVIDE,
             weft_draft_binary(d, WEFT_OP_ADD, span, weft_draft_with(d, WEFT_OP_SUB, step, 1)),

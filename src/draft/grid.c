@@ -35,8 +35,15 @@ static int64_t evaluate_index(evaluation *e, const weft_index *index)
     return (int64_t)total;
 }
 
-static int64_t floor_quotient(int64_t a, int64_t b)
+static bool is_below(int64_t a, int64_t b, bool is_unsigned)
 {
+    return is_unsigned ? (uint64_t)a < (uint64_t)b : a < b;
+}
+
+static int64_t floor_quotient(int64_t a, int64_t b, bool is_unsigned)
+{
+    if (b && is_unsigned)
+        return (int64_t)((uint64_t)a / (uint64_t)b);
     if (b == 0 || b == -1)
         return (int64_t)((uint64_t)a * (uint64_t)b);
     return a / b - (a % b != 0 && (a < 0) != (b < 0));
@@ -48,26 +55,31 @@ static int64_t evaluate_op(evaluation *e, const weft_ir *value)
     int64_t b = value->count > 1 ? evaluate(e, value->operands[1]) : 0;
     int64_t c = value->count > 2 ? evaluate(e, value->operands[2]) : 0;
     uint64_t x = (uint64_t)a, y = (uint64_t)b;
+    bool is_unsigned = value->operands[0]->type == WEFT_U64;
     switch (value->op) {
-    case WEFT_OP_CAST: return a;
+    case WEFT_OP_CAST:
+    case WEFT_OP_BITCAST: return a;
     case WEFT_OP_SELECT: return a ? b : c;
     case WEFT_OP_EQ: return a == b;
     case WEFT_OP_NE: return a != b;
-    case WEFT_OP_LT: return a < b;
-    case WEFT_OP_LE: return a <= b;
+    case WEFT_OP_LT: return is_below(a, b, is_unsigned);
+    case WEFT_OP_LE: return !is_below(b, a, is_unsigned);
     case WEFT_OP_NOT: return value->type == WEFT_BOOL ? !a : ~a;
     case WEFT_OP_AND: return a & b;
     case WEFT_OP_OR: return a | b;
+    case WEFT_OP_XOR: return a ^ b;
     case WEFT_OP_SHL: return y < 64 ? (int64_t)(x << y) : 0;
-    case WEFT_OP_SHR: return a >> (y < 64 ? y : 63);
+    case WEFT_OP_SHR: return is_unsigned ? (int64_t)(y < 64 ? x >> y : 0) : a >> (y < 64 ? y : 63);
     case WEFT_OP_NEG: return (int64_t)-x;
+    case WEFT_OP_ABS: return is_below(a, 0, is_unsigned) ? (int64_t)-x : a;
     case WEFT_OP_ADD: return (int64_t)(x + y);
     case WEFT_OP_SUB: return (int64_t)(x - y);
     case WEFT_OP_MUL: return (int64_t)(x * y);
-    case WEFT_OP_MIN: return weft_least(a, b);
-    case WEFT_OP_MAX: return weft_greatest(a, b);
-    case WEFT_OP_FLOOR_DIVIDE: return floor_quotient(a, b);
-    case WEFT_OP_REMAINDER: return b ? (int64_t)(x - y * (uint64_t)floor_quotient(a, b)) : 0;
+    case WEFT_OP_MIN: return is_below(a, b, is_unsigned) ? a : b;
+    case WEFT_OP_MAX: return is_below(a, b, is_unsigned) ? b : a;
+    case WEFT_OP_FLOOR_DIVIDE: return floor_quotient(a, b, is_unsigned);
+    case WEFT_OP_REMAINDER:
+        return b ? (int64_t)(x - y * (uint64_t)floor_quotient(a, b, is_unsigned)) : 0;
     default: return give_up(e);
     }
 }

@@ -29,8 +29,11 @@ static const weft_symbol *make_groups(weft_draft *d, const weft_call_data *call)
     const weft_index *counts[WEFT_AXES];
     double most = 1;
     for (; d->axes < (int)call->count; d->axes++) {
-        const weft_symbol *count =
-            weft_draft_size(d, call->operands[d->axes], "a number of groups");
+        const weft_symbol *count = call->operands[d->axes];
+        if (count->type == WEFT_U64 && count->lanes == 1 && !count->index)
+            count =
+                weft_draft_with(d, WEFT_OP_MIN, count, WEFT_MOST_SIZE); /* not to turn negative */
+        count = weft_draft_size(d, count, "a number of groups");
         weft_grid_check(d, d->group_counts[d->axes] = weft_symbol_ir(count));
         counts[d->axes] = weft_symbol_index(count);
         most *= fmax((double)counts[d->axes]->high, 1);
@@ -178,7 +181,7 @@ static const weft_symbol *make_shuffle(weft_draft *d, const weft_call_data *call
 {
     weft_draft_meet(d, "a shuffle", WEFT_PER_SUBGROUP);
     const weft_symbol *a = weft_draft_value(d, call->operands[0]);
-    return shuffle(d, a, weft_draft_size(d, call->operands[1], "the member of a shuffle"));
+    return shuffle(d, a, weft_draft_wide(d, call->operands[1], "the member of a shuffle"));
 }
 
 const weft_symbol *weft_kernel_shuffle(weft_kernel *kernel, const weft_symbol *a,

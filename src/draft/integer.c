@@ -55,12 +55,18 @@ int64_t weft_symbol_multiple(const weft_symbol *symbol)
     return weft_gcd(multiple, MOST_MULTIPLE);
 }
 
-const weft_symbol *weft_draft_size(weft_draft *d, const weft_symbol *a, const char *what)
+const weft_symbol *weft_draft_wide(weft_draft *d, const weft_symbol *a, const char *what)
 {
     a = weft_draft_value(d, a);
     if (a->lanes != 1 || !weft_type_is(a->type, WEFT_KIND_INTEGER))
         WEFT_REFUSE(d->arena, "%s must be an integer scalar, not %s", what,
                     weft_symbol_describe(a));
+    return a->type == WEFT_U64 ? a : weft_draft_cast(d, a, WEFT_I64);
+}
+
+const weft_symbol *weft_draft_size(weft_draft *d, const weft_symbol *a, const char *what)
+{
+    a = weft_draft_wide(d, a, what);
     d->sizes |= a->sizes;
     return weft_draft_cast(d, a, WEFT_I64);
 }
@@ -199,24 +205,28 @@ static const weft_index *index_op(weft_draft *d, weft_op op, const weft_index *a
 
 /* ---- Ops on symbols */
 
-/* An argument that is weighed against an index is a size. */
-static bool are_comparable(weft_draft *d, const weft_symbol *a, const weft_symbol *b)
+static bool are_sure(const weft_symbol *a, const weft_symbol *b)
 {
-    if (!a->index || !b->index)
-        return false;
-    const weft_index *x = weft_symbol_sure_index(a), *y = weft_symbol_sure_index(b);
-    if ((x && x->count) || (y && y->count))
-        d->sizes |= a->sizes | b->sizes;
     return weft_symbol_sure_index(a) && weft_symbol_sure_index(b);
+}
+
+/* An argument that ends a moving ramp is a size, so that its mask lets whole vectors move. */
+static void take_as_tail(weft_draft *d, const weft_symbol *first, const weft_symbol *end)
+{
+    const weft_index *x = weft_symbol_sure_index(first), *y = weft_symbol_sure_index(end);
+    if (first->index && end->index && ((x && x->count) || (y && y->count)))
+        d->sizes |= first->sizes | end->sizes;
 }
 
 static const weft_symbol *compare(weft_draft *d, weft_op op, const weft_symbol *a,
                                   const weft_symbol *b)
 {
     int lanes = a->lanes;
+    if (a->first && (op == WEFT_OP_LT || op == WEFT_OP_LE))
+        take_as_tail(d, a->first, b);
     a = a->first ? a->first : a;
     const weft_index *gap =
-        are_comparable(d, a, b) ? weft_draft_add_scaled(d, b->index, -1, a->index) : NULL;
+        are_sure(a, b) ? weft_draft_add_scaled(d, b->index, -1, a->index) : NULL;
     if (!gap)
         return NULL;
     if (op == WEFT_OP_EQ || op == WEFT_OP_NE) {
@@ -248,6 +258,22 @@ static const weft_symbol *ramp_op(weft_draft *d, weft_op op, const weft_symbol *
     return op == WEFT_OP_MUL && factor && !factor->count && factor->constant == 1 ? a : NULL;
 }
 
+/* A remainder or a mask of a large argument is small, and so does not make the argument a size. */
+static const weft_symbol *cut_down(weft_draft *d, weft_op op, const weft_symbol *a,
+                                   const weft_symbol *b)
+{
+    const weft_index *bound = weft_symbol_sure_index(b);
+    const weft_symbol *result = weft_draft_plain_op(d, op, (const weft_symbol *[]){a, b});
+    if (!bound || bound->low < 0)
+        return result;
+    int64_t factor =
+        weft_gcd(weft_symbol_multiple(a), op == WEFT_OP_AND ? 0 : weft_symbol_multiple(b));
+    int64_t high = weft_greatest(bound->high - (op == WEFT_OP_REMAINDER), 0);
+    result = weft_draft_with(d, WEFT_OP_FLOOR_DIVIDE, result, factor);
+    const weft_index *quotient = weft_draft_bind(d, weft_symbol_ir(result), 0, high / factor);
+    return weft_draft_index(d, a->type, weft_index_affine(d->builder.pool, quotient, factor, 0));
+}
+
 const weft_symbol *weft_integer_op(weft_draft *d, weft_op op, const weft_symbol *a,
                                    const weft_symbol *b)
 {
@@ -255,8 +281,10 @@ const weft_symbol *weft_integer_op(weft_draft *d, weft_op op, const weft_symbol 
         return compare(d, op, a, b);
     if (a->lanes > 1 || b->lanes > 1)
         return ramp_op(d, op, a, b);
+    if ((op == WEFT_OP_REMAINDER || op == WEFT_OP_AND) && a->index && !are_sure(a, b))
+        return cut_down(d, op, a, b);
     bool is_extreme = op == WEFT_OP_MIN || op == WEFT_OP_MAX;
-    bool has_indices = is_extreme ? are_comparable(d, a, b) : a->index && b->index;
+    bool has_indices = is_extreme ? are_sure(a, b) : a->index && b->index;
     const weft_index *index = has_indices ? index_op(d, op, a->index, b->index) : NULL;
     weft_symbol result = {WEFT_SYMBOL_VALUE, a->type, 1, .draft = d,
                           .index = index && fits(index, a->type) ? index : NULL};

@@ -104,21 +104,22 @@ static const weft_symbol *conjoin(weft_draft *d, const weft_symbol *a, const wef
     return weft_symbol_new(d, result);
 }
 
-/* The operand whose type the others must have, or NULL if all are literals. */
+/* The operand whose type the others must have, or NULL if all are weak. */
 static const weft_symbol *model_of(const weft_symbol *const *operands, int count)
 {
     const weft_symbol *model = NULL;
     for (int k = 0; k < count; k++)
-        if (operands[k]->kind != WEFT_SYMBOL_LITERAL && (!model || operands[k]->type == WEFT_I64))
+        if (!weft_symbol_is_weak(operands[k]) && (!model || operands[k]->type == WEFT_I64))
             model = operands[k];
     return model;
 }
 
-/* A literal takes the type, and a narrower integer scalar widens to int64. NULL if neither fits. */
+/* A weak value takes the type, and a narrower integer scalar widens to int64. NULL if neither fits.
+ */
 static const weft_symbol *convert(weft_draft *d, const weft_symbol *a, weft_type type)
 {
-    if (a->kind == WEFT_SYMBOL_LITERAL)
-        return weft_draft_literal_as(d, a, type);
+    if (weft_symbol_is_weak(a))
+        return weft_draft_weak_as(d, a, type);
     a = weft_draft_value(d, a);
     if (type == WEFT_I64 && a->lanes == 1 && weft_type_is(a->type, WEFT_KIND_INTEGER) &&
         a->type != WEFT_U64)
@@ -188,7 +189,10 @@ const weft_symbol *weft_draft_with(weft_draft *d, weft_op op, const weft_symbol 
 
 static const weft_symbol *make_call(weft_draft *d, const weft_call_data *call)
 {
-    return apply(d, find_op(d, call->name, call->count), call->operands);
+    named_op named = find_op(d, call->name, call->count);
+    bool is_choice = named.op == WEFT_OP_SELECT;
+    return weft_draft_weaken(d, apply(d, named, call->operands), call->operands + is_choice,
+                             (int)call->count - is_choice, is_choice);
 }
 
 const weft_symbol *weft_kernel_call(weft_kernel *kernel, const char *function,
@@ -235,9 +239,21 @@ static const weft_symbol *make_ceil_divide(weft_draft *d, const weft_call_data *
     int64_t size = call->numbers[0];
     if (size < 1 || size > WEFT_MOST_SIZE)
         WEFT_REFUSE(d->arena, "ceil_divide cannot divide by %" PRId64, size);
-    const weft_symbol *a = weft_draft_size(d, call->operands[0], "the operand of ceil_divide");
-    return weft_draft_with(d, WEFT_OP_FLOOR_DIVIDE, weft_draft_with(d, WEFT_OP_ADD, a, size - 1),
-                           size);
+    const weft_symbol *a = weft_draft_wide(d, call->operands[0], "the operand of ceil_divide");
+    const weft_symbol *usual = weft_draft_with(d, WEFT_OP_FLOOR_DIVIDE,
+                                               weft_draft_with(d, WEFT_OP_ADD, a, size - 1), size);
+    if (weft_symbol_sure_index(usual))
+        return weft_draft_cast(d, usual, WEFT_I64);
+    /* That sum may wrap, so it serves only once its arguments turn out to be sizes. */
+    const weft_symbol *whole = weft_draft_with(d, WEFT_OP_FLOOR_DIVIDE, a, size);
+    const weft_symbol *has_rest =
+        weft_draft_with(d, WEFT_OP_NE, weft_draft_with(d, WEFT_OP_REMAINDER, a, size), 0);
+    const weft_symbol *exact =
+        weft_draft_binary(d, WEFT_OP_ADD, weft_draft_cast(d, whole, WEFT_I64),
+                          weft_draft_cast(d, has_rest, WEFT_I64));
+    return weft_symbol_new(d, (weft_symbol){WEFT_SYMBOL_VALUE, WEFT_I64, 1,
+                                            .ir = weft_symbol_ir(exact), .index = usual->index,
+                                            .sizes = usual->sizes});
 }
 
 const weft_symbol *weft_kernel_ceil_divide(weft_kernel *kernel, const weft_symbol *a, int64_t size)

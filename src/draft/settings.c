@@ -215,7 +215,8 @@ weft_assumption weft_assumption_of_size(weft_assumption assumption)
                              weft_least(assumption.high, WEFT_MOST_SIZE)};
 }
 
-/* What holds of any argument of this kind. A launch passes integers as int64. */
+/* What holds of any argument of this kind. A uint64 is assumed to fit an int64 once anything
+ * else is assumed of it. */
 static weft_assumption nothing_assumed(const weft_declaration *declared)
 {
     weft_type type = declared->type;
@@ -226,14 +227,6 @@ static weft_assumption nothing_assumed(const weft_declaration *declared)
         return (weft_assumption){1, 0, INT64_MAX};
     return (weft_assumption){1, weft_number_lowest(type).integer,
                              weft_number_highest(type).integer};
-}
-
-bool weft_draft_assumes_anything(const weft_draft *d, int position)
-{
-    weft_assumption plain = nothing_assumed(&d->interface.formals[position].declared),
-                    assumed = d->assumptions[position];
-    return assumed.multiple != plain.multiple || assumed.low != plain.low ||
-           assumed.high != plain.high;
 }
 
 void weft_draft_declare(weft_draft *d, weft_declaration declaration)
@@ -273,6 +266,7 @@ static const weft_symbol *assume_of_scalar(weft_draft *d, const weft_call_data *
     if (weft_ceil_divide(assumed->low, assumed->multiple) >
         weft_floor_divide(assumed->high, assumed->multiple))
         WEFT_REFUSE(d->arena, "no value of '%s' meets all that is assumed of it", call->name);
+    d->assumed |= weft_bit(position);
     weft_assumption as_size = weft_assumption_of_size(*assumed);
     if (as_size.low > as_size.high ||
         (as_size.low == assumed->low && as_size.high == assumed->high))

@@ -48,6 +48,7 @@ struct weft_symbol {
     const weft_symbol *limit;   /* of a bool: an index, below which lanes are true */
     const weft_symbol *both[2]; /* of a bool that is their "and"; the first is a scalar */
     int64_t multiple;           /* of an integer with no index: a power of two that divides it */
+    uint64_t weak_types; /* of a value made of literals: the types that it can take, as bits */
 
     weft_number number;        /* LITERAL */
     const weft_memory *memory; /* VARIABLE, ARRAY */
@@ -113,7 +114,8 @@ struct weft_draft {
 
     weft_interface interface;
     weft_assumption assumptions[WEFT_MAX_DECLARATIONS];
-    uint64_t sizes; /* the integer arguments whose indices hold, by position */
+    uint64_t assumed; /* the scalars of which the user assumes something, by position */
+    uint64_t sizes;   /* the integer arguments whose indices hold, by position */
     int64_t options[WEFT_OPTION_COUNT];
     int group_size[WEFT_AXES];
 
@@ -179,7 +181,6 @@ void weft_settings_start(weft_draft *d);
 /* Adds an argument, of which nothing is assumed but its type and its part in shapes. */
 void weft_draft_declare(weft_draft *d, weft_declaration declaration);
 weft_assumption weft_assumption_of_size(weft_assumption assumption);
-bool weft_draft_assumes_anything(const weft_draft *d, int position);
 void weft_settings_print(weft_text *text, const weft_draft *d);
 /* Refuses settings that do not go together, and gives the kernel those that shape its signature. */
 void weft_settings_fix(weft_draft *d);
@@ -198,6 +199,8 @@ const weft_index *weft_draft_bind(weft_draft *d, const weft_ir *value, int64_t l
 const weft_ir *weft_draft_bound(const weft_draft *d, const weft_atom *atom);
 /* Its index, if it has one that needs no further assumption; otherwise NULL. */
 const weft_index *weft_symbol_sure_index(const weft_symbol *symbol);
+/* An integer scalar as an int64, unless it is a uint64. `what` names it, should it be refused. */
+const weft_symbol *weft_draft_wide(weft_draft *d, const weft_symbol *a, const char *what);
 /* An integer scalar as an int64, with the arguments in it taken to be sizes. */
 const weft_symbol *weft_draft_size(weft_draft *d, const weft_symbol *a, const char *what);
 int64_t weft_symbol_multiple(const weft_symbol *symbol);
@@ -221,8 +224,13 @@ const weft_symbol *weft_draft_value(weft_draft *d, const weft_symbol *a);
 /* A value for a place of this type and lanes, or a refusal that names `place`. */
 const weft_symbol *weft_draft_fit(weft_draft *d, const weft_symbol *a, weft_type type, int lanes,
                                   const char *place);
+/* A literal, or a value made of literals alone, which takes the type that it meets. */
+bool weft_symbol_is_weak(const weft_symbol *a);
 /* NULL if the type cannot hold it. */
-const weft_symbol *weft_draft_literal_as(weft_draft *d, const weft_symbol *literal, weft_type type);
+const weft_symbol *weft_draft_weak_as(weft_draft *d, const weft_symbol *weak, weft_type type);
+/* The result, which is weak if all its sources are. A choice has one of them in each lane. */
+const weft_symbol *weft_draft_weaken(weft_draft *d, const weft_symbol *result,
+                                     const weft_symbol *const *sources, int count, bool is_choice);
 const weft_symbol *weft_draft_bool(weft_draft *d, bool truth, int lanes);
 /* Whether every lane of a bool is known to be `truth`. */
 bool weft_symbol_is_always(const weft_symbol *a, bool truth);

@@ -40,12 +40,43 @@ static const weft_symbol *constant(weft_draft *d, const weft_symbol *literal, we
     return weft_symbol_of_ir(&d->kernel, weft_ir_cast(&d->builder, value, type));
 }
 
-const weft_symbol *weft_draft_literal_as(weft_draft *d, const weft_symbol *literal, weft_type type)
+bool weft_symbol_is_weak(const weft_symbol *a)
 {
-    bool is_kept =
-        literal->type == WEFT_I64 &&
-        weft_number_cast(literal->number, WEFT_I64, type).integer == literal->number.integer;
-    return is_kept || weft_type_is(type, WEFT_KIND_FLOAT) ? constant(d, literal, type) : NULL;
+    return a->kind == WEFT_SYMBOL_LITERAL || a->weak_types;
+}
+
+static bool can_take(const weft_symbol *a, weft_type type)
+{
+    if (a->kind != WEFT_SYMBOL_LITERAL)
+        return a->weak_types & weft_bit(type);
+    return weft_type_is(type, WEFT_KIND_FLOAT) ||
+           (a->type == WEFT_I64 &&
+            weft_number_cast(a->number, WEFT_I64, type).integer == a->number.integer);
+}
+
+const weft_symbol *weft_draft_weak_as(weft_draft *d, const weft_symbol *weak, weft_type type)
+{
+    return can_take(weak, type) ? weft_draft_cast(d, weak, type) : NULL;
+}
+
+/* It is computed in 64 bits. An integer that may be anything can become only a float. */
+const weft_symbol *weft_draft_weaken(weft_draft *d, const weft_symbol *result,
+                                     const weft_symbol *const *sources, int count, bool is_choice)
+{
+    weft_symbol weak = {WEFT_SYMBOL_VALUE, result->type, result->lanes, .draft = d};
+    for (weft_type type = 0; weft_type_is(type, WEFT_KIND_REAL); type++) {
+        bool fits = type == result->type || weft_type_is(type, WEFT_KIND_FLOAT) ||
+                    (is_choice && result->type == WEFT_I64);
+        for (int k = 0; k < count; k++)
+            fits = fits && can_take(sources[k], type);
+        weak.weak_types |= fits ? weft_bit(type) : 0;
+    }
+    if (!weak.weak_types || result->type == WEFT_BOOL)
+        return result;
+    weak.ir = weft_symbol_ir(result);
+    if (weak.ir->kind == WEFT_IR_CONSTANT && weak.lanes == 1)
+        weak = (weft_symbol){WEFT_SYMBOL_LITERAL, result->type, 1, .number = weak.ir->constant};
+    return weft_symbol_new(d, weak);
 }
 
 const weft_symbol *weft_draft_bool(weft_draft *d, bool truth, int lanes)
@@ -69,6 +100,8 @@ const weft_symbol *weft_draft_value(weft_draft *d, const weft_symbol *a)
 {
     if (a->kind == WEFT_SYMBOL_LITERAL)
         return constant(d, a, a->type);
+    if (a->weak_types)
+        return weft_symbol_of_ir(&d->kernel, a->ir);
     if (a->kind == WEFT_SYMBOL_VALUE)
         return a;
     if (a->kind != WEFT_SYMBOL_VARIABLE)
@@ -83,7 +116,7 @@ const weft_symbol *weft_draft_fit(weft_draft *d, const weft_symbol *a, weft_type
                                   const char *place)
 {
     const weft_symbol *value =
-        a->kind == WEFT_SYMBOL_LITERAL ? weft_draft_literal_as(d, a, type) : weft_draft_value(d, a);
+        weft_symbol_is_weak(a) ? weft_draft_weak_as(d, a, type) : weft_draft_value(d, a);
     if (!value || value->type != type)
         WEFT_REFUSE(d->arena, "type mismatch: %s takes %s, not %s", place, weft_type_name(type),
                     weft_symbol_describe(a));

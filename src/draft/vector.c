@@ -49,7 +49,8 @@ static const weft_symbol *make_broadcast(weft_draft *d, const weft_call_data *ca
 {
     const weft_symbol *a = call->operands[0];
     weft_draft_check_lanes(d, call->numbers[0]);
-    return weft_draft_fit(d, a, a->type, (int)call->numbers[0], "the broadcast");
+    return weft_draft_weaken(
+        d, weft_draft_fit(d, a, a->type, (int)call->numbers[0], "the broadcast"), &a, 1, true);
 }
 
 const weft_symbol *weft_kernel_broadcast(weft_kernel *kernel, const weft_symbol *a, int lanes)
@@ -63,13 +64,13 @@ static const weft_symbol *make_pack(weft_draft *d, const weft_call_data *call)
     int lanes = (int)call->count;
     const weft_symbol *scalars[WEFT_MAX_LANES] = {0}, *model = call->operands[0];
     for (int lane = 0; lane < lanes; lane++)
-        if (model->kind == WEFT_SYMBOL_LITERAL &&
-            (call->operands[lane]->kind != model->kind || call->operands[lane]->type == WEFT_F64))
+        if (weft_symbol_is_weak(model) &&
+            (!weft_symbol_is_weak(call->operands[lane]) || call->operands[lane]->type == WEFT_F64))
             model = call->operands[lane];
     for (int lane = 0; lane < lanes; lane++)
         scalars[lane] =
             weft_draft_fit(d, call->operands[lane], model->type, 1, "a lane of the pack");
-    return weft_draft_pack(d, lanes, scalars);
+    return weft_draft_weaken(d, weft_draft_pack(d, lanes, scalars), call->operands, lanes, true);
 }
 
 const weft_symbol *weft_kernel_pack(weft_kernel *kernel, const weft_symbol *const *scalars,

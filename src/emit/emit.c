@@ -25,7 +25,8 @@ static void write_cpu_kernel(weft_writer *w, const weft_kernel *kernel, const ch
 {
     weft_text_print(&w->text, "static inline void %s_tasks(", name);
     write_parameters(w, kernel);
-    weft_text_add(&w->text, ",\n    i64 i0_, i64 i1_)\n{\n    align_frame();\n");
+    weft_text_print(&w->text, "%s\n    i64 i0_, i64 i1_)\n{\n    align_frame();\n",
+                    kernel->parameters.count ? "," : "");
     weft_write_shared(w, kernel->body);
     weft_write_block(w, 1, kernel->body);
     weft_text_print(&w->text,

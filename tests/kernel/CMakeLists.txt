@@ -5,11 +5,11 @@ function(weft_add_kernel_run name label setting)
     set_tests_properties(${label}_kernel_${name} PROPERTIES ENVIRONMENT "${setting}")
 endfunction()
 
-foreach(name tutorial body lanes programs pipelines random settings refusals)
+foreach(name tutorial body scalars lanes programs pipelines random settings refusals)
     weft_add_test(test_kernel_${name} test_${name}.c)
 endforeach()
 
-foreach(name tutorial body lanes programs pipelines)
+foreach(name tutorial body scalars lanes programs pipelines)
     weft_add_kernel_run(${name} sm_90
                         "WEFT_TEST_TARGET=sm_90;WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
     if(NOT WEFT_SANITIZE)
