@@ -3,6 +3,13 @@
 
 #include <string.h>
 
+/* Whether a function has a variable with that name, and no other use for it. */
+static bool is_own(const weft_outline *o, const weft_c_item *item, const weft_c_token *name)
+{
+    return item->parameters && name > item->parameters && !weft_c_is(name + 1, "(") &&
+           !weft_c_next_use(o, name, item->parameters, item->last);
+}
+
 weft_c_items weft_c_reach(weft_arena *arena, const weft_outline *outline, const weft_c_item *item,
                           const weft_map *through)
 {
@@ -13,7 +20,9 @@ weft_c_items weft_c_reach(weft_arena *arena, const weft_outline *outline, const 
     for (int k = 0; k < items.count; k++) {
         for (const weft_c_token *t = items.items[k]->first; t <= items.items[k]->last; t++) {
             const weft_c_item *other = weft_c_find(&outline->macros, t);
-            other = other ? other : weft_c_find(through, t);
+            if (!other && (other = weft_c_find(through, t)) && other->body &&
+                is_own(outline, items.items[k], t))
+                continue;
             for (; other && !weft_c_is_member(t); other = other->earlier) {
                 if (!weft_map_find(&seen, other))
                     WEFT_PUSH(arena, items, other);
@@ -27,6 +36,17 @@ weft_c_items weft_c_reach(weft_arena *arena, const weft_outline *outline, const 
 bool weft_c_is_member(const weft_c_token *name)
 {
     return weft_c_is(name - 1, ".") || weft_c_starts(name - 2, "->");
+}
+
+int weft_c_rank(const weft_outline *outline, const weft_c_token *name)
+{
+    int rank = 0;
+    for (const weft_c_token *t = name + 1; weft_c_is(t, "["); t = weft_c_closing(t) + 1)
+        rank++;
+    for (name--; weft_c_is_among(name, " * const "); name--)
+        rank += weft_c_is(name, "*");
+    const weft_c_item *type = weft_c_find(&outline->types, name);
+    return rank + (type && type->name < name ? weft_c_rank(outline, type->name) : 0);
 }
 
 /* The next of the signs that is outside any brackets, or else the last token. */

@@ -11,6 +11,8 @@ weft_c_items weft_c_reach(weft_arena *arena, const weft_outline *outline, const 
                           const weft_map *through);
 /* Whether the name follows a dot or an arrow. */
 bool weft_c_is_member(const weft_c_token *name);
+/* The subscripts that it takes to reach a value, from the name in a declaration. */
+int weft_c_rank(const weft_outline *outline, const weft_c_token *name);
 /* The semicolon that ends a declaration. */
 const weft_c_token *weft_c_semicolon(const weft_c_token *t);
 /* The next variable that a declaration declares, after its first token or a variable; or NULL. */

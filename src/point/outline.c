@@ -288,6 +288,8 @@ const weft_c_token *weft_c_parameter(const weft_c_item *function, int number, in
     const weft_c_token *open = function->parameters, *close = weft_c_closing(open), *name = NULL;
     *count = close > open + 1 + weft_c_is(open + 1, "void");
     for (const weft_c_token *t = open + 1; t < close; t++) {
+        if (weft_c_is(t, "(") && weft_c_is_among(t + 1, " * & ") && !weft_c_is(t - 1, ")"))
+            continue;
         if (weft_c_is_among(t, " ( [ "))
             t = weft_c_closing(t);
         *count += weft_c_is(t, ",");

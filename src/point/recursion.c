@@ -45,7 +45,7 @@ static bool leads_to(weft_arena *arena, const weft_outline *o, const weft_c_item
     weft_c_items items = weft_c_reach(arena, o, from, &o->functions);
     WEFT_EACH (item, items)
         for (const weft_c_token *t = (*item)->body; t < (*item)->last; t++)
-            if (weft_c_same(t, to->name) && weft_c_is(t + 1, "("))
+            if (weft_c_same(t, to->name) && weft_c_is(t + 1, "(") && !weft_c_is_member(t))
                 return true;
     return false;
 }
