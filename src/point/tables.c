@@ -214,6 +214,48 @@ static bool is_compared(const weft_c_token *t)
                           weft_c_starts(t + 1, "!="));
 }
 
+/* Whether a mention of a table only reads a number from it. */
+static bool reads_number(const rewriter *r, const weft_c_item *table, const weft_c_token *t)
+{
+    const weft_c_token *name = table->first, *before = t - 1;
+    while ((name = weft_c_next_variable(name)) && !weft_c_same(name, t))
+        continue;
+    if (weft_c_find(&r->outline->macros, weft_c_enclosing(t) - 1))
+        return false;
+    int rank = weft_c_rank(r->outline, name);
+    for (t++; weft_c_is(t, "["); t = weft_c_closing(t) + 1)
+        rank--;
+    while (weft_c_is(before, "("))
+        before--;
+    while (weft_c_is(t, ")"))
+        t++;
+    return rank <= 0 && !weft_c_is(before, "&") && !weft_c_is(t, ".") && !weft_c_starts(t, "->");
+}
+
+/* Whether a table is an argument of a function that cannot hand its address back. */
+static bool is_passed_down(const rewriter *r, const weft_c_token *t)
+{
+    const weft_c_token *open = weft_c_enclosing(t);
+    const weft_c_item *callee = weft_c_find(&r->outline->functions, open - 1);
+    return weft_c_is(open, "(") && callee && !callee->earlier &&
+           !may_return_address(r->outline, callee);
+}
+
+/* Whether a helper may keep a table's address: itself, in a macro or through another table. */
+static bool keeps_address(const rewriter *r, const weft_c_item *helper)
+{
+    weft_c_items items = weft_c_reach(r->arena, r->outline, helper, &r->tables);
+    WEFT_EACH (item, items)
+        for (const weft_c_token *t = (*item)->first; t <= (*item)->last; t++) {
+            const weft_c_item *table = weft_c_find(&r->tables, t);
+            if (!table || t == table->name || weft_c_is_member(t) || weft_c_is(t - 1, "sizeof"))
+                continue;
+            if (*item != helper || !(reads_number(r, table, t) || is_passed_down(r, t)))
+                return true;
+        }
+    return false;
+}
+
 /* Whether a helper that uses a table may hand on its address, or compare it with another. */
 static bool needs_one_copy(const rewriter *r, const weft_c_item *helper)
 {
@@ -223,7 +265,7 @@ static bool needs_one_copy(const rewriter *r, const weft_c_item *helper)
              (t = weft_c_next_use(r->outline, *name, t, helper->last));)
             if (is_compared(t))
                 return true;
-    return may_return_address(r->outline, helper) && *copies_for(r, helper);
+    return may_return_address(r->outline, helper) && keeps_address(r, helper);
 }
 
 /* ---- Lending. A table's name becomes that of a pointer to the entry's copy. */
@@ -357,6 +399,10 @@ const char *weft_tabled_text(weft_arena *arena, const weft_outline *outline,
     WEFT_EACH (item, outline->items)
         lends |= item->body && item->parameters && item->name && !weft_c_same(item->name, entry) &&
                  needs_one_copy(&r, item);
+    if (lends && !weft_c_find(&outline->functions, entry)) /* PoCL crashes if it is undeclared */
+        weft_text_add(&text,
+                      "__attribute__((unavailable(\"a function that a macro makes cannot call a "
+                      "helper that hands on a table's address\"))) void weft_lent(void);\n");
     const char *ending = lends && lend_tables(&r, entry) ? define_lending(&r) : "";
     WEFT_EACH (item, outline->items) {
         if (lends || !item->body || !item->parameters)
