@@ -142,7 +142,14 @@ const weft_function *weft_function_load(weft_arena *arena, const weft_descriptio
         read_signature(arena, f, outline, item, description->symbol);
         read_bodies(arena, f, outline, item);
     }
-    weft_check_statics(arena, outline, item);
+    const char *refusal = weft_check_statics(arena, outline, &name);
+    if (refusal && !description->writes_context)
+        WEFT_REFUSE(arena, "%s", refusal);
     weft_write_texts(arena, &f->unit, &whole, outline, &name, is_named_cxx);
+    if (refusal) /* Its points run one at a time, but OpenCL has no static that lasts. */
+        f->unit.opencl_text = weft_format(
+            arena,
+            "%s\n#error OpenCL and SYCL cannot write a static variable; keep it in the context\n",
+            f->unit.place);
     return f;
 }

@@ -4,9 +4,8 @@
 
 #include "point/outline.h"
 
-/* Refuses a function that may write a static variable, itself or through its helpers. One that a
- * macro makes is NULL, and may reach anything. */
-void weft_check_statics(weft_arena *arena, const weft_outline *outline,
-                        const weft_c_item *function);
+/* A message if the function of that name may write a static or global variable, or else NULL. */
+const char *weft_check_statics(weft_arena *arena, const weft_outline *outline,
+                               const weft_c_token *name);
 
 #endif

@@ -123,6 +123,16 @@ TEST(a_writable_context_meets_each_point_once_and_in_order)
     check_running();
 }
 
+TEST(points_that_run_one_at_a_time_may_write_a_static)
+{
+    reopen("cpu");
+    weft_point *point = from_text(
+        FUNCTION("static float kept; kept = c[0]; c[0] = in[0][i]; c[1] += 1; out[0][i] = kept;"));
+    weft_point_set_writable_context(point, true);
+    assert_ok(add(point));
+    check_running();
+}
+
 static void check_constant(size_t count)
 {
     float *c = new_floats((int64_t)count);
@@ -267,6 +277,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         API_TEST(a_context_changes_between_runs_and_a_code_fails_one),
         API_TEST(a_writable_context_meets_each_point_once_and_in_order),
+        API_TEST(points_that_run_one_at_a_time_may_write_a_static),
         API_TEST(a_constant_context_is_copied),
         API_TEST(a_constant_context_may_be_large),
         API_TEST(a_pointer_runs_with_no_compiler),

@@ -98,11 +98,59 @@ def test_a_type_that_would_lose_bits_is_refused(run):
         "double w; void set(double *p) { *p = 1; } double f(double x) { set(&w); return x; }",
         "double *at(void) { static double w[2]; return w; } double f(int k) { return at()[k]++; }",
         "double w[2]; double f(double x) { double *p = w; *p++ = x; return *p; }",
+        "int w; typedef struct { int *p; } R; int f(int k) { R r = {&w}; return *r.p = k; }",
+        "double w[2]; double f(double x) { double *rows[] = {w}; return rows[0][1] = x; }",
+        "int w[1][2]; void g(int (*m)[2]) { m[0][1]++; } int f(int k) { g(w); return k; }",
+        "double w;\n#define MAKE(name) double name(double x) { return w += x; }\nMAKE(f)",
         "double w;\n#define SET(a, b) (a) = b\ndouble f(double x) { SET(w, x); return w; }",
     ],
 )
 def test_a_static_variable_that_is_written_is_refused(run, text):
     assert "may write the static variable 'w'" in run.fails("f([1.0])", *source(text, "f"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "typedef struct { double *p; } R; double f(double x) { R r = {w}; return r.p[1] * x; }",
+        "double f(double x) { double *rows[] = {w}; return rows[0][1] * x; }",
+        "double f(double x) { double *p = w + 1; return 2 * x * fabs((double)(p - w)); }",
+        "typedef struct { int v[2]; } A; typedef struct { int v; } B; static B b = {2};"
+        "double f(double x) { return x * fabs(b.v); }",
+        "typedef double (*F)(const double *); static double g(const double *p) { return p[1]; }"
+        "double f(double x) { F h = g; return h(w) * x; }",
+        "double f(double x); double g(double x) { double f = x; return f; }"
+        "double f(double x) { return 2 * g(x); }",
+        "double g(double **p) { return **p * w[1]; }\n#define CALL(h, p) h(p)\n"
+        "double f(double x) { double *p = &x; return CALL(g, &p); }",
+        "double at(const double *p) { return p[1]; } double g(double **p) { return **p * at(w); }\n"
+        "#define MAKE(name) double name(double x) { double *p = &x; return g(&p); }\nMAKE(f)",
+    ],
+)
+def test_a_static_variable_that_is_only_read_is_accepted(run, text):
+    words = source("#include <math.h>\nstatic double w[2] = {1, 2};\n" + text, "f")
+    assert run.value("f([1.0, 2.0])", *words).tolist() == [2, 4]
+
+
+def test_methods_may_read_a_static_variable_and_the_host_may_write_it(run):
+    if not ON_CPU:
+        pytest.skip("only a CPU has <numeric>")
+    text = """#include <numeric>
+        static double w[2] = {1, 2};
+        void set(double x) { w[0] = x; }
+        struct E { double at(int k, const double *p) { return p[k]; } };
+        #define MAKE(n) double n(double x) { return E().at(x, w) + std::accumulate(w, w + 2, 0.); }
+        MAKE(f)"""
+    assert run.value("f([0.0, 1.0])", *source(text, "f", name="s.hpp")).tolist() == [4, 5]
+
+
+def test_a_macro_made_function_gets_a_table_or_a_message(run):
+    text = "static const double w[] = {1, 2}; static const double *row(void) { return w; }\n"
+    words = source(text + "#define MAKE(n) double n(int k) { return row()[k]; }\nMAKE(f)", "f")
+    if HAS_CXX:
+        assert run.value("f([1, 0])", *words).tolist() == [2, 1]
+    else:
+        assert "a function that a macro makes" in run.fails("f([1, 0])", *words)
 
 
 def test_recursion_is_right_or_refused_by_name(run):
