@@ -10,12 +10,12 @@
 #include "point/straighten.h"
 #include "point/tables.h"
 
-/* Conditionals may open one brace twice. */
+/* Conditionals may open one bracket twice. */
 static bool is_balanced(const weft_outline *outline)
 {
     int depth = 0;
     WEFT_EACH (t, outline->tokens)
-        depth += weft_c_is(t, "{") - weft_c_is(t, "}");
+        depth += weft_c_is_among(t, " ( [ { ") - weft_c_is_among(t, " ) ] } ");
     return !depth;
 }
 

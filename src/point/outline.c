@@ -103,22 +103,24 @@ static void read_tokens(reader *r)
         WEFT_PUSH(r->arena, o->tokens, (weft_c_token){WEFT_C_END, .text = lexer.at});
 }
 
+/* All brackets count alike, so that the two searches agree even where the brackets do not match. */
+static int opens(const weft_c_token *t)
+{
+    return t->kind == WEFT_C_SIGN ? !!strchr("([{", *t->text) - !!strchr(")]}", *t->text) : 0;
+}
+
 const weft_c_token *weft_c_closing(const weft_c_token *open)
 {
-    const char closer[] = {(char)(*open->text == '(' ? ')' : *open->text + 2), '\0'};
     const weft_c_token *t = open;
-    for (int depth = 1; depth && t[1].kind != WEFT_C_END;) {
-        t++;
-        depth += (t->kind == WEFT_C_SIGN && *t->text == *open->text) - weft_c_is(t, closer);
-    }
+    for (int depth = 1; depth && t[1].kind != WEFT_C_END;)
+        depth += opens(++t);
     return t;
 }
 
 const weft_c_token *weft_c_enclosing(const weft_c_token *t)
 {
     for (int depth = 1; depth && t->kind != WEFT_C_END;)
-        if ((--t)->kind == WEFT_C_SIGN)
-            depth += !!strchr(")]}", *t->text) - !!strchr("([{", *t->text);
+        depth -= opens(--t);
     return t;
 }
 

@@ -170,3 +170,12 @@ def test_a_check_names_a_write_to_a_read_only_context(run, size):
     call, c = "f(a, outputs=[1], context=c, check=True)", np.ones(size)
     assert "writes its context" in run.fails(call, option, a=np.ones(ODD), c=c)
     assert run.value(call, option, a=np.zeros(ODD), c=c).sum() == ODD
+
+
+def test_brackets_that_do_not_match(run):
+    """A conditional may open one twice. Otherwise the compiler says where the fault is."""
+    text = "double f(double x) {\n#ifdef A\nreturn (x\n#else\nreturn (2 * x\n#endif\n+ 1); }"
+    assert run.value("f([2.0])", *source(text, "f")).tolist() == [5]
+    text = (ROOT / "tests/functions/tables.h").read_text().replace("*row, *inner", "(*row, *inner")
+    text = text.replace("static const double values", "(static const double values")
+    assert "s.h:" in run.fails("lent([1])", *source(text, "lent"))
