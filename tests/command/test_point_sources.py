@@ -178,4 +178,4 @@ def test_brackets_that_do_not_match(run):
     assert run.value("f([2.0])", *source(text, "f")).tolist() == [5]
     text = (ROOT / "tests/functions/tables.h").read_text().replace("*row, *inner", "(*row, *inner")
     text = text.replace("static const double values", "(static const double values")
-    assert "s.h:" in run.fails("lent([1])", *source(text, "lent"))
+    assert "s.h" in run.fails("lent([1])", *source(text, "lent"))
