@@ -1,4 +1,6 @@
 /* Running statements. Loops are unrolled, and branches are taken, while planning. */
+#include <string.h>
+
 #include "lang/evaluator.h"
 
 static weft_flow execute_block(weft_evaluator *evaluator, weft_frame *frame,
@@ -21,11 +23,21 @@ static void execute_expression(weft_evaluator *evaluator, weft_frame *frame,
         evaluator->result = (weft_named){.value = value};
 }
 
-/* Such as `u[1:]` or `z.real`. */
+/* Such as `u[1:]`, `z.real` or `u.ravel()`, or a tuple of those. */
 static bool is_part(const weft_syntax *expression)
 {
-    return expression->kind == WEFT_SYNTAX_POSTFIX &&
-           weft_syntax_last(expression)->kind != WEFT_SYNTAX_CALL;
+    int count = expression->children.count;
+    if (expression->kind == WEFT_SYNTAX_TUPLE) {
+        while (count && is_part(weft_syntax_child(expression, count - 1)))
+            count--;
+        return !count;
+    }
+    if (expression->kind != WEFT_SYNTAX_POSTFIX)
+        return false;
+    const weft_syntax *method = weft_syntax_child(expression, count - 2);
+    return weft_syntax_last(expression)->kind != WEFT_SYNTAX_CALL ||
+           (method->kind == WEFT_SYNTAX_ATTRIBUTE &&
+            (!strcmp(method->text, "ravel") || !strcmp(method->text, "reshape")));
 }
 
 /* A name at the top may be an output, so no change to it is in vain. */

@@ -5,6 +5,7 @@
 #include "base/integer.h"
 #include "lang/evaluator.h"
 #include "ops/custom.h"
+#include "ops/python.h"
 
 typedef const weft_value *python_function(weft_evaluator *evaluator, int count,
                                           const weft_value *const *values);
@@ -136,6 +137,17 @@ static const weft_value *python_sum(weft_evaluator *evaluator, int count,
     return total;
 }
 
+/* A plain scalar as a weak number. */
+static const weft_value *python_number(weft_evaluator *evaluator, int count,
+                                       const weft_value *const *values)
+{
+    (void)count;
+    const weft_node *node = values[0]->node;
+    return node && !node->shape->rank && !node->sites
+               ? weft_python_item(evaluator->scope, values[0])
+               : values[0];
+}
+
 static const python_builtin builtins[] = {
     {WEFT_OBJECT_PYTHON_BUILTIN, "range", python_range, 1, 3, NULL},
     {WEFT_OBJECT_PYTHON_BUILTIN, "len", python_len, 1, 1, NULL},
@@ -148,8 +160,12 @@ static const python_builtin builtins[] = {
     {WEFT_OBJECT_PYTHON_BUILTIN, "reduce", NULL, 0, 0, NULL},
 };
 
-/* What weft.jit writes for Python's own sum(). It is no part of the language. */
-static const python_builtin jit_sum = {WEFT_OBJECT_PYTHON_BUILTIN, "_python_sum", NULL, 0, 0, NULL};
+/* What weft.jit writes for Python's own sum(), and around a function of `math`. They are no part of
+ * the language. */
+static const python_builtin for_jit[] = {
+    {WEFT_OBJECT_PYTHON_BUILTIN, "_python_sum", NULL, 0, 0, NULL},
+    {WEFT_OBJECT_PYTHON_BUILTIN, "_python_number", python_number, 1, 1, NULL},
+};
 
 const char *weft_python_name(int position)
 {
@@ -161,8 +177,10 @@ const weft_value *weft_python_find(weft_arena *arena, const char *name)
     for (int row = 0; row < WEFT_LENGTH(builtins); row++)
         if (!strcmp(name, builtins[row].name))
             return weft_object_value(arena, &builtins[row].object, "a function");
-    return strcmp(name, jit_sum.name) ? NULL
-                                      : weft_object_value(arena, &jit_sum.object, "a function");
+    for (int row = 0; row < WEFT_LENGTH(for_jit); row++)
+        if (!strcmp(name, for_jit[row].name))
+            return weft_object_value(arena, &for_jit[row].object, "a function");
+    return NULL;
 }
 
 static const weft_value *call(weft_evaluator *evaluator, const python_builtin *builtin,
@@ -226,7 +244,7 @@ const weft_value *weft_python_call(weft_evaluator *evaluator, const weft_value *
                                    const weft_arguments *arguments)
 {
     const python_builtin *builtin = callee->opaque;
-    if (builtin == &jit_sum)
+    if (builtin == &for_jit[0])
         return call_jit_sum(evaluator, arguments);
     return builtin->function ? call(evaluator, builtin, arguments)
                              : call_reduce(evaluator, arguments);

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "ops/builtin.h"
 #include "ops/compose.h"
 #include "ops/known.h"
 #include "ops/promote.h"
@@ -178,16 +179,27 @@ static const weft_value *fold(weft_scope *scope, weft_op op, int count,
     return result;
 }
 
-/* Python compares the two, and NumPy takes the second for an axis. */
-static void check_not_ambiguous(weft_scope *scope, const char *name, int count,
-                                const weft_value *const *values)
+/* Python's min() or max() of scalars that are not all numbers, or NULL. NumPy's would take a second
+ * that is an integer for an axis. */
+static const weft_value *extreme_of_scalars(weft_scope *scope, const char *name, int count,
+                                            const weft_value *const *values)
 {
-    if (count == 2 && values[0]->kind == WEFT_VALUE_ARRAY && !values[0]->node->shape->rank &&
-        weft_value_is_integer(values[1]))
+    for (int i = 0; i < count; i++)
+        if (!weft_value_is_number(values[i]) && (!values[i]->node || values[i]->node->shape->rank))
+            return NULL;
+    if (count < 2)
+        return NULL;
+    if (count == 2 && weft_value_is_integer(values[1]))
         WEFT_REFUSE(scope->arena,
                     "%s(): its second argument is an axis, and %s has none; to compare two values, "
                     "use %simum()",
                     name, weft_value_describe(scope, values[0]), name);
+    const weft_value *pair[] = {values[0], NULL};
+    for (int i = 1; i < count; i++) {
+        pair[1] = values[i];
+        pair[0] = weft_builtin_run(scope, name[1] == 'i' ? "minimum" : "maximum", 2, pair);
+    }
+    return pair[0];
 }
 
 const weft_value *weft_python_shortcut(weft_scope *scope, const char *name,
@@ -200,10 +212,9 @@ const weft_value *weft_python_shortcut(weft_scope *scope, const char *name,
             return NULL;
     if (!strcmp(name, "sum"))
         return fold(scope, WEFT_OP_ADD, count, values);
-    if (!strcmp(name, "min") || !strcmp(name, "max")) {
-        check_not_ambiguous(scope, name, count, values);
-        return fold(scope, name[1] == 'i' ? WEFT_OP_MIN : WEFT_OP_MAX, count, values);
-    }
+    if (!strcmp(name, "min") || !strcmp(name, "max"))
+        return fold(scope, name[1] == 'i' ? WEFT_OP_MIN : WEFT_OP_MAX, count, values)
+                   ?: extreme_of_scalars(scope, name, count, values);
     if (!are_numbers(count, values, WEFT_VALUE_COMPLEX))
         return NULL;
     if (!strcmp(name, "abs") && count == 1)

@@ -134,6 +134,9 @@ def test_its_own_operators_in_place_write_it_unless_it_is_a_number(result):
     result *= np.float64(2)
     assert result is alias
     assert_array_equal(view, 2 * X + 2, strict=True)
+    result[0, 1:] += 1
+    np.negative(result, out=result)
+    assert view[0].tolist() == [-2, -5, -7]
     with pytest.raises(weft.InputError, match="shape"):
         result += np.ones((4, 2, 3))
     field = alias = weft.Field(X, 1)

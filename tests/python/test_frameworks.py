@@ -153,3 +153,10 @@ def test_cupy_streams(cupy):
     with cupy.cuda.Stream(non_blocking=True):
         late_fill(x)
         assert weft.evaluate("sum(x)", x=x).item() == 32
+
+
+def test_a_tensor_takes_a_result_in_place():
+    torch = pytest.importorskip("torch")
+    tensor = alias = torch.ones(3)
+    tensor += weft.evaluate("2 * x", x=tensor)
+    assert alias.tolist() == [3, 3, 3]

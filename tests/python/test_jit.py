@@ -6,6 +6,7 @@ import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy
 import numpy as xp
@@ -63,7 +64,13 @@ def pythons_sum(x):
     return sum(terms) + sum((x, x), start=1)
 
 
+def with_math(x):
+    step = min(0.5, 1 / x.max(), x[0, 1])
+    return step * x / math.sqrt(x.shape[0]) + max(x[0, 0], x[1, 1])
+
+
 CALLS = [
+    (with_math, (X,), {}),
     (pythons_sum, (X,), {}),
     (accumulate, (X, xp.int64(1)), {}),
     (softmax, (X,), {}),
@@ -377,3 +384,38 @@ def test_what_would_silently_differ_from_python_is_refused(is_traced):
     for function, words in ((floor, "use maximum"), (double_rows, "this changes")):
         with pytest.raises(weft.InputError, match=words):
             weft.jit(without_source(function) if is_traced else function)(X)
+
+
+def test_a_trace_reads_a_real_array_as_it_was():
+    def doubling(x, state):
+        for _ in range(3):
+            x = x + state.weights
+            state.weights *= 2
+        is_plain = xp.issubdtype(x.dtype, xp.floating) and not hasattr(x, "toarray")
+        return sum(map(xp.negative, [x])) if is_plain else x
+
+    state = SimpleNamespace(weights=xp.ones(3))
+    assert_array_equal(weft.jit(doubling)(X, state), -X - 7)
+
+
+def test_a_trace_refuses_to_lose_a_change():
+    def keep(x, state):
+        state.kept = state.kept + x
+        return x
+
+    def push(x, state):
+        state.real -= x
+        return x
+
+    def descend(x, state):
+        values = [x * 1]
+        for value in values:
+            value -= len(state.real)
+        return values
+
+    state = SimpleNamespace(kept=0, real=xp.zeros((2, 3)))
+    weft.jit(keep)(X, state)
+    for function, words in ((keep, "was kept"), (push, "real array"), (descend, "does nothing")):
+        with pytest.raises(weft.InputError, match=words):
+            weft.jit(function)(X, state)
+    assert_array_equal(state.real, xp.zeros((2, 3)))

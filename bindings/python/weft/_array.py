@@ -2,6 +2,7 @@
 
 import math
 import operator
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -99,6 +100,14 @@ class Array(Result):
             array = np.asarray(tensor.lend(DLPACK_HOST, 0, tensor.type))
         return array if dtype is None else np.array(array, dtype, copy=copy and None)
 
+    @classmethod
+    def __torch_function__(
+        cls, function: Any, types: Any, values: Any = (), keywords: Any = None
+    ) -> Any:
+        """Without this, `tensor += self` would leave the tensor as it was."""
+        keywords = {name: to_torch(value) for name, value in (keywords or {}).items()}
+        return function(*to_torch(values), **keywords)
+
     def _in_place(self, on_host: bool, copy: bool | None, error: type[Exception]) -> _core.Tensor:
         must_move = on_host and not self._device._is_host
         if must_move and copy is False:
@@ -176,6 +185,12 @@ class Array(Result):
         shape = "" if self.size else f", shape={self.shape}"
         device = "" if self._device._is_host else f", device={self.device!r}"
         return f"weft.Array({values}{shape}, dtype={self._tensor.type}{device})"
+
+
+def to_torch(value: Any) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(map(to_torch, value))
+    return sys.modules["torch"].from_dlpack(value) if isinstance(value, Array) else value
 
 
 def restore(values: np.ndarray, device: str) -> Array:

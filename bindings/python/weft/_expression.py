@@ -15,8 +15,29 @@ from ._request import Request
 from ._spelling import keep_short, spell, spell_builtin
 from ._types import numpy_type
 
+
+class Trace:
+    """What a function has done so far."""
+
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+        self.copies: dict[int, np.ndarray] = {}
+        self.has_begun = False  # before that, it is taking the arguments, which need no copies
+
+    def as_now(self, array: np.ndarray) -> np.ndarray:
+        """Python may change a real array before the program reads it, so that gets a copy."""
+        known = self.copies.get(id(array))
+        if known is None or contents(known) != contents(array):
+            known = self.copies[id(array)] = array.copy("K")
+        return known
+
+
+def contents(array: np.ndarray) -> tuple[object, ...]:
+    return array.dtype, array.shape, array.tobytes()
+
+
 # While it is set, operations are added to it and not run.
-recording: ContextVar["list[Step] | None"] = ContextVar("recording", default=None)
+recording: ContextVar[Trace | None] = ContextVar("recording", default=None)
 MOST_STEPS = 500_000
 # Such an integer is most likely an exponent or an axis, so it is compiled in.
 SMALL_INTEGER = 4
@@ -37,7 +58,12 @@ class Step:
     def add_leaf(self, leaf: Any) -> str:
         if type(leaf) in (bool, int) and abs(leaf) <= SMALL_INTEGER:
             return f"({leaf})"
-        self.leaves.append(leaf._step if isinstance(leaf, Expression) else leaf)
+        trace = recording.get()
+        if isinstance(leaf, Expression):
+            leaf = leaf._use(trace)
+        elif trace and trace.has_begun and type(leaf) is np.ndarray and leaf.flags.writeable:
+            leaf = trace.as_now(leaf)
+        self.leaves.append(leaf)
         return f"\0{len(self.leaves) - 1}\0"
 
     def write(self, target: str, names: dict[int, str]) -> str:
@@ -47,9 +73,9 @@ class Step:
 
 
 def record(step: Step) -> Step:
-    if (steps := recording.get()) is not None:
-        steps.append(step)
-        if len(steps) > MOST_STEPS:
+    if trace := recording.get():
+        trace.steps.append(step)
+        if len(trace.steps) > MOST_STEPS:
             raise InputError(f"{step.place}: a trace passes the limit of {MOST_STEPS:,} operations")
     return step
 
@@ -74,8 +100,8 @@ class Script:
         for step in [step for step in others if id(step) not in self.names]:
             if step.changes_view:
                 raise InputError(
-                    f"{step.place}: this changes a view and not its array, so it does nothing; "
-                    "assign to the array itself, as in x[i, j] = value"
+                    f"{step.place}: this changes a view or another name, and not the array, so it "
+                    "does nothing; assign to the array itself, as in x[i, j] = value"
                 )
             self.add(step)
         self.program = "\n".join([*self.lines, f"result = {self.names[id(last)]}"])
@@ -117,14 +143,33 @@ class Script:
 
 def in_place(sign: str) -> Callable[["Expression", Any], "Expression"]:
     """As in any program, the array keeps its type and shape, and other names keep their value."""
-    return lambda self, other: self._changed(f"{{}}; {{target}} {sign}= {{}}", other)
+
+    def update(self: "Expression", other: Any) -> "Expression":
+        changed = self._changed(f"{{}}; {{target}} {sign}= {{}}", other)
+        self._update = changed._step
+        return changed
+
+    return update
 
 
 class Expression(Operators):
     """Stands for a value in a traced function. A question about it is a small program."""
 
+    _update: Step | None = None  # which in Python would have changed this value
+
     def __init__(self, form: str, operands: tuple[object, ...]) -> None:
         self._step = record(Step(form, operands))
+        self._trace = recording.get()
+
+    def _use(self, trace: Trace | None) -> Step:
+        if trace is not self._trace:
+            raise InputError(
+                f"{self._step.place}: this value was kept from a traced call, and has no elements; "
+                "return it from the function, and store the result"
+            )
+        if self._update:
+            self._update.changes_view = True
+        return self._step
 
     def settle(self) -> Any:
         return Script(self._step).run() if recording.get() is None else self
@@ -180,8 +225,8 @@ class Expression(Operators):
     __ifloordiv__, __ipow__, __ilshift__, __irshift__ = map(in_place, ("//", "**", "<<", ">>"))
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
+        if name.startswith("_") or not hasattr(np.ndarray, name):
+            raise AttributeError(f"an array has no attribute {name!r}")
         if name in ("mT", "flat", "itemsize", "nbytes"):
             return apply(f"{{}}.{name}", self)
         return lambda *values, **keywords: apply(
@@ -198,6 +243,10 @@ class Expression(Operators):
     ) -> Any:
         if method != "__call__":
             raise InputError(f"{users_place()}: the language has no {function.__name__}.{method}")
+        if "out" in keywords:
+            raise InputError(
+                f"{users_place()}: a traced value cannot go into a real array; return it instead"
+            )
         return self.__array_function__(function, (), values, keywords)
 
     def __array_function__(

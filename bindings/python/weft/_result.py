@@ -16,20 +16,24 @@ SIGNS: dict[np.ufunc, str] = {
 }
 
 
+def change(result: "Result", statement: str, *operands: object) -> Any:
+    """Runs a statement on `{target}`, which is the result. A trace cannot."""
+    from ._expression import Script, Step, recording  # which need arrays and fields
+
+    if recording.get():
+        return NotImplemented
+    request, plan = Script(Step("{}; " + statement, (result, *operands))).plan(result)
+    return request.run(plan)
+
+
 def in_place(sign: str) -> Callable[["Result", Any], Any]:
-    def update(self: "Result", other: Any) -> Any:
-        from ._expression import Script, Step, recording  # which need arrays and fields
-
-        if recording.get() is not None or self._is_number():
-            return NotImplemented
-        request, plan = Script(Step(f"{{}}; {{target}} {sign}= {{}}", (self, other))).plan(self)
-        return request.run(plan)
-
-    return update
+    return lambda self, other: (
+        NotImplemented if self._is_number() else change(self, f"{{target}} {sign}= {{}}", other)
+    )
 
 
-def on_host(value: Any) -> Any:
-    return np.asarray(value) if isinstance(value, Result) else value
+def on_host(value: Any, copy: bool | None = None) -> Any:
+    return np.asarray(value, copy=copy) if isinstance(value, Result) else value
 
 
 class Result(Operators):
@@ -43,14 +47,19 @@ class Result(Operators):
     __imod__, __imatmul__, __iand__, __ior__, __ixor__ = map(in_place, "%@&|^")
     __ifloordiv__, __ipow__, __ilshift__, __irshift__ = map(in_place, ("//", "**", "<<", ">>"))
 
+    def __setitem__(self, key: Any, value: Any) -> None:
+        if change(self, "{target}[{}] = {}", key, value) is NotImplemented:
+            raise TypeError("a traced function cannot write to a real array")
+
     def __array_ufunc__(
         self, function: np.ufunc, method: str, *values: Any, **keywords: Any
     ) -> Any:
         """`ndarray + self` runs in Weft. The rest is NumPy's, `ndarray += self` included."""
         if method == "__call__" and function in SIGNS and not keywords:
             return apply(f"{{}} {SIGNS[function]} {{}}", *values)
-        written = values[:1] if method == "at" else keywords.get("out", ())
-        if any(isinstance(value, Result) for value in written):
-            return NotImplemented
         keywords = {name: on_host(value) for name, value in keywords.items()}
+        if "out" in keywords:
+            keywords["out"] = tuple(on_host(value, copy=False) for value in keywords["out"])
+        if method == "at":
+            values = (on_host(values[0], copy=False), *values[1:])
         return getattr(function, method)(*map(on_host, values), **keywords)

@@ -1,8 +1,7 @@
 """Python's values as the language's text."""
 
 import sys
-from collections.abc import Callable
-from types import GeneratorType
+from collections.abc import Callable, Iterator, ValuesView
 from typing import Any
 
 import numpy as np
@@ -81,7 +80,8 @@ def spell_builtin(value: object) -> str | None:
         return f"np.{name if is_weak else type_name(value)}"
     for module, names in SAME_MEANING.items() if name else ():
         if (names is None or name in names) and getattr(sys.modules.get(module), name, 0) is value:
-            return f"np.{name}"
+            weak = f"(lambda *values: _python_number(np.{name}(*values)))"
+            return weak if module == "math" else f"np.{name}"
     return None
 
 
@@ -104,7 +104,7 @@ def spell(value: object, name_data: Callable[[Any], str], keeps_lists: bool = Fa
         return f"np.{value.dtype}({name_data(int(value))})"  # unlike an array, it can be an axis
     if isinstance(value, slice):
         return "slice" + spell((value.start, value.stop, value.step), name_data)
-    if isinstance(value, GeneratorType):
+    if isinstance(value, Iterator | ValuesView):
         return f"(term for term in {spell(tuple(value), name_data)})"
     if isinstance(value, tuple) and hasattr(value, "_fields"):
         raise NotDataError(f"a program cannot take a {type(value).__name__}: pass a plain tuple")

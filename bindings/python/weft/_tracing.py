@@ -1,6 +1,7 @@
 """Tracing a Python function: running it on expressions, which record what is done to them."""
 
 import builtins
+import math
 from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from . import language
-from ._expression import Expression, Script, Step, recording
+from ._expression import Expression, Script, Step, Trace, recording
 from ._spelling import (
     LIBRARIES,
     SAME_MEANING,
@@ -48,7 +49,10 @@ def in_language(value: Any) -> Any:
     if isinstance(value, ModuleType):
         return Library(value) if value.__name__ in SAME_MEANING else value
     name = None if isinstance(value, type) else getattr(value, "__name__", None)
-    return NAMES[name] if name in NAMES and spell_builtin(value) else value
+    spelling = name in NAMES and spell_builtin(value)
+    if spelling and value is getattr(math, str(name), None):
+        return Builtin(spelling, prefix="")
+    return NAMES[name] if name and spelling else value
 
 
 def with_language(function: FunctionType) -> FunctionType:
@@ -78,7 +82,7 @@ def stand_in(value: Any, made: dict[int, Expression]) -> Any:
     if isinstance(value, tuple) and hasattr(kind, "_make"):
         return kind._make(stand_in(item, made) for item in value)
     is_array = kind is list or hasattr(kind, "__array__") or hasattr(kind, "__dlpack__")
-    if not is_array or isinstance(value, np.integer):
+    if not is_array or isinstance(value, np.generic):
         return value
     if id(value) not in made:
         made[id(value)] = Expression("np.asarray({})", (value,))
@@ -89,13 +93,16 @@ def trace(
     function: FunctionType, arguments: tuple[Any, ...], keywords: dict[str, Any]
 ) -> tuple[Script, Arrange | None]:
     """Also gives what turns the program's result into the function's: a dict, for example."""
-    steps: list[Step] = []
-    token = recording.set(steps)
+    token = recording.set(done := Trace())
     try:
         arguments, keywords = stand_in((arguments, keywords), {})
-        result = with_language(function)(*arguments, **keywords)
+        done.has_begun = True
+        return script_of(with_language(function)(*arguments, **keywords), done.steps)
     finally:
         recording.reset(token)
+
+
+def script_of(result: Any, steps: list[Step]) -> tuple[Script, Arrange | None]:
     if isinstance(result, dict):
         script = Script(Step("{}", (tuple(result.values()),)), steps)
         return script, lambda values: dict(zip(result, values, strict=True))

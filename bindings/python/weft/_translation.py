@@ -181,7 +181,10 @@ class Rewriter(ast.NodeTransformer):
         elif getattr(builtins, own_name, 0) is value:
             spelling = spell_pythons(own_name)
         else:
-            spelling = spell_builtin(value)
+            try:
+                spelling = spell_builtin(value)
+            except TypeError:  # an abstract type, such as np.floating
+                raise UntranslatableError from None
         helper = value._function if isinstance(value, Jit) else value
         if type(value) is list:
             translation.guards[self.function, label] = (lambda: is_long_list(getter()), False)
