@@ -125,6 +125,13 @@ static term wrap(const movement *m, int64_t distance)
     if (weft_value_sites(phase))
         weft_call_refuse(m->call, "phase must be the same at every site, not %s",
                          weft_value_describe(m->scope, phase));
+    const weft_shape *shape = weft_value_as_node(m->scope, phase)->shape;
+    const weft_shape *local = weft_call_array(m->call, 0)->shape;
+    weft_shape joint = weft_shape_broadcast(m->scope, shape, local);
+    if (!weft_shape_equal(&joint, local))
+        weft_call_refuse(
+            m->call, "phase is for one direction, and %s does not fit the field; pass phase[mu]",
+            weft_value_describe(m->scope, phase));
     if (is_literally(phase, 1))
         return read_at(m, distance % m->extent, WRAP);
     /* Between ranks the phase goes to the side of the move where it hides no spin projection. */

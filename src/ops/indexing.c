@@ -129,7 +129,8 @@ const weft_value *weft_ops_get_item(weft_scope *scope, const weft_value *self,
             weft_index_affine(&scope->dag.pool, weft_dag_axis(&scope->dag, &chosen.box, axis),
                               chosen.steps[axis], chosen.starts[axis]);
     a = weft_node_view(&scope->dag, a, &chosen.box, map);
-    return weft_value_array(scope, weft_array_reshape(scope, a, &chosen.shape));
+    a = weft_array_reshape(scope, a, &chosen.shape);
+    return weft_value_keep_sites(scope, weft_value_array(scope, a), 1, &self);
 }
 
 /* What is assigned, in the target's type. As in NumPy, it may have spare leading axes of extent 1.

@@ -129,22 +129,30 @@ const weft_value *weft_ops_binary(weft_scope *scope, const char *symbol, const w
     return result;
 }
 
+static const weft_value *as_type(weft_scope *scope, const weft_value *array, weft_type type)
+{
+    if (array->node->type == type)
+        return array;
+    return weft_builtin_run(scope, "astype", 2,
+                            (const weft_value *[]){array, weft_value_type(scope, type)});
+}
+
 const weft_value *weft_ops_update(weft_scope *scope, const char *symbol, const weft_value *a,
                                   const weft_value *b)
 {
     if (a->kind == WEFT_VALUE_LIST && b->kind == WEFT_VALUE_TUPLE)
         b = weft_value_sequence(scope, WEFT_VALUE_LIST, b->count, b->items);
-    const weft_value *result = weft_ops_binary(scope, symbol, a, b);
     /* NumPy's scalars, like Python's numbers, are replaced and not updated. */
     if (a->kind != WEFT_VALUE_ARRAY || !a->node->shape->rank)
-        return result;
+        return weft_ops_binary(scope, symbol, a, b);
     weft_type type = a->node->type;
+    /* A plain tensor that keeps its type does not take a field's precision either. */
+    if (b->node && b->node->has_field_data && !a->node->has_field_data)
+        b = as_type(scope, b, weft_promote_types(type, b->node->type));
+    const weft_value *result = weft_ops_binary(scope, symbol, a, b);
     if (result->node->shape != a->node->shape || !weft_ops_can_cast(result->node->type, type))
         WEFT_REFUSE(
             scope->arena, "%s= cannot turn %s into %s; write x = x %s y to get a new type or shape",
             symbol, weft_value_describe(scope, a), weft_value_describe(scope, result), symbol);
-    if (result->node->type == type)
-        return result;
-    return weft_builtin_run(scope, "astype", 2,
-                            (const weft_value *[]){result, weft_value_type(scope, type)});
+    return as_type(scope, result, type);
 }

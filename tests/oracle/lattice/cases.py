@@ -74,6 +74,21 @@ def local_cases() -> Iterator[Case]:
         ),
         {"f": random_field("4x2", 3), "v": random_field("4x2", 3, dtype=C128)},
     )
+    yield case(
+        "nothing-at-each-site",
+        each(
+            "site_sum(prod(even(f)[:0])); f[:0]; site_sum(prod(hstack([odd(f)[:0], f[:0]])))",
+            "site_sum(prod(split(even(f), [0])[0]))",
+        ),
+        {"f": random_field("4x2", 3)},
+        reference=each("float64(4); f[:0]; float64(4); float64(4)"),
+    )
+    yield case(
+        "a-tensor-that-is-updated-keeps-its-bits",
+        "x = array([2.0**24 + 1]); x += 0 * f; x -= 2**24",
+        {"f": random_field("4x2", 1, dtype="float32")},
+        reference="x = 0 * f.astype(float64) + 1",
+    )
     sizes = {f"m{n}": random_field("5", n, n) + 4 * np.eye(n) for n in (1, 2, 3, 4)}
     yield case(
         "determinants",
@@ -292,6 +307,7 @@ REFUSALS = {
     "shift(f, 0, 0.5)": ("n in shift()", "integer"),
     "shift(f, 0, boundary='open')": ("'wrap'", "'open'"),
     "shift(f, 0, phase=-1, boundary='edge')": ("phase",),
+    "shift(f[0], 0, phase=[1, -1])": ("phase[mu]",),
     "shift(f, 0, phase=f)": ("same at every site",),
     "shift(e, 0, boundary='edge')": ("whole field",),
     "site_sum(f, keep=2)": ("direction 2",),
