@@ -1,31 +1,14 @@
 /* Naming an exported function and its arguments, and writing its header. */
 #include "export/signature.h"
 
-#include <dlfcn.h>
-#include <fnmatch.h>
-#include <gnu/lib-names.h>
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/integer.h"
+#include "export/name.h"
 #include "export/save.h"
 #include "lattice/lattice.h"
-#include "runtime/library.h"
-
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-#define DIGITS "0123456789"
 
 enum { LONGEST_STEM = 32 };
-
-/* C's and C++'s keywords, and names that compilers and the standard headers keep for themselves. */
-static const char reserved[] =
-    " alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl"
-    " concept const consteval constexpr constinit continue decltype default delete do double else"
-    " enum explicit export extern false float for friend goto if inline int long mutable namespace"
-    " new noexcept not not_eq nullptr operator or or_eq private protected public register requires"
-    " restrict return short signed sizeof static static_assert struct switch template this"
-    " thread_local throw true try typedef typeid typename typeof union unsigned using virtual void"
-    " volatile while xor xor_eq linux unix main NULL offsetof ";
 
 static const char *const c_types[] = {
     [WEFT_BOOL] = "bool",    [WEFT_I8] = "int8_t",          [WEFT_I16] = "int16_t",
@@ -34,60 +17,6 @@ static const char *const c_types[] = {
     [WEFT_F16] = "uint16_t", [WEFT_BF16] = "uint16_t",      [WEFT_F32] = "float",
     [WEFT_F64] = "double",   [WEFT_C64] = "float _Complex", [WEFT_C128] = "double _Complex"};
 
-/* A function called exp() would take the place of libm's in the whole program. */
-static bool is_in_c_library(const char *name)
-{
-    void *library = weft_library_open(LIBM_SO); /* which is searched, and then libc */
-    return library && dlsym(library, name);
-}
-
-/* Such as size_t, INT64_MAX and FE_DFL_ENV, which the file's own includes define. */
-static bool is_like_standard_name(const char *name)
-{
-    static const char *const patterns[] = {
-        "int[0-9_mp]*_t", "uint[0-9_mp]*_t", "size_t",  "ptrdiff_t", "wchar_t", "fenv_t",
-        "fexcept_t",      "*INT*_M[AI][XN]", "*INT*_C", "SIZE_MAX",  "FE_*"};
-    for (int k = 0; k < WEFT_LENGTH(patterns); k++)
-        if (!fnmatch(patterns[k], name, 0))
-            return true;
-    return false;
-}
-
-static _Noreturn void refuse_taken(weft_arena *arena, const char *name)
-{
-    WEFT_REFUSE(arena,
-                "the function takes the file's name, and '%s' is taken in C, in C++ or in the file "
-                "itself: choose another",
-                name);
-}
-
-/* A declaration starts its line, and gives its name before any bracket or value. */
-void weft_signature_check_beside(weft_arena *arena, const weft_signature *signature,
-                                 const char *source)
-{
-    for (const char *at = source; (at = strstr(at, signature->name)); at++) {
-        const char *line = at, *end = at + strlen(signature->name);
-        while (line > source && line[-1] != '\n')
-            line--;
-        bool is_word =
-            (at == line || !strchr(LETTERS DIGITS "_", at[-1])) && !strspn(end, LETTERS DIGITS "_");
-        if (is_word && *line != ' ' && line + strcspn(line, "([{=/\"") >= end)
-            refuse_taken(arena, signature->name);
-    }
-}
-
-static void check_name(weft_arena *arena, const char *name)
-{
-    if (!*name || !strchr(LETTERS, *name) || name[strspn(name, LETTERS DIGITS "_")])
-        WEFT_REFUSE(arena,
-                    "the function takes the file's name, and '%s' is not a name in C: start with a "
-                    "letter, and use only ASCII letters, digits and '_'",
-                    name);
-    if (strstr(reserved, weft_format(arena, " %s ", name)) || is_like_standard_name(name) ||
-        is_in_c_library(name))
-        refuse_taken(arena, name);
-}
-
 /* The ending keeps a user's name apart from keywords and macros, and an input from an output. */
 static const char *name_port(weft_arena *arena, weft_map *taken, const char *name,
                              const char *ending)
@@ -95,7 +24,7 @@ static const char *name_port(weft_arena *arena, weft_map *taken, const char *nam
     char stem[LONGEST_STEM + 1] = "value";
     int length = 0;
     for (; *name && length < LONGEST_STEM; name++) {
-        if (strchr(length ? LETTERS DIGITS "_" : LETTERS, *name)) {
+        if (strchr(length ? WEFT_LETTERS WEFT_DIGITS "_" : WEFT_LETTERS, *name)) {
             stem[length++] = *name;
             stem[length] = 0;
         }
@@ -119,7 +48,7 @@ static weft_export_port port_of_input(const weft_input *input)
 
 weft_signature weft_signature_of(weft_arena *arena, const weft_plan *plan, const char *name)
 {
-    check_name(arena, name);
+    weft_export_check_name(arena, name);
     int count = plan->input_count + plan->output_count;
     weft_export_port *ports = WEFT_ALLOCATE(arena, weft_export_port, count);
     weft_map taken = {0};

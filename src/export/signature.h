@@ -25,9 +25,6 @@ static inline bool weft_export_port_is_array(const weft_export_port *port)
 
 /* Refuses a `name` that a C function cannot have. */
 weft_signature weft_signature_of(weft_arena *arena, const weft_plan *plan, const char *name);
-/* Refuses a name that `source`, which shares the function's file, declares too. */
-void weft_signature_check_beside(weft_arena *arena, const weft_signature *signature,
-                                 const char *source);
 /* A C expression that is true if the plan does not hold for a scalar's value, or NULL. */
 const char *weft_export_port_misfit(weft_arena *arena, const weft_export_port *port);
 

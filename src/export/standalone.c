@@ -8,6 +8,7 @@
 #include "base/integer.h"
 #include "emit/call.h"
 #include "emit/emit.h"
+#include "export/name.h"
 #include "packet/packet.h"
 #include "program/summary.h"
 
@@ -162,7 +163,7 @@ void weft_standalone_write(weft_text *text, const weft_signature *signature,
     const char *beside[] = {weft_export_templates[OPENING][1], weft_export_templates[RUNNING][1],
                             weft_text_string(&packets), called.library};
     for (int part = 0; part < WEFT_LENGTH(beside); part++)
-        weft_signature_check_beside(text->arena, signature, beside[part]);
+        weft_export_check_beside(text->arena, signature->name, beside[part]);
 
     weft_signature_describe(text, signature);
     weft_text_add(text, weft_export_templates[OPENING][1]);
