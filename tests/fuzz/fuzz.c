@@ -8,7 +8,7 @@
 #include <unistd.h>
 #include <weft/lattice.h>
 
-enum { MOST_ARGUMENTS = 96, MOST_WORK = 1 << 20 };
+enum { MOST_ARGUMENTS = 96, MOST_TASKS = 256, MOST_WORK = 1 << 20 };
 
 void fuzz_stop(const char *reason)
 {
@@ -47,7 +47,9 @@ static double total_of(const char *json, const char *key)
 static void explain_and_run(weft_plan *plan, const weft_argument *arguments, size_t count)
 {
     char *json = weft_plan_explain(plan, arguments, count, WEFT_EXPLAIN_JSON | WEFT_EXPLAIN_SOURCE);
-    bool is_cheap = json && total_of(json, "\"flops\":") + total_of(json, "\"bytes\":") < MOST_WORK;
+    /* Work on integers that are never stored shows only in the number of tasks. */
+    bool is_cheap = json && total_of(json, "\"tasks\":") < MOST_TASKS &&
+                    total_of(json, "\"flops\":") + total_of(json, "\"bytes\":") < MOST_WORK;
     if (!json || (is_cheap && weft_plan_run(plan, arguments, count)))
         fuzz_require_refusal();
     weft_text_release(json);
