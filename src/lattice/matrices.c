@@ -112,7 +112,7 @@ static const weft_value *inverse(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
     matrix m = read_matrix(call);
-    term of_rows[LARGEST], of_columns[LARGEST];
+    term of_rows[LARGEST] = {0}, of_columns[LARGEST] = {0};
     for (int i = 0; i < m.size; i++)
         of_rows[i] = balance(&m, i, true);
     for (int j = 0; j < m.size; j++)
