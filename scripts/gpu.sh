@@ -115,8 +115,8 @@ run_stage() {
         ;;
     kernels)
         [ "$tests" = ON ] || { note kernels "skipped: cmocka is missing; see --debs"; return; }
-        WEFT_DEVICE=cuda run kernels 4 ctest --test-dir "$build" --output-on-failure \
-            --parallel "$(nproc)" --tests-regex '^test_kernel_'
+        run kernels 4 ctest --test-dir "$build" --output-on-failure --no-tests=error \
+            --parallel "$(nproc)" --build-config cuda --tests-regex '^cuda_kernel_'
         ;;
     python)
         [ "$package" = ON ] || { note python "skipped: nanobind is missing"; return; }

@@ -1,5 +1,5 @@
-# The kernel builder's tests take their device from the environment. `make test-opencl` and
-# `make sycl` run them on those devices too.
+# The kernel builder's tests take their device from the environment, which CTest sets for each run.
+# `make test-opencl`, `make sycl` and scripts/gpu.sh pick the runs on their devices.
 function(weft_add_kernel_run name label setting)
     add_test(NAME ${label}_kernel_${name} COMMAND test_kernel_${name} ${ARGN})
     set_tests_properties(${label}_kernel_${name} PROPERTIES ENVIRONMENT "${setting}")
@@ -7,6 +7,7 @@ endfunction()
 
 foreach(name tutorial body scalars lanes programs pipelines random settings refusals)
     weft_add_test(test_kernel_${name} test_${name}.c)
+    weft_add_kernel_run(${name} cuda WEFT_DEVICE=cuda CONFIGURATIONS cuda)
 endforeach()
 
 foreach(name tutorial body scalars lanes programs pipelines)
