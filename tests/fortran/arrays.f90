@@ -92,6 +92,8 @@ contains
         complex(c_double_complex) :: double(2)
         logical(c_bool) :: small(2)
         logical :: mask(2)
+        logical, pointer :: unset(:)
+        integer, target :: bits(2)
         type(weft_plan) :: never_made
         short = [1_c_int16_t, -2_c_int16_t]
         long = [2_c_int64_t**40, 3_c_int64_t]
@@ -103,9 +105,10 @@ contains
         call check(all(long == [2_c_int64_t**40, -6_c_int64_t]), "integers")
         call check(all(abs(double - conjg(single)) <= 0), "complex numbers")
         call check(all((small .eqv. [.false., .true.]) .and. (mask .eqv. small)), "logicals")
-        mask = transfer(-abs(int(short)), mask)
-        call weft_eval(context, "s > 0", "s", short, mask)
-        call check(all(transfer(mask, [0]) == [1, 0]), "a logical is written whole")
+        bits = -1
+        call c_f_pointer(c_loc(bits), unset, [2])
+        call weft_eval(context, "s > 0", "s", short, unset)
+        call check(all(bits == [1, 0]), "a logical is written whole")
         call weft_eval(context, "s", "s", short, mask, stat=stat)
         call check_refused("bool")
         call weft_eval(context, "len(x)", "x", [real ::], long(1))
