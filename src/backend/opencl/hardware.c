@@ -14,6 +14,7 @@ enum {
     SMALLEST_GROUP = 64,
     LARGEST_GROUP = 1024,
     LOCAL_BYTES_AN_ITEM = 16, /* a word to relay exchanges, and as much again for folds' totals */
+    NVIDIA_LOCAL_BYTES = 16,  /* what its driver adds to each kernel's, with padding */
     ARGUMENT_BYTES = 16,      /* a buffer and its offset */
     SUBGROUP = 32,
     MOST_SIZES = 16
@@ -183,10 +184,10 @@ weft_status weft_cl_examine(const weft_cl *cl, void *id, weft_cl_hardware *h, we
         return weft_fail(failure, WEFT_ERROR_DEVICE, "the OpenCL device %s %s", h->name, fault);
     h->target.max_group_size = (int)weft_power_of_two_below(weft_least(items, LARGEST_GROUP));
     h->target.is_on_cpu = (l.type & (WEFT_CL_TYPE_CPU | WEFT_CL_TYPE_GPU)) == WEFT_CL_TYPE_CPU;
+    bool is_nvidia = h->target.shuffles == WEFT_SHUFFLES_PTX;
     /* NVIDIA's private pointers are PTX's generic ones. */
-    h->target.has_one_address_space =
-        h->target.is_on_cpu || h->target.shuffles == WEFT_SHUFFLES_PTX;
-    h->target.local_bytes = (int64_t)h->local_bytes;
+    h->target.has_one_address_space = h->target.is_on_cpu || is_nvidia;
+    h->target.local_bytes = (int64_t)h->local_bytes - (is_nvidia ? NVIDIA_LOCAL_BYTES : 0);
     h->target.most_arguments = (int)(l.argument_bytes / ARGUMENT_BYTES);
     h->target.cache_bytes = weft_greatest((int64_t)l.cache_bytes, h->target.cache_bytes);
     h->has_subnormals = l.single_features & WEFT_CL_HAS_SUBNORMALS;
