@@ -23,9 +23,9 @@ fail() {
     exit 2
 }
 
-all=(build ctest kernels python points ranks oracle memcheck racecheck opencl beside bench)
+all=(build ctest api kernels python points ranks oracle memcheck racecheck opencl beside bench)
 declare -A limit=([build]=90 [ctest]=60 [oracle]=120 [memcheck]=60 [racecheck]=60 [opencl]=240 [beside]=60
-    [kernels]=60 [python]=60 [points]=90 [ranks]=180 [bench]=480)
+    [api]=60 [kernels]=60 [python]=60 [points]=90 [ranks]=180 [bench]=480)
 stages=() debs='' prefixes='' logs=''
 while (($#)); do
     case $1 in
@@ -104,19 +104,25 @@ run() {
     return $code
 }
 
+# run_ctest STAGE OPTION...
+run_ctest() {
+    [ "$tests" = ON ] || { note "$1" "skipped: cmocka is missing; see --debs"; return; }
+    run "$1" 4 ctest --test-dir "$build" --output-on-failure --no-tests=error \
+        --parallel "$(nproc)" "${@:2}"
+    grep -s '^skipped: ' "$build/Testing/Temporary/LastTest.log"
+}
+
 run_stage() {
     local pytest=("$python" -m pytest -q --tb=short "${pytest_flags[@]}") workers=() device
     "$python" -c 'import xdist' 2>/dev/null && workers=(--numprocesses auto --maxprocesses 12)
     case $1 in
-    ctest)
-        [ "$tests" = ON ] || { note ctest "skipped: cmocka is missing; see --debs"; return; }
-        run ctest 6 ctest --test-dir "$build" --output-on-failure --parallel "$(nproc)"
-        grep -s '^skipped: ' "$build/Testing/Temporary/LastTest.log"
-        ;;
+    ctest) run_ctest ctest ;;
+    api) run_ctest api --build-config cuda --tests-regex '^cuda_api_' ;;
     kernels)
-        [ "$tests" = ON ] || { note kernels "skipped: cmocka is missing; see --debs"; return; }
-        run kernels 4 ctest --test-dir "$build" --output-on-failure --no-tests=error \
-            --parallel "$(nproc)" --build-config cuda --tests-regex '^cuda_kernel_'
+        for device in cuda opencl; do
+            limit[kernels-$device]=${limit[kernels]}
+            run_ctest "kernels-$device" --build-config $device --tests-regex "^${device}_kernel_"
+        done
         ;;
     python)
         [ "$package" = ON ] || { note python "skipped: nanobind is missing"; return; }

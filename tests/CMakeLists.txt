@@ -25,6 +25,12 @@ foreach(name access allocation builder custom fields guest indexed plans product
     set_tests_properties(native_${name} PROPERTIES ENVIRONMENT WEFT_DEVICE=cpu:native)
 endforeach()
 
+# `scripts/gpu.sh api` runs those that suit any device on a GPU.
+foreach(name access builder custom fields indexed io plans point products steps tensors)
+    add_test(NAME cuda_api_${name} CONFIGURATIONS cuda COMMAND test_${name})
+    set_tests_properties(cuda_api_${name} PROPERTIES ENVIRONMENT WEFT_DEVICE=cuda)
+endforeach()
+
 add_subdirectory(math)
 
 add_subdirectory(packet)
