@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "point/branches.h"
+#include "point/hoist.h"
 #include "point/pointers.h"
 #include "point/portable.h"
 #include "point/recursion.h"

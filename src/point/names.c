@@ -119,3 +119,22 @@ const weft_c_token *weft_c_next_use(const weft_outline *outline, const weft_c_to
     }
     return NULL;
 }
+
+const weft_c_token *weft_c_next_in_macro(const weft_outline *outline, const weft_c_token *name,
+                                         const weft_c_item *macro, const weft_c_token *t)
+{
+    for (const weft_c_token *own = macro->name; own < macro->body; own++)
+        if (weft_c_same(own, name))
+            return NULL;
+    return weft_c_next_use(outline, name, t, macro->last);
+}
+
+bool weft_c_is_in_macro(weft_arena *arena, const weft_outline *outline, const weft_c_item *function,
+                        const weft_c_token *name)
+{
+    weft_c_items items = weft_c_reach(arena, outline, function, &(weft_map){0});
+    for (int k = 1; k < items.count; k++)
+        if (weft_c_next_in_macro(outline, name, items.items[k], items.items[k]->body - 1))
+            return true;
+    return false;
+}

@@ -20,5 +20,11 @@ const weft_c_token *weft_c_next_variable(const weft_c_token *t);
 /* The next use of a name after `t` and up to `last`, where no declaration hides it; or NULL. */
 const weft_c_token *weft_c_next_use(const weft_outline *outline, const weft_c_token *name,
                                     const weft_c_token *t, const weft_c_token *last);
+/* The same within a macro, whose parameters may hide the name. */
+const weft_c_token *weft_c_next_in_macro(const weft_outline *outline, const weft_c_token *name,
+                                         const weft_c_item *macro, const weft_c_token *t);
+/* Whether a macro that the function uses mentions the name. */
+bool weft_c_is_in_macro(weft_arena *arena, const weft_outline *outline, const weft_c_item *function,
+                        const weft_c_token *name);
 
 #endif

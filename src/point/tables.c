@@ -3,157 +3,18 @@
  * through an array of pointers, which becomes their first parameter. */
 #include "point/tables.h"
 
+#include "point/addresses.h"
+#include "point/changes.h"
 #include "point/names.h"
 
 typedef struct rewriter {
     weft_arena *arena;
     const weft_outline *outline;
-    weft_map changes; /* for weft_c_rewrite() */
-    weft_map tables;  /* from a name to its last declaration */
+    weft_c_changes changes;
+    weft_map tables; /* from a name to its last declaration */
     weft_c_items declarations;
     WEFT_LIST(const weft_c_token *) names; /* each once */
 } rewriter;
-
-static void surround(rewriter *r, const weft_c_token *t, const char *before, const char *after)
-{
-    const char *own = weft_map_find(&r->changes, t->text);
-    own = own ? own : weft_c_spell(r->arena, t);
-    weft_map_put(r->arena, &r->changes, t->text,
-                 weft_format(r->arena, "%s%s%s", before, own, after));
-}
-
-static void erase(rewriter *r, const weft_c_token *first, const weft_c_token *last)
-{
-    for (; first <= last; first++)
-        weft_map_put(r->arena, &r->changes, first->text, "");
-}
-
-static bool has_strings(const weft_c_token *t, const weft_c_token *last)
-{
-    while (t < last && *t->text != '"')
-        t++;
-    return t < last;
-}
-
-/* Whether a declaration with an initialiser has variables that a pointer may point to or from. */
-static bool is_table(const weft_outline *o, const weft_c_token *first, const weft_c_token *last)
-{
-    const weft_c_token *equals = weft_c_first(first, last, " = ");
-    if (has_strings(equals, last) || weft_c_hold_directive(first, last))
-        return false;
-    if (weft_c_first(equals, last, " { ") || weft_c_first(first, equals, " * [ "))
-        return true;
-    for (const weft_c_token *name = first; (name = weft_c_next_variable(name));)
-        WEFT_EACH (t, o->tokens)
-            if (weft_c_same(t, name) && weft_c_is(t - 1, "&") && !weft_c_is(t - 2, "&"))
-                return true;
-    return false;
-}
-
-/* Whether the result or a parameter may carry an address out of the function. */
-static bool may_return_address(const weft_outline *o, const weft_c_item *function)
-{
-    for (const weft_c_token *t = function->first; t < function->body; t++) {
-        const weft_c_item *type = weft_c_find(&o->types, t);
-        if (weft_c_is(t, "*") &&
-            (t < function->name || weft_c_is(t + 1, "*") || weft_c_is(t + 2, "[")))
-            return true;
-        for (; type; type = type->earlier)
-            for (const weft_c_token *word = type->first; word < type->last; word++)
-                if (weft_c_is(word, "*") ||
-                    (weft_c_is(word - 1, "struct") && !weft_c_is(word, "{")))
-                    return true;
-    }
-    return false;
-}
-
-static const weft_c_token *next_in_macro(const rewriter *r, const weft_c_token *name,
-                                         const weft_c_item *macro, const weft_c_token *t)
-{
-    for (const weft_c_token *own = macro->name; own < macro->body; own++)
-        if (weft_c_same(own, name))
-            return NULL;
-    return weft_c_next_use(r->outline, name, t, macro->last);
-}
-
-/* Whether a macro that the function uses mentions the name. */
-static bool is_in_macro(const rewriter *r, const weft_c_item *function, const weft_c_token *name)
-{
-    weft_c_items items = weft_c_reach(r->arena, r->outline, function, &(weft_map){0});
-    for (int k = 1; k < items.count; k++)
-        if (next_in_macro(r, name, items.items[k], items.items[k]->body - 1))
-            return true;
-    return false;
-}
-
-/* ---- Within functions */
-
-/* Whether a declaration needs nothing that its function has before it, but for other tables. */
-static bool can_move(const rewriter *r, const weft_c_item *function, const weft_c_token *first,
-                     const weft_c_token *last)
-{
-    for (const weft_c_token *t = first; t < last; t++) {
-        if (t->kind != WEFT_C_WORD || weft_c_is_member(t) || weft_map_find(&r->changes, t->text) ||
-            weft_c_find(&r->outline->macros, t) || weft_c_find(&r->outline->named, t) ||
-            (t < weft_c_first(first, last, " = ") && weft_c_is_among(t + 1, " [ = ")))
-            continue;
-        for (const weft_c_token *other = function->parameters; other < first; other++)
-            if (weft_c_same(other, t) && weft_c_is_among(other + 1, " = , ; [ { } "))
-                return false;
-    }
-    for (const weft_c_token *name = first; (name = weft_c_next_variable(name));)
-        if (is_in_macro(r, function, name))
-            return false;
-    return !weft_c_hold_directive(function->first, first);
-}
-
-static void hoist(rewriter *r, weft_text *moved, const weft_c_token *first,
-                  const weft_c_token *last)
-{
-    const weft_c_token *end = weft_c_closing(weft_c_enclosing(first));
-    const char *prefix = weft_format(r->arena, "weft_%td_", first - r->outline->tokens.items);
-    for (const weft_c_token *name = first; (name = weft_c_next_variable(name));)
-        for (const weft_c_token *t = name; t; t = weft_c_next_use(r->outline, name, t, end))
-            surround(r, t, prefix, "");
-    for (const weft_c_token *t = first; t <= last; t++) {
-        const char *changed = weft_map_find(&r->changes, t->text);
-        if (changed)
-            weft_text_print(moved, " %s", changed);
-        else
-            weft_c_add_tokens(moved, t, t);
-    }
-    erase(r, first, last - 1);
-}
-
-/* A table that can neither move nor be automatic stays static, for its compiler to refuse. */
-static void hoist_tables(rewriter *r, const weft_c_item *function)
-{
-    weft_text moved = {.arena = r->arena};
-    for (const weft_c_token *t = function->body;
-         (t = weft_c_first(t + 1, function->last, " static "));) {
-        const weft_c_token *first = t - weft_c_is(t - 1, "const"), *last = weft_c_semicolon(t);
-        if (!weft_c_first(t, last, " = "))
-            continue;
-        bool has_address = is_table(r->outline, first, last);
-        if (has_address && can_move(r, function, first, last))
-            hoist(r, &moved, first, last);
-        else if (!has_address || !may_return_address(r->outline, function))
-            erase(r, t, t);
-    }
-    if (moved.length)
-        surround(r, function->first, weft_format(r->arena, "%s ", moved.bytes), "");
-}
-
-const char *weft_hoisted_text(weft_arena *arena, const weft_outline *outline)
-{
-    rewriter r = {arena, .outline = outline};
-    WEFT_EACH (item, outline->items)
-        if (item->body && item->parameters)
-            hoist_tables(&r, item);
-    return weft_c_rewrite(arena, outline->text, &r.changes);
-}
-
-/* ---- At file scope */
 
 static const char *macro_of(const rewriter *r, const weft_c_item *table)
 {
@@ -163,11 +24,12 @@ static const char *macro_of(const rewriter *r, const weft_c_item *table)
 /* Strings are for the host's messages, and a pointer has only its private copies. */
 static void rewrite_variable(rewriter *r, const weft_c_item *item)
 {
-    if (has_strings(item->equals, item->last) || weft_c_first(item->first, item->equals, " * "))
-        erase(r, item->first, item->last);
+    if (weft_c_hold_strings(item->equals, item->last) ||
+        weft_c_first(item->first, item->equals, " * "))
+        weft_c_erase(&r->changes, item->first, item->last);
     else
-        surround(r, item->first, "__constant ", "");
-    if (!item->name || !is_table(r->outline, item->first, item->last))
+        weft_c_surround(&r->changes, item->first, "__constant ", "");
+    if (!item->name || !weft_c_is_table(r->outline, item->first, item->last))
         return;
     for (const weft_c_token *t = item->first; (t = weft_c_next_variable(t));) {
         if (!weft_c_find(&r->tables, t))
@@ -181,7 +43,7 @@ static void rewrite_variable(rewriter *r, const weft_c_item *item)
         if (!weft_c_is(t, "static"))
             weft_c_add_tokens(&text, t, t);
     weft_text_print(&text, "\n#define %s_EXISTS\n#line %d\n", macro_of(r, item), item->last->line);
-    surround(r, item->last, "", text.bytes);
+    weft_c_surround(&r->changes, item->last, "", text.bytes);
 }
 
 static bool is_hidden(const rewriter *r, const weft_c_item *function, const weft_c_item *table)
@@ -238,7 +100,7 @@ static bool is_passed_down(const rewriter *r, const weft_c_token *t)
     const weft_c_token *open = weft_c_enclosing(t);
     const weft_c_item *callee = weft_c_find(&r->outline->functions, open - 1);
     return weft_c_is(open, "(") && callee && !callee->earlier &&
-           !may_return_address(r->outline, callee);
+           !weft_c_may_return_address(r->outline, callee);
 }
 
 /* Whether a helper may keep a table's address: itself, in a macro or through another table. */
@@ -265,7 +127,7 @@ static bool needs_one_copy(const rewriter *r, const weft_c_item *helper)
              (t = weft_c_next_use(r->outline, *name, t, helper->last));)
             if (is_compared(t))
                 return true;
-    return may_return_address(r->outline, helper) && keeps_address(r, helper);
+    return weft_c_may_return_address(r->outline, helper) && keeps_address(r, helper);
 }
 
 /* ---- Lending. A table's name becomes that of a pointer to the entry's copy. */
@@ -273,7 +135,7 @@ static bool needs_one_copy(const rewriter *r, const weft_c_item *helper)
 static void point_to_copy(rewriter *r, const weft_c_token *t)
 {
     if (!weft_c_is(t - 1, "sizeof") && !weft_c_is(t - 2, "sizeof"))
-        surround(r, t, "(*weft_lent_", ")");
+        weft_c_surround(&r->changes, t, "(*weft_lent_", ")");
 }
 
 /* Whether the function has a variable of its own with that name. */
@@ -293,7 +155,8 @@ static void borrow(rewriter *r, const weft_c_item *function)
         const weft_c_item *table = weft_c_find(&r->tables, *name);
         const weft_c_token *t =
             weft_c_next_use(r->outline, *name, function->parameters, function->last);
-        if (!t && (!is_in_macro(r, function, *name) || declares(r, function, *name)))
+        if (!t && (!weft_c_is_in_macro(r->arena, r->outline, function, *name) ||
+                   declares(r, function, *name)))
             continue;
         const char *own = weft_c_spell(r->arena, *name);
         weft_text_print(&text,
@@ -304,15 +167,15 @@ static void borrow(rewriter *r, const weft_c_item *function)
             point_to_copy(r, t);
     }
     weft_text_print(&text, "\n#line %d\n", function->body->line);
-    surround(r, function->body, "", text.bytes);
+    weft_c_surround(&r->changes, function->body, "", text.bytes);
 }
 
 static void pass_tables(rewriter *r, const weft_c_token *open, const char *first)
 {
     bool is_void = weft_c_is(open + 1, "void") && weft_c_is(open + 2, ")");
-    surround(r, open, "", first);
-    surround(r, open, "", is_void || weft_c_is(open + 1, ")") ? "" : ", ");
-    erase(r, open + 1, open + is_void);
+    weft_c_surround(&r->changes, open, "", first);
+    weft_c_surround(&r->changes, open, "", is_void || weft_c_is(open + 1, ")") ? "" : ", ");
+    weft_c_erase(&r->changes, open + 1, open + is_void);
 }
 
 static void pass_in_calls(rewriter *r, const weft_c_item *item, const weft_map *borrowers)
@@ -371,7 +234,7 @@ static bool lend_tables(rewriter *r, const weft_c_token *entry)
         pass_in_calls(r, *macro, &borrowers);
         WEFT_EACH (name, r->names)
             for (const weft_c_token *t = (*macro)->body - 1;
-                 (t = next_in_macro(r, *name, *macro, t));)
+                 (t = weft_c_next_in_macro(r->outline, *name, *macro, t));)
                 point_to_copy(r, t);
     }
     WEFT_EACH (item, r->outline->items) {
@@ -388,7 +251,7 @@ static bool lend_tables(rewriter *r, const weft_c_token *entry)
 const char *weft_tabled_text(weft_arena *arena, const weft_outline *outline,
                              const weft_c_token *entry)
 {
-    rewriter r = {arena, .outline = outline};
+    rewriter r = {arena, outline, .changes = {.arena = arena}};
     weft_text text = {.arena = arena};
     WEFT_EACH (item, outline->items)
         if (item->equals && !item->parameters)
@@ -407,9 +270,10 @@ const char *weft_tabled_text(weft_arena *arena, const weft_outline *outline,
     WEFT_EACH (item, outline->items) {
         if (lends || !item->body || !item->parameters)
             continue;
-        surround(&r, item->body, "", weft_format(arena, "%s{", copies_for(&r, item)));
-        surround(&r, item->last, "}", "");
+        weft_c_surround(&r.changes, item->body, "",
+                        weft_format(arena, "%s{", copies_for(&r, item)));
+        weft_c_surround(&r.changes, item->last, "}", "");
     }
-    weft_text_print(&text, "%s%s", weft_c_rewrite(arena, outline->text, &r.changes), ending);
+    weft_text_print(&text, "%s%s", weft_c_rewrite(arena, outline->text, &r.changes.map), ending);
     return text.bytes;
 }

@@ -164,3 +164,10 @@ void weft_c_add_tokens(weft_text *text, const weft_c_token *first, const weft_c_
         weft_text_print(text, t[-1].text + t[-1].length < t->text ? " %.*s" : "%.*s", t->length,
                         t->text);
 }
+
+bool weft_c_hold_strings(const weft_c_token *first, const weft_c_token *last)
+{
+    while (first < last && *first->text != '"')
+        first++;
+    return first < last;
+}

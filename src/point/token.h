@@ -50,6 +50,7 @@ const weft_c_token *weft_c_first(const weft_c_token *first, const weft_c_token *
                                  const char *choices);
 /* Whether a directive may lie between them. */
 bool weft_c_hold_directive(const weft_c_token *first, const weft_c_token *last);
+bool weft_c_hold_strings(const weft_c_token *first, const weft_c_token *last);
 /* Writes them on one line. */
 void weft_c_add_tokens(weft_text *text, const weft_c_token *first, const weft_c_token *last);
 
