@@ -52,7 +52,7 @@ static weft_status refuse_null_tensor(weft_context *context, const weft_argument
     const char *role = weft_argument_is_output(argument) ? "output" : "input";
     const char *name = argument->name ? argument->name : "result";
     const weft_latest *latest = weft_errors_latest(&context->errors);
-    if (latest && latest->gave_null_tensor && latest->failure.status)
+    if (latest && latest->may_explain_null && latest->failure.status)
         return weft_fail(failure, latest->failure.status, "%s '%s' is NULL, after this failure: %s",
                          role, name, latest->failure.message);
     return weft_fail(failure, WEFT_ERROR_INPUT, "%s '%s' is NULL", role, name);

@@ -44,7 +44,7 @@ const weft_latest *weft_errors_latest(weft_errors *errors)
     return errors->is_incomplete ? &lost : NULL;
 }
 
-void weft_errors_record(weft_errors *errors, const weft_failure *failure, bool gave_null_tensor)
+void weft_errors_record(weft_errors *errors, const weft_failure *failure, bool may_explain_null)
 {
     record *own = find(errors);
     if (!own) {
@@ -60,7 +60,7 @@ void weft_errors_record(weft_errors *errors, const weft_failure *failure, bool g
         weft_unlock();
     }
     own->serial = thread_serial();
-    own->latest = (weft_latest){*failure, gave_null_tensor};
+    own->latest = (weft_latest){*failure, may_explain_null};
 }
 
 void weft_errors_finish(weft_errors *errors)

@@ -14,12 +14,12 @@ typedef struct weft_errors {
 
 typedef struct weft_latest {
     weft_failure failure;
-    bool gave_null_tensor; /* so that a call that is handed that NULL can name the cause */
+    bool may_explain_null; /* its call may have given NULL for a tensor, which the next is handed */
 } weft_latest;
 
 /* The calling thread's, or NULL if it has none. */
 const weft_latest *weft_errors_latest(weft_errors *errors);
-void weft_errors_record(weft_errors *errors, const weft_failure *failure, bool gave_null_tensor);
+void weft_errors_record(weft_errors *errors, const weft_failure *failure, bool may_explain_null);
 void weft_errors_finish(weft_errors *errors);
 
 #endif

@@ -42,11 +42,19 @@ static weft_named find_result(weft_scope *scope, const weft_outcome *outcome)
     return (weft_named){result.name ? result.name : bare_result, result.value};
 }
 
-static weft_named find_global(weft_scope *scope, const weft_outcome *outcome, const char *name)
+static const weft_named *global_named(const weft_outcome *outcome, const char *name)
 {
     WEFT_EACH (global, outcome->globals)
         if (!strcmp(global->name, name))
-            return *global;
+            return global;
+    return NULL;
+}
+
+static weft_named find_global(weft_scope *scope, const weft_outcome *outcome, const char *name)
+{
+    const weft_named *found = global_named(outcome, name);
+    if (found)
+        return *found;
     if (!strcmp(name, bare_result) && outcome->result.value)
         return (weft_named){bare_result, outcome->result.value};
     weft_text names = {.arena = scope->arena};
@@ -111,10 +119,7 @@ static void define_by_result(weft_plan *plan, weft_scope *scope, const weft_outc
 
 static bool names_result(const weft_outcome *outcome, const char *name)
 {
-    WEFT_EACH (global, outcome->globals)
-        if (!strcmp(global->name, name))
-            return weft_names_equal(name, outcome->result.name);
-    return true;
+    return weft_names_equal(name, outcome->result.name) || !global_named(outcome, name);
 }
 
 static void define_by_arguments(weft_plan *plan, weft_scope *scope, const weft_outcome *outcome,

@@ -1,6 +1,7 @@
 /* Running statements. Loops are unrolled, and branches are taken, while planning. */
 #include <string.h>
 
+#include "base/integer.h"
 #include "lang/evaluator.h"
 
 static weft_flow execute_block(weft_evaluator *evaluator, weft_frame *frame,
@@ -23,6 +24,15 @@ static void execute_expression(weft_evaluator *evaluator, weft_frame *frame,
         evaluator->result = (weft_named){.value = value};
 }
 
+static bool is_view_method(const weft_syntax *method)
+{
+    static const char *const views[] = {"ravel", "reshape", "squeeze", "swapaxes", "transpose"};
+    for (int k = 0; method->kind == WEFT_SYNTAX_ATTRIBUTE && k < WEFT_LENGTH(views); k++)
+        if (!strcmp(method->text, views[k]))
+            return true;
+    return false;
+}
+
 /* Such as `u[1:]`, `z.real` or `u.ravel()`, or a tuple of those. */
 static bool is_part(const weft_syntax *expression)
 {
@@ -34,10 +44,8 @@ static bool is_part(const weft_syntax *expression)
     }
     if (expression->kind != WEFT_SYNTAX_POSTFIX)
         return false;
-    const weft_syntax *method = weft_syntax_child(expression, count - 2);
     return weft_syntax_last(expression)->kind != WEFT_SYNTAX_CALL ||
-           (method->kind == WEFT_SYNTAX_ATTRIBUTE &&
-            (!strcmp(method->text, "ravel") || !strcmp(method->text, "reshape")));
+           is_view_method(weft_syntax_child(expression, count - 2));
 }
 
 /* A name at the top may be an output, so no change to it is in vain. */

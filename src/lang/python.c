@@ -13,9 +13,11 @@ typedef const weft_value *python_function(weft_evaluator *evaluator, int count,
 typedef struct python_builtin {
     weft_object object;
     const char *name;
-    python_function *function;  /* NULL for one that reads its own keywords */
+    python_function *function;
     int least, most;            /* arguments */
     const char *second_keyword; /* the only keyword that it takes, if any */
+    /* In place of those four, for one that reads its own keywords. */
+    const weft_value *(*call)(weft_evaluator *evaluator, const weft_arguments *arguments);
 } python_builtin;
 
 static const char range_mark[] = "a range";
@@ -148,41 +150,6 @@ static const weft_value *python_number(weft_evaluator *evaluator, int count,
                : values[0];
 }
 
-static const python_builtin builtins[] = {
-    {WEFT_OBJECT_PYTHON_BUILTIN, "range", python_range, 1, 3, NULL},
-    {WEFT_OBJECT_PYTHON_BUILTIN, "len", python_len, 1, 1, NULL},
-    {WEFT_OBJECT_PYTHON_BUILTIN, "list", python_list, 0, 1, NULL},
-    {WEFT_OBJECT_PYTHON_BUILTIN, "tuple", python_tuple, 0, 1, NULL},
-    {WEFT_OBJECT_PYTHON_BUILTIN, "slice", python_slice, 1, 3, NULL},
-    {WEFT_OBJECT_PYTHON_BUILTIN, "reversed", python_reversed, 1, 1, NULL},
-    {WEFT_OBJECT_PYTHON_BUILTIN, "enumerate", python_enumerate, 1, 2, "start"},
-    {WEFT_OBJECT_PYTHON_BUILTIN, "zip", python_zip, 0, INT_MAX, NULL},
-    {WEFT_OBJECT_PYTHON_BUILTIN, "reduce", NULL, 0, 0, NULL},
-};
-
-/* What weft.jit writes for Python's own sum(), and around a function of `math`. They are no part of
- * the language. */
-static const python_builtin for_jit[] = {
-    {WEFT_OBJECT_PYTHON_BUILTIN, "_python_sum", NULL, 0, 0, NULL},
-    {WEFT_OBJECT_PYTHON_BUILTIN, "_python_number", python_number, 1, 1, NULL},
-};
-
-const char *weft_python_name(int position)
-{
-    return position < WEFT_LENGTH(builtins) ? builtins[position].name : NULL;
-}
-
-const weft_value *weft_python_find(weft_arena *arena, const char *name)
-{
-    for (int row = 0; row < WEFT_LENGTH(builtins); row++)
-        if (!strcmp(name, builtins[row].name))
-            return weft_object_value(arena, &builtins[row].object, "a function");
-    for (int row = 0; row < WEFT_LENGTH(for_jit); row++)
-        if (!strcmp(name, for_jit[row].name))
-            return weft_object_value(arena, &for_jit[row].object, "a function");
-    return NULL;
-}
-
 static const weft_value *call(weft_evaluator *evaluator, const python_builtin *builtin,
                               const weft_arguments *arguments)
 {
@@ -240,19 +207,48 @@ static const weft_value *call_jit_sum(weft_evaluator *evaluator, const weft_argu
                       : weft_call(evaluator, weft_ops_find(evaluator->scope, "sum"), arguments);
 }
 
+static const python_builtin builtins[] = {
+    {WEFT_OBJECT_PYTHON_BUILTIN, "range", python_range, 1, .most = 3},
+    {WEFT_OBJECT_PYTHON_BUILTIN, "len", python_len, 1, .most = 1},
+    {WEFT_OBJECT_PYTHON_BUILTIN, "list", python_list, 0, .most = 1},
+    {WEFT_OBJECT_PYTHON_BUILTIN, "tuple", python_tuple, 0, .most = 1},
+    {WEFT_OBJECT_PYTHON_BUILTIN, "slice", python_slice, 1, .most = 3},
+    {WEFT_OBJECT_PYTHON_BUILTIN, "reversed", python_reversed, 1, .most = 1},
+    {WEFT_OBJECT_PYTHON_BUILTIN, "enumerate", python_enumerate, 1, 2, .second_keyword = "start"},
+    {WEFT_OBJECT_PYTHON_BUILTIN, "zip", python_zip, 0, .most = INT_MAX},
+    {WEFT_OBJECT_PYTHON_BUILTIN, "reduce", .call = call_reduce},
+    /* What weft.jit writes for Python's own sum(), and around a function of `math`. The underscore
+     * keeps them out of the language's list of names. */
+    {WEFT_OBJECT_PYTHON_BUILTIN, "_python_sum", .call = call_jit_sum},
+    {WEFT_OBJECT_PYTHON_BUILTIN, "_python_number", python_number, 1, .most = 1},
+};
+
+const char *weft_python_name(int position)
+{
+    return position < WEFT_LENGTH(builtins) && *builtins[position].name != '_'
+               ? builtins[position].name
+               : NULL;
+}
+
+const weft_value *weft_python_find(weft_arena *arena, const char *name)
+{
+    for (int row = 0; row < WEFT_LENGTH(builtins); row++)
+        if (!strcmp(name, builtins[row].name))
+            return weft_object_value(arena, &builtins[row].object, "a function");
+    return NULL;
+}
+
 const weft_value *weft_python_call(weft_evaluator *evaluator, const weft_value *callee,
                                    const weft_arguments *arguments)
 {
     const python_builtin *builtin = callee->opaque;
-    if (builtin == &for_jit[0])
-        return call_jit_sum(evaluator, arguments);
-    return builtin->function ? call(evaluator, builtin, arguments)
-                             : call_reduce(evaluator, arguments);
+    return builtin->call ? builtin->call(evaluator, arguments)
+                         : call(evaluator, builtin, arguments);
 }
 
 const weft_value *weft_python_sum(weft_evaluator *evaluator, const weft_arguments *arguments)
 {
-    static const python_builtin sum = {
-        WEFT_OBJECT_PYTHON_BUILTIN, "sum", python_sum, 1, 2, "start"};
+    static const python_builtin sum = {WEFT_OBJECT_PYTHON_BUILTIN, "sum", python_sum, 1, 2,
+                                       .second_keyword = "start"};
     return call(evaluator, &sum, arguments);
 }

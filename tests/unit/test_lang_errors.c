@@ -156,6 +156,7 @@ TEST(a_change_to_a_part_is_not_lost_silently)
         {"for r in x:\n r -= 1\n s = sum(r)\n r /= s\nx", "line 4: this changes 'r'"},
         {"for k, r in enumerate(x):\n for j in range(3): r[j] = k\nx", "this changes 'r'"},
         {"for r in x:\n for j in range(3): r[j] = r[j - 1] * 2\nx", "this changes 'r'"},
+        {"def f(u):\n b = u.transpose()\n b *= 2\n return u\nf(x)", "this changes 'b'"},
         {"def f(u):\n a, b = u[0], u.ravel()\n b *= 2\n return u\nf(x)", "this changes 'b'"},
         {"x[:, [0, 1]][0] = 9", "picks a copy"},
         {"a = [[], []]\nfor r in a: r.append(1)\na", "this changes 'r'"},

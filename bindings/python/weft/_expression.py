@@ -141,17 +141,6 @@ class Script:
         return request.run(plan)
 
 
-def in_place(sign: str) -> Callable[["Expression", Any], "Expression"]:
-    """As in any program, the array keeps its type and shape, and other names keep their value."""
-
-    def update(self: "Expression", other: Any) -> "Expression":
-        changed = self._changed(f"{{}}; {{target}} {sign}= {{}}", other)
-        self._update = changed._step
-        return changed
-
-    return update
-
-
 class Expression(Operators):
     """Stands for a value in a traced function. A question about it is a small program."""
 
@@ -220,9 +209,11 @@ class Expression(Operators):
     def __setitem__(self, key: Any, value: Any) -> None:
         self._step = self._changed("{}; {target}[{}] = {}", key, value)._step
 
-    __iadd__, __isub__, __imul__, __itruediv__ = map(in_place, "+-*/")
-    __imod__, __imatmul__, __iand__, __ior__, __ixor__ = map(in_place, "%@&|^")
-    __ifloordiv__, __ipow__, __ilshift__, __irshift__ = map(in_place, ("//", "**", "<<", ">>"))
+    def _updated(self, statement: str, other: object) -> "Expression":
+        """As in any program, the array keeps its type and shape, and other names their value."""
+        changed = self._changed("{}; " + statement, other)
+        self._update = changed._step
+        return changed
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or not hasattr(np.ndarray, name):

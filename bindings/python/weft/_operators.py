@@ -39,8 +39,16 @@ def equality(sign: str) -> Callable[[Any, Any], Any]:
     )
 
 
+def in_place(sign: str) -> Callable[[Any, Any], Any]:
+    return lambda self, other: self._updated(f"{{target}} {sign}= {{}}", other)
+
+
 class Operators:
     __slots__ = ()
+
+    def _updated(self, statement: str, other: object) -> Any:
+        """Gives `{target}`, which is this value, after the statement. `{}` is the other."""
+        raise NotImplementedError
 
     __neg__, __pos__, __invert__ = unary("-{}"), unary("+{}"), unary("~{}")
     __abs__ = unary("np.abs({})")
@@ -59,6 +67,9 @@ class Operators:
     __rshift__, __rrshift__ = binary(">>"), reflected(">>")
     __lt__, __le__, __gt__, __ge__ = binary("<"), binary("<="), binary(">"), binary(">=")
     __eq__, __ne__ = equality("=="), equality("!=")
+    __iadd__, __isub__, __imul__, __itruediv__ = map(in_place, "+-*/")
+    __imod__, __imatmul__, __iand__, __ior__, __ixor__ = map(in_place, "%@&|^")
+    __ifloordiv__, __ipow__, __ilshift__, __irshift__ = map(in_place, ("//", "**", "<<", ">>"))
 
     T = property(unary("{}.T"))
     real = property(unary("{}.real"))

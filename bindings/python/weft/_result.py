@@ -1,6 +1,5 @@
 """What arrays and fields share: operators that write in place, and NumPy's ufuncs."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -26,12 +25,6 @@ def change(result: "Result", statement: str, *operands: object) -> Any:
     return request.run(plan)
 
 
-def in_place(sign: str) -> Callable[["Result", Any], Any]:
-    return lambda self, other: (
-        NotImplemented if self._is_number() else change(self, f"{{target}} {sign}= {{}}", other)
-    )
-
-
 def on_host(value: Any, copy: bool | None = None) -> Any:
     return np.asarray(value, copy=copy) if isinstance(value, Result) else value
 
@@ -43,9 +36,8 @@ class Result(Operators):
         """Then `+=` gives a new value, as it does for NumPy's scalars."""
         return False
 
-    __iadd__, __isub__, __imul__, __itruediv__ = map(in_place, "+-*/")
-    __imod__, __imatmul__, __iand__, __ior__, __ixor__ = map(in_place, "%@&|^")
-    __ifloordiv__, __ipow__, __ilshift__, __irshift__ = map(in_place, ("//", "**", "<<", ">>"))
+    def _updated(self, statement: str, other: object) -> Any:
+        return NotImplemented if self._is_number() else change(self, statement, other)
 
     def __setitem__(self, key: Any, value: Any) -> None:
         if change(self, "{target}[{}] = {}", key, value) is NotImplemented:
