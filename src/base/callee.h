@@ -18,6 +18,7 @@ typedef struct weft_unit {
     const char *place;         /* a #line directive for the function's definition */
     bool is_cxx;
     bool needs_cxx;       /* in its portable text too */
+    bool checks_fields;   /* OpenCL's text checks their type within the function */
     weft_map words;       /* from each identifier in it */
     weft_strings names;   /* that it defines at file scope */
     weft_strings macros;  /* that it defines */

@@ -112,6 +112,12 @@ static void write_entry(weft_text *text, const weft_callee *callee, const weft_t
     weft_text_print(&call, "WEFT_DECLARED(%s)(%s", callee->symbol, lends ? "weft_lent, " : "");
     weft_text_print(text, "%s\nPACKET_INLINE WEFT_FLATTEN ", callee->unit->place);
     if (!callee->is_plain) {
+        /* Where macros hide the parameters, a declaration conflicts with fields of another type. */
+        if (target->dialect == WEFT_DIALECT_OPENCL && !callee->unit->checks_fields)
+            opening = weft_format(text->arena,
+                                  "%s int %s(%svoid *, int, const WEFT_FIELD *const *, WEFT_FIELD "
+                                  "*const *);",
+                                  opening, callee->symbol, lends ? "const void **, " : "");
         weft_text_print(text,
                         "int weft_function_%d(void *weft_context, const weft_result_%d **weft_in, "
                         "weft_result_%d **weft_out) %s return %sweft_context, 1, weft_in, "

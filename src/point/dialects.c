@@ -68,7 +68,9 @@ static const char *checked_text(weft_arena *arena, const weft_outline *o, const 
 static const char *opencl_text(weft_arena *arena, weft_unit *unit, weft_outline o,
                                const weft_c_token *name)
 {
-    advance(arena, unit, &o, checked_text(arena, &o, name));
+    const char *checked = checked_text(arena, &o, name);
+    unit->checks_fields = strcmp(checked, o.text) != 0;
+    advance(arena, unit, &o, checked);
     advance(arena, unit, &o, weft_narrowed_text(arena, &o));
     advance(arena, unit, &o, weft_numbered_text(arena, &o));
     advance(arena, unit, &o, weft_hoisted_text(arena, &o));

@@ -153,6 +153,19 @@ def test_a_macro_made_function_gets_a_table_or_a_message(run):
         assert "a function that a macro makes" in run.fails("f([1, 0])", *words)
 
 
+@pytest.mark.parametrize("field", ["CeedScalar", "float"])
+def test_a_macro_made_function_is_never_given_fields_of_another_type(run, field):
+    text = f"""#include <ceed.h>
+        #define MAKE(n, T) int n(void *ctx, CeedInt Q, const T *const *in, T *const *out) \\
+            {{ for (int i = 0; i < Q; i++) out[0][i] = 2 * in[0][i]; return 0; }}
+        MAKE(f, {field})"""
+    call, words, a = "f(a, outputs=[1])", source(text, "f"), np.arange(3.0)
+    if field == "CeedScalar":
+        assert run.value(call, *words, a=a).ravel().tolist() == [0, 2, 4]
+    else:
+        assert "type" in run.fails(call, *words, a=a)
+
+
 def test_recursion_is_right_or_refused_by_name(run):
     text = "static double p(int n) { return n < 2 ? n : p(n - 1) + p(n - 2); }\n"
     words = source(text + "double f(int n) { return p(n); }", "f")
