@@ -228,6 +228,9 @@ static term part_to_number(const weft_op_call *call, term x)
 static const weft_value *nan_to_num(const weft_op_call *call)
 {
     term x = weft_call_array(call, 0);
+    if (!weft_call_flag(call, "copy"))
+        weft_call_refuse(call, "values cannot change in place, as copy=False asks; write "
+                               "x = nan_to_num(x)");
     if (weft_type_is_complex(x->type))
         x = pair(call->scope, part_to_number(call, re(x)), part_to_number(call, im(x)));
     else if (weft_type_is(x->type, WEFT_KIND_FLOAT))

@@ -48,6 +48,7 @@ MISTAKES = {
     "max(x, where=x > 0)": ("initial",),
     "add(x, x, out=x)": ("immutable",),
     "where(x > 0)": ("depend on data",),
+    "nan_to_num(x, copy=False)": ("x = nan_to_num(x)",),
     "[1, 2] * 1.5": ("array()",),
     "float(x)": ("(4, 6)", "astype"),
     "zeros(3, 'float31')": ("float31",),
