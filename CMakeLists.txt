@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 file(STRINGS include/weft/weft.h weft_version REGEX "^#define WEFT_VERSION_")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/weft/weft.h)
 list(TRANSFORM weft_version REPLACE ".* " "")
 list(JOIN weft_version . weft_version)
 project(weft VERSION ${weft_version} LANGUAGES C DESCRIPTION "Fused kernels from tensor and lattice expressions")

@@ -64,6 +64,18 @@ TEST(errors_belong_to_a_thread_and_a_context)
     assert_refused(weft_context_set_threads(context, -1), "not -1");
 }
 
+TEST(a_long_message_is_cut_between_characters)
+{
+    char text[4096] = "";
+    for (int at = 0; at + 3 < LENGTH(text); at += 3)
+        memcpy(text + at, "\u20ac", 4);
+    for (int spaces = 0; spaces < 3; spaces++) {
+        memset(text, ' ', 3);
+        weft_error_set(context, WEFT_ERROR_INPUT, text + spaces);
+        assert_contains(weft_error(context), "\u20ac...");
+    }
+}
+
 TEST(wrong_tensors_are_refused)
 {
     float x[1];
@@ -129,6 +141,7 @@ int main(void)
                                        API_TEST(null_objects_are_accepted),
                                        API_TEST(devices_are_listed),
                                        API_TEST(errors_belong_to_a_thread_and_a_context),
+                                       API_TEST(a_long_message_is_cut_between_characters),
                                        API_TEST(wrong_tensors_are_refused),
                                        API_TEST(a_tensor_reports_what_it_was_given),
                                        API_TEST(copies_go_through_any_strides_and_places),
