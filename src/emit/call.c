@@ -64,6 +64,7 @@ void weft_write_call(weft_writer *w, int depth, const weft_ir *call)
 typedef struct pasting {
     weft_text text;
     const weft_target *target;
+    const char *suffix;
     bool is_cxx; /* the whole translation unit */
 } pasting;
 
@@ -147,8 +148,8 @@ static void write_source(pasting *p, const weft_callee *callee)
     write_entry_types(text, callee);
     weft_write_math_names(text, unit, true);
     WEFT_EACH (name, hidden)
-        weft_text_print(text, "#undef %s\n#define %s %s_u%d\n", *name, *name, *name,
-                        callee->number);
+        weft_text_print(text, "#undef %s\n#define %s %s_u%d%s\n", *name, *name, *name,
+                        callee->number, p->suffix);
     weft_text_add(text, callee->scalar_type == WEFT_F32 ? "#define WEFT_CEED_FLOAT\n" : "");
     bool is_native = !p->target->is_gpu && p->is_cxx == unit->is_cxx;
     weft_text_print(text, "WEFT_BEGIN_SOURCE\n%sWEFT_END_SOURCE\n",
@@ -183,11 +184,12 @@ static const char *write_opening(const pasting *p, weft_calls calls, bool has_la
     return text.bytes;
 }
 
-weft_call_texts weft_emit_calls(weft_arena *arena, weft_calls calls, const weft_target *target)
+weft_call_texts weft_emit_calls(weft_arena *arena, weft_calls calls, const weft_target *target,
+                                const char *suffix)
 {
     if (!calls.count)
         return (weft_call_texts){"", "", "", "", false};
-    pasting p = {{.arena = arena}, target, target->dialect == WEFT_DIALECT_CUDA};
+    pasting p = {{.arena = arena}, target, suffix, target->dialect == WEFT_DIALECT_CUDA};
     bool has_lanes = false;
     WEFT_EACH (call, calls) {
         const weft_callee *callee = (*call)->callee;

@@ -17,7 +17,9 @@ typedef struct weft_call_texts {
 
 /* Adds the calls within a block. */
 void weft_calls_gather(weft_arena *arena, weft_calls *calls, const weft_block *block);
-weft_call_texts weft_emit_calls(weft_arena *arena, weft_calls calls, const weft_target *target);
+/* `suffix` ends the names that the sources define, for a unit that is linked with others. */
+weft_call_texts weft_emit_calls(weft_arena *arena, weft_calls calls, const weft_target *target,
+                                const char *suffix);
 
 /* Writes a CALL, whose name is then that of an array of its results. */
 void weft_write_call(weft_writer *w, int depth, const weft_ir *call);

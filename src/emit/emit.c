@@ -147,7 +147,7 @@ weft_source weft_emit_kernel(weft_arena *arena, const weft_kernel *kernel,
     weft_writer w = start_writing(arena, kernel, target);
     weft_calls calls = {0};
     weft_calls_gather(arena, &calls, kernel->body);
-    weft_call_texts called = weft_emit_calls(arena, calls, target);
+    weft_call_texts called = weft_emit_calls(arena, calls, target, "");
     weft_text prelude = {.arena = arena};
     weft_text_add(&prelude, called.opening);
     switch (target->dialect) {

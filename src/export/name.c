@@ -6,7 +6,6 @@
 #include <gnu/lib-names.h>
 #include <string.h>
 
-#include "base/integer.h"
 #include "base/text.h"
 #include "runtime/library.h"
 
@@ -20,6 +19,21 @@ static const char reserved[] =
     " thread_local throw true try typedef typeid typename typeof union unsigned using virtual void"
     " volatile while xor xor_eq linux unix main NULL offsetof ";
 
+/* Patterns for the macros and types of the common headers, which no library can show. */
+static const char in_headers[] =
+    "BUFSIZ BYTE_ORDER EDOM EILSEQ EOF ERANGE FILE I INFINITY L_ctermid L_tmpnam NAN NFDBITS "
+    "P_tmpdir WCONTINUED WEXITED WEXITSTATUS WNOHANG WNOWAIT WSTOPPED WSTOPSIG WTERMSIG WUNTRACED "
+    "alloca assert at_quick_exit atexit blkcnt_t blksize_t caddr_t clock_t clockid_t complex "
+    "daddr_t dev_t div_t double_t fd_mask fd_set fenv_t fexcept_t float_t fpclassify fpos_t "
+    "fsblkcnt_t fsfilcnt_t fsid_t gid_t id_t ino_t isfinite isgreater isgreaterequal isless "
+    "islessequal islessgreater isnormal isunordered key_t ldiv_t lldiv_t locale_t loff_t "
+    "math_errhandling mode_t nlink_t off_t pid_t ptrdiff_t quad_t register_t signbit sigset_t "
+    "size_t ssize_t suseconds_t time_t timer_t u_char u_int u_long u_quad_t u_short uid_t uint "
+    "ulong ushort va_arg va_copy va_end va_list va_start wchar_t int[0-9_mp]*_t uint[0-9_mp]*_t "
+    "u_int[0-9]*_t pthread_* [bl]e[136][246]toh hto[bl]e[136][246] *INT*_C [A-Z]*_M[AI][XN] FE_* "
+    "FD_[CISZ][ELS][ERST]* FP_[INSZ][A-Z]* FLT_* DBL_* LDBL_* M_E M_PI* M_[12]_* M_L[NO]* M_SQRT* "
+    "MATH_ERR* HUGE_VAL* CMPLX* EXIT_* SEEK_* *_ENDIAN WIF[CES]* *INT*_M[AI][XN] ";
+
 /* A function called exp() would take the place of libm's in the whole program. */
 static bool is_in_c_library(const char *name)
 {
@@ -27,14 +41,11 @@ static bool is_in_c_library(const char *name)
     return library && dlsym(library, name);
 }
 
-/* Such as size_t, INT64_MAX and FE_DFL_ENV, which the file's own includes define. */
-static bool is_like_standard_name(const char *name)
+static bool is_in_headers(weft_arena *arena, const char *name)
 {
-    static const char *const patterns[] = {
-        "int[0-9_mp]*_t", "uint[0-9_mp]*_t", "size_t",  "ptrdiff_t", "wchar_t", "fenv_t",
-        "fexcept_t",      "*INT*_M[AI][XN]", "*INT*_C", "SIZE_MAX",  "FE_*"};
-    for (int k = 0; k < WEFT_LENGTH(patterns); k++)
-        if (!fnmatch(patterns[k], name, 0))
+    const char *at = in_headers;
+    for (size_t length; (length = strcspn(at, " ")); at += length + 1)
+        if (!fnmatch(weft_format(arena, "%.*s", (int)length, at), name, 0))
             return true;
     return false;
 }
@@ -68,7 +79,7 @@ void weft_export_check_name(weft_arena *arena, const char *name)
                     "the function takes the file's name, and '%s' is not a name in C: start with a "
                     "letter, and use only ASCII letters, digits and '_'",
                     name);
-    if (strstr(reserved, weft_format(arena, " %s ", name)) || is_like_standard_name(name) ||
+    if (strstr(reserved, weft_format(arena, " %s ", name)) || is_in_headers(arena, name) ||
         is_in_c_library(name))
         refuse_taken(arena, name);
 }

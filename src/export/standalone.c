@@ -154,7 +154,8 @@ void weft_standalone_write(weft_text *text, const weft_signature *signature,
             write_constant(&w, number);
     WEFT_EACH (step, program->steps)
         write_step(&w, step);
-    weft_call_texts called = weft_emit_calls(text->arena, w.called, target);
+    weft_call_texts called = weft_emit_calls(text->arena, w.called, target,
+                                             weft_format(text->arena, "_%s", signature->name));
     if (called.is_cxx)
         WEFT_REFUSE(text->arena, "a point function in C++ cannot be exported as C");
     weft_packet_source_for(&packets, weft_format(text->arena, "%s%s%s", called.library,

@@ -155,6 +155,39 @@ def test_two_exports_join_one_program_whatever_their_names_and_comments(weft, la
     subprocess.run(["./a.out"], check=True)
 
 
+def test_two_exports_may_use_one_point_function(weft):
+    Path("law.h").write_text("double gain[] = {3}; double law(double x) { return gain[0] * x; }")
+    for name, program in {"once": "f(x)", "more": "f(x) + 1"}.items():
+        weft("export", program, "x=[0.]", "--function=f=law.h:law", "-o", f"{name}.c")
+    Path("main.c").write_text(
+        '#include "law.h"\n#include "once.h"\n#include "more.h"\n'
+        "int main(void) { double x = law(1); return once(&x, &x) || more(&x, &x) || x != 28; }\n"
+    )
+    subprocess.run([*PLAIN, "main.c", "once.c", "more.c", "-lm"], check=True)
+    subprocess.run(["./a.out"], check=True)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "-ffast-math",
+        "-ffast-math -fno-finite-math-only",
+        "-ffinite-math-only",
+        "-freciprocal-math",
+        "-fno-signed-zeros",
+        "-funsafe-math-optimizations",
+        "-fsingle-precision-constant",
+    ],
+)
+def test_options_that_change_results_stop_the_build(weft, options):
+    if not shutil.which("gcc"):
+        pytest.skip("only gcc shows these options to the file")
+    weft("export", "x / 3", "x=[1.]", "-o", "f.c")
+    built = subprocess.run(["gcc", *options.split(), "-fsyntax-only", "f.c"], capture_output=True)
+    assert built.returncode
+    assert b"would change this file's results" in built.stderr
+
+
 @pytest.mark.parametrize(
     ("output", "message"),
     [
@@ -165,6 +198,10 @@ def test_two_exports_join_one_program_whatever_their_names_and_comments(weft, la
         *(
             (["-o", f"{name}.c"], f"'{name}' is taken")
             for name in ("exp", "index", "size_t", "int8_t", "f32", "run_step", "stream_bytes")
+        ),
+        *(
+            (["-o", f"{name}.c"], f"'{name}' is taken")
+            for name in ("signbit", "alloca", "FILE", "EOF", "uint", "ssize_t", "va_list", "M_PI")
         ),
         (["-o", "x=a.c", "-o", "x=b.c"], "one file"),
         (["-o", "missing/f.c"], "missing/f.c"),

@@ -1,6 +1,11 @@
-#ifdef __FAST_MATH__
-#error "-ffast-math would change this file's results"
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__) ||             \
+    defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__)
+#error "-ffast-math, or one of the options that it implies, would change this file's results"
 #endif
+#if __FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2
+#error "excess precision would change this file's results: on x86, use -msse2 -mfpmath=sse"
+#endif
+_Static_assert(sizeof 0.1 == 8, "-fsingle-precision-constant would change this file's results");
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF
 #pragma clang diagnostic ignored "-Wunknown-warning-option"
