@@ -61,7 +61,7 @@ list(JOIN needed " -l" needed)
 weft_pkg_config(weft "${PROJECT_DESCRIPTION}" [[Cflags: -I${includedir}]]
                 [[Libs: -L${libdir} -Wl,-rpath,${libdir} -lweft]] "Libs.private: -l${needed}"
                 [[fortran=${includedir}/weft/fortran]]
-                [[fortran_sources=${fortran}/weft.f90 ${fortran}/weft_fortran.c]])
+                [[fortran_sources=${fortran}/weft.F90 ${fortran}/weft_fortran.c]])
 
 install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${weft_fortran_folder} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft)

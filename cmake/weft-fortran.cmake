@@ -13,7 +13,7 @@ if(NOT WEFT_FORTRAN_HEADER)
 endif()
 
 enable_language(C)
-add_library(weft_fortran STATIC EXCLUDE_FROM_ALL ${weft_fortran_folder}/weft.f90
+add_library(weft_fortran STATIC EXCLUDE_FROM_ALL ${weft_fortran_folder}/weft.F90
             ${weft_fortran_folder}/weft_fortran.c)
 add_library(weft::fortran ALIAS weft_fortran)
 set_target_properties(weft_fortran PROPERTIES POSITION_INDEPENDENT_CODE ON

@@ -36,7 +36,7 @@ def run_c(path):
 
 
 def run_fortran(path):
-    module = [ROOT / "bindings/fortran" / name for name in ("weft.f90", "weft_fortran.c")]
+    module = [ROOT / "bindings/fortran" / name for name in ("weft.F90", "weft_fortran.c")]
     return shell(build_program("gfortran", *module, path))
 
 

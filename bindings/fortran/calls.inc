@@ -249,7 +249,8 @@ static array describe(call *c, const char *name, value v, bool is_written)
     }
     /* gfortran describes the empty a(3:1) in the same way. */
     if (a.rank && v->dim[a.rank - 1].extent == -1)
-        refuse(c, "'%s' has an assumed size, or bounds n+2:n: pass a section such as a(:, 1:n)",
+        refuse(c,
+               "'%s' has an assumed size, or last bounds n+2:n: pass a section such as a(:, 1:n)",
                name);
     return a;
 }
@@ -272,12 +273,43 @@ static weft_tensor *wrap(call *c, const array *a)
     return first_bytes;
 }
 
+enum { SHAPE_BYTES = 200 };
+
+static const char *show_shape(char text[SHAPE_BYTES], const int64_t *shape, int rank)
+{
+    int at = 0;
+    *text = '\0';
+    for (int axis = 0; axis < rank && at < SHAPE_BYTES; axis++)
+        at += snprintf(text + at, (size_t)(SHAPE_BYTES - at), "%s%lld", axis ? ", " : "",
+                       (long long)shape[axis]);
+    return text;
+}
+
+/* The library would give the shapes in its own order of axes. */
+static void check_shape(call *c, const array *a, const weft_field *field)
+{
+    const weft_lattice *lattice = weft_field_lattice(field);
+    int local = weft_field_rank(field), rank = local + weft_lattice_dimensions(lattice);
+    int64_t shape[WEFT_MAX_RANK + WEFT_MAX_DIMENSIONS] = {0};
+    for (int axis = 0; axis < rank; axis++)
+        shape[axis] = axis < local ? weft_field_shape(field)[axis]
+                                   : weft_lattice_extents(lattice)[axis - local];
+    if (weft_field_subset(field) != WEFT_ALL_SITES)
+        shape[local] /= 2;
+    char given[SHAPE_BYTES], needed[SHAPE_BYTES];
+    if (a->rank != rank || memcmp(a->shape, shape, (size_t)rank * sizeof *shape) != 0)
+        refuse(c,
+               "the array has the shape (%s), but the field needs (%s): its local axes, and then "
+               "the sites, x first",
+               show_shape(given, a->shape, a->rank), show_shape(needed, shape, rank));
+}
+
 /* From (local..., x, y, z, t) to natural order, (t, z, y, x, local...). */
-static array with_sites_first(call *c, array a, int dimensions)
+static array with_sites_first(call *c, array a, const weft_field *field)
 {
     array turned = a;
-    if (a.rank < dimensions)
-        refuse(c, "the array has %d axes, but the lattice alone has %d", a.rank, dimensions);
+    int dimensions = weft_lattice_dimensions(weft_field_lattice(field));
+    check_shape(c, &a, field);
     for (int axis = 0; axis < a.rank; axis++) {
         int from = axis < dimensions ? a.rank - 1 - axis : axis - dimensions;
         turned.shape[axis] = a.shape[from];
@@ -333,8 +365,9 @@ static void bind(call *c, const signature *s, const value *values)
     for (int k = 0; k < MOST_VALUES; k++)
         given = values[k] ? k + 1 : given;
     if (given != s->count)
-        refuse(c, "the names ask for %d values, %d in and %d out, but the call gives %d", s->count,
-               s->input_count, s->count - s->input_count, given);
+        refuse(c, "the names ask for %d values, %d in and %d out, but the call gives %d%s",
+               s->count, s->input_count, s->count - s->input_count, given,
+               given < s->count ? ": one is missing, or is not allocated" : "");
     for (int k = 0; k < s->count && !c->status; k++) {
         if (values[k])
             c->arguments[c->count++] = argument_of(c, s->names[k], values[k], k >= s->input_count);

@@ -1,4 +1,4 @@
-/* The procedures of the module in weft.f90. Each compiler has its own layout of descriptors, so
+/* The procedures of the module in weft.F90. Each compiler has its own layout of descriptors, so
  * this file is compiled with the user's, against that compiler's header. */
 #ifndef WEFT_FORTRAN_HEADER
 #define WEFT_FORTRAN_HEADER <ISO_Fortran_binding.h>
@@ -32,10 +32,17 @@ static weft_plan *make_plan(call *c, value program)
 
 /* ---- Contexts and plans */
 
+/* A blank name, as get_command_argument() leaves for a missing one, means the default. */
+static const char *device_of(call *c, value device)
+{
+    const char *name = text_of(c, device);
+    return name && *name ? name : NULL;
+}
+
 void weft_fortran_open(handle *context, value device, const int *threads, int *stat)
 {
     call c = {0};
-    c.context = weft_open(text_of(&c, device));
+    c.context = weft_open(device_of(&c, device));
     if (!c.status)
         c.status = weft_context_set_threads(c.context, threads ? *threads : 0);
     *context = (handle){tags + CONTEXT, c.context};
@@ -46,7 +53,7 @@ void weft_fortran_open_ranks(handle *context, weft_ranks *ranks, value device, v
                              int *stat)
 {
     call c = {0};
-    c.context = weft_open_ranks(text_of(&c, device), ranks);
+    c.context = weft_open_ranks(device_of(&c, device), ranks);
     if (!c.status)
         c.status = grid
                        ? weft_context_set_grid(c.context, (int)grid->dim[0].extent, grid->base_addr)
@@ -182,8 +189,8 @@ static void transfer(value held, value values, bool is_read, int *stat)
     void *object = k == FIELD || k == TENSOR ? object_of(held) : NULL;
     call c = start(k == FIELD ? context_of_field(object) : weft_tensor_context(object));
     array a = describe(&c, "array", values, is_read);
-    int dimensions = k == FIELD && object ? weft_lattice_dimensions(weft_field_lattice(object)) : 0;
-    a = with_sites_first(&c, a, dimensions);
+    if (k == FIELD && !c.status)
+        a = with_sites_first(&c, a, object);
     weft_tensor *tensor = wrap(&c, &a);
     if (!c.status && is_read)
         copy(&c, argument_of(&c, "array", held, false), tensor);

@@ -16,7 +16,7 @@ add_compile_options($<$<Fortran_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 add_library(fortran_checks STATIC checks.f90)
 target_link_libraries(fortran_checks PUBLIC weft::fortran)
 
-foreach(name arrays fields points stops)
+foreach(name arrays components fields points stops)
     add_executable(test_fortran_${name} ${name}.f90)
     target_link_libraries(test_fortran_${name} PRIVATE fortran_checks)
     add_test(NAME test_fortran_${name} COMMAND test_fortran_${name})

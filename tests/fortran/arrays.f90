@@ -8,6 +8,7 @@ program arrays
     call shapes_and_indices()
     call sections()
     call expressions_and_components()
+    call empty_values()
     call kinds()
     call scalars()
     call plans_and_tensors()
@@ -81,9 +82,44 @@ contains
         allocate (a, source=[10, 20, 30])
         call weft_eval(context, "x + y + z", "x y z", 2 * a, (a([3, 1, 2])), [1, 2, 3], b)
         call check(all(b == [51, 52, 83]), "expressions")
+        call weft_eval(context, "x", "x", a([3, 1, 2]), b)
+        call check(all(b == [30, 10, 20]), "a vector subscript")
         call weft_eval(context, "q * int32(2 * m)", "q, m", p%charge, p%mass, p%charge)
         call check(all(p%charge == [1, 6, 15]), "components")
     end subroutine
+
+    subroutine empty_values()
+        type(weft_tensor) :: held
+        real, allocatable :: a(:)
+        integer :: length, k
+        allocate (a(0))
+        call weft_eval(context, "1 + len(x) + len(y) + len(z)", "x, y, z", 2 * a, pack(a, a > 0), &
+                       [(k, k=1, size(a))], length)
+        call check(length == 1, "empty expressions")
+        call weft_tensor_new(held, context, [real ::])
+        call weft_eval(context, "len(x)", "x", held, length)
+        call check(length == 0, "a tensor from an empty constructor")
+        call weft_release(held)
+
+        length = 1
+        call weft_eval(context, "len(x)", "x", [real ::], length, stat=stat)
+        if (is_present([real ::])) then
+            call check(stat == weft_ok .and. length == 0, "an empty constructor")
+        else
+            call check_refused("value 1 is absent")
+        end if
+        deallocate (a)
+        call weft_eval(context, "len(x)", "x", a, length, stat=stat)
+        call check_refused("is not allocated")
+        call weft_eval(context, "1", "", a, stat=stat)
+        call check_refused("is not allocated")
+    end subroutine
+
+    ! gfortran 12 and 13 take an empty constant for an absent argument.
+    logical function is_present(a)
+        real, intent(in), optional :: a(:)
+        is_present = present(a)
+    end function
 
     subroutine kinds()
         integer(c_int16_t) :: short(2)
@@ -111,8 +147,6 @@ contains
         call check(all(bits == [1, 0]), "a logical is written whole")
         call weft_eval(context, "s", "s", short, mask, stat=stat)
         call check_refused("bool")
-        call weft_eval(context, "len(x)", "x", [real ::], long(1))
-        call check(long(1) == 0, "an empty constructor")
         call weft_plan_run(never_made, stat=stat)
         call check_refused("a handle is empty")
     end subroutine
@@ -129,6 +163,8 @@ contains
         end do
         call weft_eval(context, "c * d + k", "c, d, k", (0.0, 1.0), (2d0, 3d0), 1_c_int8_t, z)
         call check(abs(z - (-2, 2)) <= 0, "complex scalars")
+        call weft_eval(context, "a if f else 0", "a, f", 2 * x(2), n > 1, z)
+        call check(abs(z - 4) <= 0, "scalar expressions")
     end subroutine
 
     subroutine plans_and_tensors()
@@ -165,7 +201,9 @@ contains
     end subroutine
 
     subroutine errors()
+        use, intrinsic :: iso_fortran_env, only: compiler_version
         type(weft_context) :: missing
+        character(4) :: text = "text"
         real :: x(2)
         real, allocatable :: unallocated(:)
         x = 1
@@ -177,8 +215,13 @@ contains
         call check_refused("ask for 2 values, 1 in and 1 out, but the call gives 1")
         call weft_eval(context, "x", "x", unallocated, x, stat=stat)
         call check_refused("is not allocated")
-        call weft_eval(context, "x", "x", "text", x, stat=stat)
+        call weft_eval(context, "x", "x", text, x, stat=stat)
         call check_refused("'x' has a type")
+        ! These describe a string constant as an integer of one byte.
+        if (all(index(compiler_version(), "GCC version " // ["12", "13", "14"]) == 0)) then
+            call weft_eval(context, "x", "x", "text", x, stat=stat)
+            call check_refused("'x' has a type")
+        end if
         call weft_eval(context, "x", "x", context, x, stat=stat)
         call check_refused("'x' must be an array")
         call weft_eval(context, "x", repeat("x ", 40), x, stat=stat)
@@ -186,6 +229,9 @@ contains
         call weft_open(missing, "abacus", stat=stat)
         call check(stat == weft_error_input, "a wrong device")
         call check(index(weft_error(missing), "abacus") > 0, "its message")
+        call weft_release(missing)
+        call weft_open(missing, "  ", stat=stat)
+        call check(stat == weft_ok, "a blank device is the default")
         call weft_release(missing)
     end subroutine
 end program

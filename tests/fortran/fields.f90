@@ -14,7 +14,7 @@ contains
     subroutine shifts()
         type(weft_lattice) :: lattice
         type(weft_field) :: f, half
-        integer :: values(2, 3, 4, 6), moved(2, 3, 4, 6), x(2, 6), total(2, 3), k
+        integer :: values(2, 3, 4, 6), moved(2, 3, 4, 6), x(2, 6), total(2, 3), natural(6, 4), k
         values = reshape([(k, k=1, size(values))], shape(values))
         call weft_lattice_new(lattice, context, [4, 6])
         call weft_field_new(f, lattice, values(:, :, 1, 1))
@@ -26,7 +26,11 @@ contains
         call weft_read(f, moved)
         call check(all(moved == cshift(values, 1, dim=3)), "direction 0 is the first site axis")
         call weft_read(f, x, stat)
-        call check_refused("shape")
+        call check_refused("shape (2, 6), but the field needs (2, 3, 4, 6)")
+        call weft_write(f, values(:, :, :, :5), stat)
+        call check_refused("shape (2, 3, 4, 5), but the field needs (2, 3, 4, 6)")
+        call weft_eval(context, "f[0, 0]", "f", f, natural)
+        call check(all(natural == transpose(moved(1, 1, :, :))), "a result is in natural order")
 
         call weft_field_new(half, lattice, 0, weft_odd_sites)
         call weft_eval(context, "coordinate(0)", "lattice", lattice, half)

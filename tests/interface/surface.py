@@ -82,7 +82,7 @@ def in_python():
 
 
 def in_fortran():
-    text = (ROOT / "bindings/fortran/weft.f90").read_text().replace("&\n", "")
+    text = (ROOT / "bindings/fortran/weft.F90").read_text().replace("&\n", "")
     for names in re.findall(r"^[^!\n]*\bpublic\b.*?::(.*)", text, re.M):
         yield from re.findall(r"\bweft_\w+", names, re.I)
 

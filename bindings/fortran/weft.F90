@@ -5,6 +5,19 @@
 ! Values are arguments of the very call that uses them, and go to C as the compiler describes them.
 ! So none needs the target attribute, and an expression's temporary lasts for the whole run.
 ! A call that fails sets `stat` if it is given, and otherwise stops the program with the message.
+
+! gfortran calls C through the procedures of gfortran.fh, so for it C's own are named c_weft_eval
+! and so on. Version 12 can hand an optional string on to C only as an assumed type.
+#ifdef __GFORTRAN__
+#define IN_C(name) c_/**/name
+#define STRING type(*), dimension(..)
+#define STRINGS type(*), dimension(..)
+#else
+#define IN_C(name) name
+#define STRING character(*, c_char)
+#define STRINGS character(*, c_char), dimension(:)
+#endif
+
 module weft
     use, intrinsic :: iso_c_binding
     implicit none
@@ -68,22 +81,22 @@ module weft
     end interface
 
     interface
-        ! `device` is "cpu", "cuda:1" or the like, and by default $WEFT_DEVICE or "cpu".
-        subroutine weft_open(context, device, threads, stat) bind(c, name="weft_fortran_open")
+        ! `device` is "cpu", "cuda:1" or the like, and if absent or blank $WEFT_DEVICE or "cpu".
+        subroutine IN_C(weft_open)(context, device, threads, stat) bind(c, name="weft_fortran_open")
             import
             type(weft_context), intent(out) :: context
-            character(*, c_char), intent(in), optional :: device
+            STRING, intent(in), optional :: device
             integer(c_int), intent(in), optional :: threads
             integer(c_int), intent(out), optional :: stat
         end subroutine
 
         ! The same on the ranks of an MPI job. `grid` gives their number along each direction.
-        subroutine weft_open_ranks(context, ranks, device, grid, stat) &
+        subroutine IN_C(weft_open_ranks)(context, ranks, device, grid, stat) &
                 bind(c, name="weft_fortran_open_ranks")
             import
             type(weft_context), intent(out) :: context
             type(c_ptr), value :: ranks
-            character(*, c_char), intent(in), optional :: device
+            STRING, intent(in), optional :: device
             integer(c_int), intent(in), optional, contiguous :: grid(:)
             integer(c_int), intent(out), optional :: stat
         end subroutine
@@ -102,7 +115,7 @@ module weft
 
         ! `names` lists the inputs, and after "->" the outputs; the values follow in that order.
         ! With no output named, one more value takes the program's result.
-        subroutine weft_eval(context, program, names, &
+        subroutine IN_C(weft_eval)(context, program, names, &
                 v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, &
                 v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, stat) &
                 bind(c, name="weft_fortran_eval")
@@ -116,7 +129,7 @@ module weft
         end subroutine
 
         ! The steps that weft_eval would take. `flags` is a sum of the weft_explain_ constants.
-        subroutine weft_explain(text, context, program, names, &
+        subroutine IN_C(weft_explain)(text, context, program, names, &
                 v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, &
                 v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, flags, stat) &
                 bind(c, name="weft_fortran_explain")
@@ -124,15 +137,15 @@ module weft
             character(:, c_char), allocatable, intent(out) :: text
             type(weft_context), intent(in) :: context
             character(*, c_char), intent(in) :: program, names
-            type(*), dimension(..), optional :: v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12
-            type(*), dimension(..), optional :: v13, v14, v15, v16, v17, v18
-            type(*), dimension(..), optional :: v19, v20, v21, v22, v23, v24
+            type(*), dimension(..), intent(in), optional :: v1, v2, v3, v4, v5, v6, v7, v8
+            type(*), dimension(..), intent(in), optional :: v9, v10, v11, v12, v13, v14, v15, v16
+            type(*), dimension(..), intent(in), optional :: v17, v18, v19, v20, v21, v22, v23, v24
             integer(c_int), intent(in), optional :: flags
             integer(c_int), intent(out), optional :: stat
         end subroutine
 
         ! The values give types and shapes. Their memory is not touched.
-        subroutine weft_plan_new(plan, context, program, names, &
+        subroutine IN_C(weft_plan_new)(plan, context, program, names, &
                 v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, &
                 v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, stat) &
                 bind(c, name="weft_fortran_plan_new")
@@ -140,13 +153,13 @@ module weft
             type(weft_plan), intent(out) :: plan
             type(weft_context), intent(in) :: context
             character(*, c_char), intent(in) :: program, names
-            type(*), dimension(..), optional :: v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12
-            type(*), dimension(..), optional :: v13, v14, v15, v16, v17, v18
-            type(*), dimension(..), optional :: v19, v20, v21, v22, v23, v24
+            type(*), dimension(..), intent(in), optional :: v1, v2, v3, v4, v5, v6, v7, v8
+            type(*), dimension(..), intent(in), optional :: v9, v10, v11, v12, v13, v14, v15, v16
+            type(*), dimension(..), intent(in), optional :: v17, v18, v19, v20, v21, v22, v23, v24
             integer(c_int), intent(out), optional :: stat
         end subroutine
 
-        subroutine weft_plan_run(plan, &
+        subroutine IN_C(weft_plan_run)(plan, &
                 v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, &
                 v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, stat) &
                 bind(c, name="weft_fortran_plan_run")
@@ -159,7 +172,7 @@ module weft
         end subroutine
 
         ! A copy of an array, which stays on the device between runs.
-        subroutine weft_tensor_new(tensor, context, array, stat) &
+        subroutine IN_C(weft_tensor_new)(tensor, context, array, stat) &
                 bind(c, name="weft_fortran_tensor_new")
             import
             type(weft_tensor), intent(out) :: tensor
@@ -170,20 +183,20 @@ module weft
 
         ! These copy from and to a tensor or a field. A field's array has its local axes first, and
         ! then the sites, x first.
-        subroutine weft_read(handle, array, stat) bind(c, name="weft_fortran_read")
+        subroutine IN_C(weft_read)(handle, array, stat) bind(c, name="weft_fortran_read")
             import
             type(*), dimension(..), intent(in) :: handle
             type(*), dimension(..), intent(inout) :: array
             integer(c_int), intent(out), optional :: stat
         end subroutine
 
-        subroutine weft_write(handle, array, stat) bind(c, name="weft_fortran_write")
+        subroutine IN_C(weft_write)(handle, array, stat) bind(c, name="weft_fortran_write")
             import
             type(*), dimension(..), intent(in) :: handle, array
             integer(c_int), intent(out), optional :: stat
         end subroutine
 
-        subroutine weft_lattice_new(lattice, context, extents, stat) &
+        subroutine IN_C(weft_lattice_new)(lattice, context, extents, stat) &
                 bind(c, name="weft_fortran_lattice_new")
             import
             type(weft_lattice), intent(out) :: lattice
@@ -193,7 +206,7 @@ module weft
         end subroutine
 
         ! Every site starts as `site`, which also gives the type and the local shape.
-        subroutine weft_field_new(field, lattice, site, subset, stat) &
+        subroutine IN_C(weft_field_new)(field, lattice, site, subset, stat) &
                 bind(c, name="weft_fortran_field_new")
             import
             type(weft_field), intent(out) :: field
@@ -223,16 +236,16 @@ module weft
 
         ! Gives `name` to the C function `symbol` in a `file` or a `text`, or to a function that is
         ! `compiled` already. `inputs` and `outputs` are the sizes of its fields.
-        subroutine weft_point_register(context, name, symbol, file, text, compiled, inputs, &
-                outputs, includes, defines, constant_context, stat) &
+        subroutine IN_C(weft_point_register)(context, name, symbol, file, text, compiled, &
+                inputs, outputs, includes, defines, constant_context, stat) &
                 bind(c, name="weft_fortran_point_register")
             import
             type(weft_context), intent(in) :: context
             character(*, c_char), intent(in) :: name
-            character(*, c_char), intent(in), optional :: symbol, file, text
+            STRING, intent(in), optional :: symbol, file, text
             procedure(point_function), optional :: compiled
             integer(c_int), intent(in), optional :: inputs(:), outputs(:)
-            character(*, c_char), intent(in), optional :: includes(:), defines(:)
+            STRINGS, intent(in), optional :: includes, defines
             type(*), dimension(..), intent(in), optional :: constant_context
             integer(c_int), intent(out), optional :: stat
         end subroutine
@@ -302,4 +315,8 @@ contains
         text = "weft: " // transfer(message, repeat(" ", length))
         error stop text
     end subroutine
+
+#ifdef __GFORTRAN__
+#include "gfortran.fh"
+#endif
 end module
