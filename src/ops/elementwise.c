@@ -2,6 +2,7 @@
 #include "ops/compose.h"
 #include "ops/known.h"
 #include "ops/promote.h"
+#include "ops/python.h"
 #include "ops/ufunc.h"
 
 static term own_operand(const weft_op_call *call)
@@ -258,6 +259,20 @@ static bool is_loose(const weft_value *bound, weft_op op, weft_type type)
                              : bound->integer > weft_integer_highest(type);
 }
 
+/* One that only a run knows is drawn in to the type's limit, where it bounds nothing either. */
+static const weft_value *tightened(weft_scope *s, const weft_value *bound, weft_op op,
+                                   weft_type type)
+{
+    if (!weft_type_is(type, WEFT_KIND_INTEGER) || !bound->is_weak || bound->node->type != WEFT_I64)
+        return bound;
+    bool is_lower = op == WEFT_OP_MAX;
+    weft_integer limit = is_lower ? weft_integer_lowest(type) : weft_integer_highest(type);
+    if (limit >= INT64_MAX || limit == INT64_MIN)
+        return bound;
+    term within = combine(s, op, bound->node, like(s, bound->node, (double)limit));
+    return weft_python_item(s, weft_value_array(s, within));
+}
+
 static const weft_value *clip(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
@@ -278,7 +293,8 @@ static const weft_value *clip(const weft_op_call *call)
         if (is_loose(operands[i], ops[i], type))
             weft_known_pin(s, operands[i]);
         else
-            x = combine(s, ops[i], x, weft_value_convert(s, operands[i], type));
+            x = combine(s, ops[i], x,
+                        weft_value_convert(s, tightened(s, operands[i], ops[i], type), type));
     return weft_call_return(call, x);
 }
 

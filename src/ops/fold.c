@@ -205,9 +205,10 @@ static term fold_values(weft_scope *s, weft_op op, term a, term factor, weft_axe
     term element = parameter(s, &next, a->type), merged = combine(s, op, state, element);
     store(reducer.identity, weft_array_identity(s, op, a->type), NULL);
     store(reducer.merge, merged, NULL);
-    term step = factor ? add_product(s, element, parameter(s, &next, a->type), state,
-                                     is_small_constant(factor))
-                       : merged;
+    bool drops_zeros =
+        factor && is_small_constant(factor) && weft_shape_count(a->shape, axes) <= SMALL_CONSTANT;
+    term step =
+        factor ? add_product(s, element, parameter(s, &next, a->type), state, drops_zeros) : merged;
     store(reducer.step, step, NULL);
     return first_result(s, reduce(s, &reducer, axes, a, factor), a->type);
 }
@@ -242,6 +243,8 @@ const weft_node *weft_array_fold_products(weft_scope *scope, const weft_node *a,
         return weft_array_fold(scope, WEFT_OP_ADD, times(scope, a, b), axes);
     bool swaps = plainness(a) > plainness(b);
     term sum = fold_values(scope, WEFT_OP_ADD, swaps ? b : a, swaps ? a : b, axes);
-    /* The sign of a zero would otherwise show how each rank fused and unrolled the program. */
-    return scope->lattices.count ? plus(scope, like(scope, sum, 0), sum) : sum;
+    /* An unrolled sum does not start from +0. With a small constant the sign of a zero may change,
+     * unless it would show how each rank fused and unrolled the program. */
+    bool keeps_sign = scope->lattices.count || !is_small_constant(swaps ? a : b);
+    return keeps_sign ? plus(scope, like(scope, sum, 0), sum) : sum;
 }

@@ -58,6 +58,9 @@ const weft_value *weft_ops_call_method(weft_scope *scope, const weft_value *self
         return weft_python_item(scope, self);
     if (!strcmp(name, "conjugate") && weft_value_is_number(self) && !arguments->count)
         return weft_python_conjugate(scope, self);
+    if (!strncmp(name, "conj", 4) && is_method(name) && self->kind == WEFT_VALUE_ARRAY &&
+        self->node->type == WEFT_BOOL && !arguments->count)
+        return self; /* though the function gives int8 */
     if (!is_method(name) || self->kind != WEFT_VALUE_ARRAY)
         refuse_member(scope, self, name, "method");
 

@@ -22,6 +22,9 @@ const weft_value *weft_python_conjugate(weft_scope *scope, const weft_value *num
 const weft_value *weft_python_cast(weft_scope *scope, const weft_value *value, weft_type type);
 /* The one element of an array, as a weak value. */
 const weft_value *weft_python_item(weft_scope *scope, const weft_value *array);
+
+/* ---- Python's functions that NumPy has too (shortcuts.c) */
+
 /* abs, pow, round, min, max or sum of Python's numbers alone, and min or max of several scalars;
  * NULL for any other call. */
 const weft_value *weft_python_shortcut(weft_scope *scope, const char *name,

@@ -48,6 +48,21 @@ TEST(a_bad_index_reaches_no_page_beside_the_array)
     munmap(pages, 3 * page);
 }
 
+TEST(a_computed_python_int_that_does_not_fit_fails_the_run)
+{
+    static const char *const cases[][2] = {
+        {"ones(2, uint8) + int(i[0])", "out of bounds for uint8"},
+        {"ones(2, uint64) + int(i[1])", "out of bounds for uint64"},
+        {"int(i.astype(uint64)[1])", "below 2**63"},
+        {"i * 2 ** int(i[1])", "2.0 ** k"},
+        {"i * 2 ** int(i[0])", "2.0 ** k"}};
+    weft_tensor *i = integers((int64_t[]){300, -1}, 2), *y = NULL;
+    for (int k = 0; k < LENGTH(cases); k++)
+        assert_refused(
+            weft_eval(context, cases[k][0], WEFT_ARGS(WEFT_IN("i", i), WEFT_NEW(NULL, &y))),
+            cases[k][1]);
+}
+
 TEST(a_failed_run_makes_no_new_output)
 {
     float x[] = {1, 2, 3};
@@ -167,6 +182,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         API_TEST(a_bad_index_reaches_no_page_beside_the_array),
+        API_TEST(a_computed_python_int_that_does_not_fit_fails_the_run),
         API_TEST(a_failed_run_makes_no_new_output),
         API_TEST(a_queued_failure_outlasts_later_runs_and_its_plan),
         API_TEST(a_built_plan_checks_only_the_indices_that_it_uses),

@@ -26,7 +26,7 @@ FLOPS = {
     "layernorm": 7,
     "nearest": 192,
     "laplace": 7,
-    "conv5": 49,
+    "conv5": 50,
     "su3": 216,
     "plaquette": 2593,
     "dslash": 1344,

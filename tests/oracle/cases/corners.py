@@ -89,6 +89,43 @@ def cases() -> Iterator[Case]:
         reference="low = minimum(n, k); high = maximum(n, 0)",
     )
     yield Case(
+        "ints-that-a-run-computes",
+        each(
+            "v * 2 ** -int(i[1]); d / 10 ** int(i[2]); int(i[1]) ** -1; n * 2 ** int(i[1])",
+            "int(sum(u[:1])) - int(sum(u)); v / int(sum(u)); u - int(i[1]); float(sum(u))",
+            "clip(u, 0, int(i[0])); clip(u, -int(i[1]), 100); v / max(float(d[0]), 1e-12)",
+            "u * round(float(d[0])); u * round(2.6); zeros(round(-s)); v * round(s * 1e30)",
+            "(u > 10).conj()",
+        ),
+        INPUTS
+        | {
+            "i": given("int64", [300, 5, 25]),
+            "u": given("uint8", [10, 200, 250]),
+            "d": given("float64", [2.5]),
+        },
+        reference=each(
+            "v / 32; d / 1e25; 0.2; n * 32; -450; v / 460; u - 5; 460.0",
+            "u; minimum(u, 100); v / 2.5; u * 2; u * 3; zeros(2); v * (s * 1e30); u > 10",
+        ),
+    )
+    yield Case(
+        "contractions-start-from-plus-zero",
+        "sign = signbit(-a @ b); cut = signbit(vdot(w, -w).imag); kept = isnan(h @ zeros(1000))",
+        {
+            "a": given("float64", [1, 1]),
+            "b": given("float64", [1, -1]),
+            "w": given("complex128", [1 + 1j, 2]),
+            "h": given("float64", [NAN] * 1000),
+        },
+        reference="sign = cut = False; kept = True",
+    )
+    yield Case(
+        "assigning-to-a-large-half-array-rounds-nothing",
+        "_y = h * h\nfor _j in range(9): _y[_j] = 300\nr = (_y / h)[9:]",
+        {"h": given("float16", [300] * 8192)},
+        reference="r = h[9:]",
+    )
+    yield Case(
         "whole-powers-of-complex-numbers-are-multiplied-out",
         "exact = all(1j ** arange(-2, 4) == [-1, -1j, 1, 1j, -1, -1j]); same = all(z**k == z**7)",
         INPUTS,
