@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The region's elements: as they lie in the file, or else side by side. */
 static int describe(const weft_file_region *region, bool in_file, MPI_Datatype *type)
@@ -60,6 +61,9 @@ const char *weft_mpi_transfer(weft_ranks *ranks, const char *path, bool is_write
                               const weft_file_region *region, void *data)
 {
     weft_mpi *mpi = (weft_mpi *)ranks;
+    /* Open MPI would wait for ever. */
+    if (first_failure(mpi, access(path, F_OK) ? MPI_ERR_NO_SUCH_FILE : MPI_SUCCESS))
+        return "not every rank can see it; use a folder that all of them share";
     MPI_Datatype stored = MPI_DATATYPE_NULL, packed = MPI_DATATYPE_NULL;
     MPI_File file = MPI_FILE_NULL;
     int result =

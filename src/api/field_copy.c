@@ -105,11 +105,12 @@ weft_status weft_field_write(weft_field *field, const weft_tensor *from)
 }
 
 /* Completes bytes of which each rank has read its own, and holds zeros for the rest. */
-static weft_status overlay(const weft_field *field, weft_status status, void *bytes, size_t size)
+static weft_status overlay(const weft_field *field, weft_status status, void *bytes, size_t size,
+                           uint64_t topic)
 {
     weft_context *context = field->lattice->context;
     weft_failure failure;
-    status = weft_context_agree_on(context, status, size);
+    status = weft_context_agree_on(context, status, size ^ topic);
     if (!status && weft_sites_are_divided(&field->storage.sites) &&
         weft_ranks_overlay(weft_context_ranks(context), bytes, size, &failure))
         return weft_context_fail(context, &failure);
@@ -129,7 +130,7 @@ weft_tensor *weft_field_to_tensor(const weft_field *field)
         memset(tensor->data, 0, size);
     weft_status status =
         tensor ? copy_held((transfer){field, tensor, false}, false) : weft_error_status(context);
-    if (!overlay(field, status, weft_tensor_data(tensor), size))
+    if (!overlay(field, status, weft_tensor_data(tensor), size, 0))
         return tensor;
     weft_tensor_release(tensor);
     return NULL;
@@ -268,6 +269,8 @@ weft_status weft_field_read_site(const weft_field *field, const int64_t *coordin
 {
     if (!field)
         return WEFT_ERROR_INPUT;
-    return overlay(field, copy_site(field, coordinates, values, false), values,
-                   site_bytes(&field->storage));
+    weft_status status = copy_site(field, coordinates, values, false);
+    size_t bytes = (size_t)field->storage.sites.dimensions * sizeof *coordinates;
+    return overlay(field, status, values, site_bytes(&field->storage),
+                   status ? 0 : weft_hash(coordinates, bytes));
 }

@@ -1,4 +1,6 @@
 /* Running a plan, queueing it, timing it and explaining it. */
+#include <string.h>
+
 #include "api/host_scalars.h"
 #include "api/ranks.h"
 #include "api/variant.h"
@@ -66,11 +68,14 @@ static void settle_new_outputs(const weft_frame *frame, bool has_succeeded)
     }
 }
 
-/* A run on fields ends alike on every rank. */
+/* A run on fields ends alike on every rank, and fails if they ran different programs. */
 static weft_status agree(const weft_frame *frame, weft_status status, weft_failure *failure)
 {
-    weft_ranks *ranks = frame->plan->context->link.ranks;
-    return frame->is_collective ? weft_ranks_agree(ranks, status, 0, failure) : status;
+    if (!frame->is_collective)
+        return status;
+    const char *program = frame->plan->program;
+    return weft_ranks_agree(frame->plan->context->link.ranks, status,
+                            program ? weft_hash(program, strlen(program)) : 0, failure);
 }
 
 static weft_status execute(weft_frame *frame, weft_variant *variant, const weft_queue *queue,

@@ -44,6 +44,9 @@ static void read_words(const weft_op_call *call, const char *name, term *words)
     if (number->shape->rank || !weft_type_is(number->type, WEFT_KIND_INTEGER))
         weft_call_refuse(call, "%s must be one integer, not %s", name,
                          weft_value_describe(call->scope, value));
+    if (number->sites && weft_call_has(call, "like"))
+        weft_call_refuse(
+            call, "%s cannot be a field; with like=, each site has its own draws already", name);
     split_words(call->scope, weft_array_cast(call->scope, number, WEFT_U64), words);
 }
 

@@ -126,7 +126,7 @@ def test_the_python_package_takes_a_communicator(launch):
     if not any(BUILD.glob("python/weft/_core*.so")):
         pytest.skip("the build has no Python package")
     script = f"""
-import ctypes, numpy, os, sys, weft
+import copy, ctypes, numpy, os, sys, weft
 mpi = ctypes.CDLL({str(BUILD / "libweft_mpi.so")!r}, ctypes.RTLD_GLOBAL)
 mpi.MPI_Init(None, None)
 values = numpy.arange(12.0).reshape(4, 3)
@@ -143,6 +143,27 @@ try:
     sys.exit(weft.load_field("lost.npy" if is_second else "f.npy", 2, device=device))
 except weft.InputError as error:
     assert "lost.npy" in str(error)
+
+def fails(call, says):
+    try:
+        call()
+    except Exception as error:
+        assert says in str(error), error
+    else:
+        sys.exit(says)
+    assert weft.evaluate("site_sum(f)", f=f).item() == 66
+
+out = numpy.zeros(())
+out.flags.writeable = not is_second
+fails(lambda: weft.evaluate("site_sum(f)", f=f, out=out), "read-only")
+fails(lambda: weft.Field(None if is_second else values, 2, device=device), "None")
+fails(lambda: f.write_site((0, 0), [0, 0] if is_second else 0), "sequence")
+fails(lambda: f.read_site((0, 3 * is_second)), "out of step")
+fails(lambda: weft.evaluate("site_sum(f * f)" if is_second else "site_sum(-f)", f=f), "out of step")
+for number in range(300 * is_second):
+    weft.evaluate(f"x + {{number}}", x=values, device=device)
+assert weft.evaluate("site_sum(f)", f=f).item() == 66
+assert weft.evaluate("site_sum(f + g)", f=f, g=copy.deepcopy(f)).item() == 132
 mpi.MPI_Finalize()
 """
     launch(2, *PYTHON, "-c", script, PYTHONPATH=str(BUILD / "python"))

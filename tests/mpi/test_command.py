@@ -100,6 +100,16 @@ def test_a_colon_in_a_path_names_no_file_system(launch, layer):
     assert launch(2, WEFT, "eval", *words, OMPI_MCA_io=layer) == b"24\n"
 
 
+def test_a_folder_that_the_ranks_do_not_share_is_refused(launch):
+    words = [WEFT, "eval", "parity()", "--lattice=8x8", "-o", "f.npy"]
+    for folder in ("a", "b"):
+        Path(folder).mkdir()
+    second = [":", "-np", 1, "-wdir", Path("b").resolve(), *words]
+    message = launch.fails(1, "-wdir", Path("a").resolve(), *words, *second, status=1)
+    assert "not every rank can see it" in message
+    assert not [*Path().glob("*/*")]
+
+
 def test_a_failed_save_leaves_the_old_file(launch):
     Path("old.nersc").write_text("old")
     words = [WEFT, "eval", "coordinate(0)", "--lattice", "4x4x4x4", "-o", "old.nersc"]

@@ -89,6 +89,14 @@ static void open_context(Context *self, nb::handle name, bool is_target, int thr
     new (self) Context(std::move(opened));
 }
 
+/* The other ranks are in a collective call, which then fails with this message. */
+static void share_failure(Context &self, const nb::bytes &message)
+{
+    weft_context *context = self.handle.get();
+    weft_error_set(context, WEFT_ERROR_INPUT, message.c_str());
+    without_gil([&] { return weft_context_agree(context, WEFT_ERROR_INPUT); });
+}
+
 static nb::str describe_devices()
 {
     Text text(check(nullptr, without_gil(weft_devices_describe)));
@@ -102,7 +110,8 @@ NB_MODULE(_core, module)
     module.def("describe_devices", describe_devices);
     nb::class_<Context>(module, "Context")
         .def("__init__", open_context, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
-             nb::arg());
+             nb::arg())
+        .def("_share_failure", share_failure);
     define_memory(module);
     define_plans(module);
     define_points(module);

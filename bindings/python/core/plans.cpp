@@ -1,5 +1,6 @@
 /* The arguments of one call, and the plans that run them. */
 #include <nanobind/stl/vector.h>
+#include <weft/ranks.h>
 
 #include "core.h"
 
@@ -19,6 +20,7 @@ struct Call {
         weft_field *field;
     };
     std::vector<Output> outputs; /* the plan allocates each that is missing or has neither */
+    bool has_lattice = false;    /* so that on several ranks it is collective */
 
     explicit Call(Context &context) : host(context.handle.get())
     {
@@ -71,13 +73,20 @@ struct Call {
                 WEFT_COMPLEX(name, PyComplex_RealAsDouble(object), PyComplex_ImagAsDouble(object)));
         else if (weft_tensor *tensor = tensor_of(value, false))
             inputs.push_back(WEFT_IN(name, tensor));
-        else if (weft_field *field = keep<Field>(value))
+        else
+            return bind_sites(name, value);
+        return true;
+    }
+
+    bool bind_sites(const char *name, nb::handle value)
+    {
+        if (weft_field *field = keep<Field>(value))
             inputs.push_back(WEFT_FIELD_IN(name, field));
         else if (weft_lattice *lattice = keep<Lattice>(value))
             inputs.push_back(WEFT_LATTICE(name, lattice));
         else
             return false;
-        return true;
+        return has_lattice = true;
     }
 
     bool add_input(nb::handle name, nb::handle value)
@@ -128,7 +137,7 @@ struct Plan {
         return weft_plan_accepts(handle.get(), call.inputs.data(), call.inputs.size());
     }
 
-    nb::object allocate(int k, bool is_hollow, Call::Output &output) const
+    nb::object allocate(const Call &call, int k, bool is_hollow, Call::Output &output) const
     {
         const weft_plan *plan = handle.get();
         if (weft_plan_output_is_field(plan, k)) {
@@ -142,6 +151,8 @@ struct Plan {
         output.tensor = is_hollow
                             ? weft_wrap_device(context, nullptr, type, rank, shape, nullptr)
                             : weft_tensor_new(context, WEFT_DEVICE, type, rank, shape, nullptr);
+        if (!output.tensor && call.has_lattice && !is_hollow)
+            weft_context_agree(context, weft_error_status(context));
         Tensor tensor;
         tensor.handle.reset(check(context, output.tensor));
         return nb::cast(std::move(tensor));
@@ -158,7 +169,7 @@ struct Plan {
             auto output =
                 k < static_cast<int>(call.outputs.size()) ? call.outputs[k] : Call::Output{};
             made.append(output.tensor || output.field ? nb::object(nb::none())
-                                                      : allocate(k, is_hollow, output));
+                                                      : allocate(call, k, is_hollow, output));
             const char *name = weft_plan_output_name(handle.get(), k);
             arguments.push_back(output.field ? WEFT_FIELD_OUT(name, output.field)
                                              : WEFT_OUT(name, output.tensor));
@@ -280,6 +291,7 @@ void define_plans(nb::module_ &module)
         .def(nb::init<Context &>())
         .def("add_input", &Call::add_input, nb::arg(), nb::arg().none())
         .def("add_inputs", &Call::add_inputs)
+        .def_ro("has_lattice", &Call::has_lattice)
         .def("add_output", &Call::add_output, nb::arg().none());
     nb::class_<Plan>(module, "Plan")
         .def(nb::init<Context &, nb::handle, const Call &, const nb::tuple &>())

@@ -46,6 +46,8 @@ class Device(_core.Context):
         self._has_ranks = handle is not None
         self._functions: dict[PointFunction, str] = {}
         self._plans: OrderedDict[object, list[_core.Plan]] = OrderedDict()
+        # Making these is collective, so one rank's other work must not push them out.
+        self._lattice_plans = self._plans.copy()
 
     @property
     def name(self) -> str:
@@ -70,15 +72,21 @@ class Device(_core.Context):
     def _plan(self, program: str, call: _core.Call, outputs: tuple[str, ...]) -> _core.Plan:
         """Threads may race here: at worst one makes a plan that is forgotten at once."""
         key = (program, outputs) if outputs else program
-        known = self._plans.get(key, ())
+        plans = self._lattice_plans if call.has_lattice else self._plans
+        known = plans.get(key, ())
         for plan in known:
             if plan.accepts(call):
                 return plan
         plan = _core.Plan(self, program, call, outputs)
-        self._plans[key] = [plan, *known][:PLANS_OF_A_PROGRAM]
-        if len(self._plans) > REMEMBERED_PROGRAMS:
-            self._plans.popitem(last=False)
+        plans[key] = [plan, *known][:PLANS_OF_A_PROGRAM]
+        if len(plans) > REMEMBERED_PROGRAMS:
+            plans.popitem(last=False)
         return plan
+
+    def _fail_together(self, error: Exception) -> None:
+        """For an error before a collective call, in which the other ranks may be waiting."""
+        if self._has_ranks:
+            self._share_failure(f"{type(error).__name__}: {error}".encode(errors="replace"))
 
 
 @cache

@@ -12,7 +12,7 @@ import numpy as np
 from . import _core
 from ._array import Array
 from ._device import Device, as_device, named
-from ._errors import InputError, relocate
+from ._errors import InputError, Quotation, relocate
 from ._exchange import borrow
 from ._operators import apply
 from ._result import Result
@@ -27,6 +27,10 @@ def integers(values: Iterable[int]) -> tuple[int, ...]:
     return tuple(map(operator.index, values))
 
 
+def unquoted(_: Quotation) -> tuple[str, str]:
+    return "", ""
+
+
 def evaluate(program: str, **arguments: Any) -> Any:
     """For a program of this file's, which a message need not quote."""
     from ._plan import evaluate  # which makes fields
@@ -34,7 +38,7 @@ def evaluate(program: str, **arguments: Any) -> Any:
     try:
         return evaluate(program, **arguments)
     except InputError as error:
-        relocate(error, lambda place: ("", ""))
+        relocate(error, unquoted)
         raise
 
 
@@ -85,10 +89,19 @@ class Field(Result):
         subset: Subset = "all",
         device: str | Device | None = None,
     ) -> None:
-        program = "as_field(array, dims, subset)"
-        made = evaluate(
-            program, array=array, dims=operator.index(dims), subset=subset, device=device
-        )
+        from ._request import Request  # which makes fields
+
+        try:
+            inputs = {"array": array, "dims": operator.index(dims), "subset": subset}
+            request = Request("as_field(array, dims, subset)", inputs, None, device)
+            plan = request.plan()
+        except Exception as error:
+            if isinstance(error, InputError):
+                relocate(error, unquoted)
+            if isinstance(device, Device):
+                device._fail_together(error)
+            raise
+        made = request.run(plan)
         self._field, self._device = made._field, made._device
 
     @classmethod
@@ -130,6 +143,12 @@ class Field(Result):
     def __reduce__(self) -> tuple[Any, ...]:
         return restore, (np.asarray(self), len(self._field.extents), self.subset, self.device)
 
+    def __deepcopy__(self, _: object = None) -> "Field":
+        """It stays on its device, and so on its ranks."""
+        return evaluate("field", field=self)
+
+    __copy__ = __deepcopy__
+
     def __getitem__(self, key: Any) -> "Field":
         """Picks along the local axes, as in a program."""
         return apply("{}[{}]", self, key)
@@ -147,8 +166,12 @@ class Field(Result):
 
     def write_site(self, coordinates: Iterable[int], values: Any) -> None:
         packed = np.empty(self.shape, self.dtype)
-        packed[...] = values
-        self._field.write_site(integers(coordinates), borrow(packed, "the site", False)[0])
+        try:
+            packed[...], site = values, integers(coordinates)
+        except Exception as error:
+            self._device._fail_together(error)
+            raise
+        self._field.write_site(site, borrow(packed, "the site", False)[0])
 
     def range(self, begin: Iterable[int], end: Iterable[int]) -> "Field":
         """The sites from `begin` up to `end`, x first. As `out`, only they are written."""

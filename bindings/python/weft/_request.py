@@ -39,9 +39,14 @@ class Request:
         self.program = program
         self.out = out
         self.call = call = _core.Call(named("cpu"))
-        call.add_inputs(inputs, self.add_input)
-        if out is not None:
-            self.add_outputs(out)
+        try:
+            call.add_inputs(inputs, self.add_input)
+            if out is not None:
+                self.add_outputs(out)
+        except Exception as error:
+            if home := home_of_lattice((inputs, out), device):
+                home._fail_together(error)
+            raise
         self.device = (self.home or named(None)) if device is None else as_device(device)
         for name, lattice in self.lattices:
             call.add_input(name, _core.Lattice(self.device, lattice.extents))
@@ -141,7 +146,10 @@ class Request:
 
     def check_outputs(self, plan: _core.Plan) -> None:
         if self.targets and len(self.targets) != plan.count:
-            raise InputError(f"out has {len(self.targets)} of the program's {plan.count} results")
+            error = InputError(f"out has {len(self.targets)} of the program's {plan.count} results")
+            if self.call.has_lattice:
+                self.device._fail_together(error)
+            raise error
 
     def run(self, plan: _core.Plan) -> Any:
         out = self.out
@@ -160,6 +168,18 @@ class Request:
         if isinstance(made, _core.Tensor):
             return Array(made, self.device)
         return Field._of(made, self.device)
+
+
+def home_of_lattice(value: Any, device: Any) -> Device | None:
+    """The device of the first field or lattice within a call's arguments."""
+    if isinstance(value, Field):
+        return value._device
+    if isinstance(value, Lattice) and isinstance(device, Device):
+        return device
+    items = value.values() if isinstance(value, Mapping) else value
+    if isinstance(value, (Mapping, tuple, list)):
+        return next(filter(None, (home_of_lattice(item, device) for item in items)), None)
+    return None
 
 
 def repeat(device: Device, plans: list[_core.Plan] | None, inputs: dict[str, Any], out: Any) -> Any:

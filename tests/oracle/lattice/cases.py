@@ -313,6 +313,7 @@ REFUSALS = {
     "site_sum(f, keep=2)": ("direction 2",),
     "coordinate(0)": ("4x6", "4x5", "like="),
     "coordinate(0, like=x)": ("lattice field",),
+    "random_uniform(1, parity(like=f), like=f)": ("stream cannot be a field",),
     "trace(m)": ("(2, 3, 3)", "axis1"),
     "adj(f)": ("(3,)", "conj"),
     "det(m[:, 0])": ("square", "(2, 3)"),
