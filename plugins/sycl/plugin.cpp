@@ -213,6 +213,14 @@ extern "C" WEFT_API const weft_sycl_plugin weft_sycl_table = {
             return guard(failure, "finish the queue's work",
                          [&] { link->queue_of(stream).wait_and_throw(); });
         },
+    .fence =
+        [](weft_sycl_link *link, void *stream, weft_failure *failure) {
+            return guard(failure, "use a queue", [&] {
+                sycl::queue &queue = link->queue_of(stream);
+                if (!queue.is_in_order())
+                    queue.ext_oneapi_submit_barrier();
+            });
+        },
 
     .hold_buffer =
         [](const void *given, void **handle, size_t *bytes, weft_failure *failure) {

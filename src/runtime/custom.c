@@ -51,9 +51,14 @@ weft_status weft_custom_call_run(const weft_custom_call *call, weft_device *devi
         buffers[k].data = addresses[k];
     }
     invocation i = {call->op, buffers, queue->stream, 0};
-    if (!device->calls->call_host)
+    const weft_device_calls *calls = device->calls;
+    if (calls->fence && calls->fence(device, queue, failure))
+        return failure->status;
+    if (!calls->call_host)
         invoke(&i);
-    else if (device->calls->call_host(device, invoke, &i, failure))
+    else if (calls->call_host(device, invoke, &i, failure))
+        return failure->status;
+    if (calls->fence && calls->fence(device, queue, failure))
         return failure->status;
     if (!i.code)
         return WEFT_OK;

@@ -77,6 +77,8 @@ typedef struct weft_device_calls {
                           void *const *arguments, weft_failure *failure);
     /* Waits for the queue's work. NULL if every call has finished when it returns. */
     weft_status (*wait)(weft_device *device, const weft_queue *queue, weft_failure *failure);
+    /* Puts the queue's later work after its earlier work. NULL if every queue runs in order. */
+    weft_status (*fence)(weft_device *device, const weft_queue *queue, weft_failure *failure);
 
     /* Loads the device's library of matrix products, and says whether it has one. Both calls are
      * NULL if it never has. `matrices` holds the addresses of a, b and c. */

@@ -3,6 +3,7 @@
 
 #include <CL/cl.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #include <weft/custom.h>
 #include <weft/opencl.h>
@@ -179,6 +180,41 @@ TEST(a_custom_operation_gets_buffers_and_a_queue)
     assert_floats(y, 5, 6, 7);
 }
 
+/* The first copy is held back until the second has had time to overtake it. */
+static int copy_late(void *gate, const weft_buffer *in, const weft_buffer *out, void *stream)
+{
+    cl_event *event = gate;
+    if (!*event) {
+        size_t from, to;
+        cl_mem source = weft_opencl_buffer(context, in->data, &from);
+        cl_mem target = weft_opencl_buffer(context, out->data, &to);
+        *event = clCreateUserEvent(theirs, NULL);
+        return clEnqueueCopyBuffer(stream, source, target, from, to, in->shape[0] * sizeof(float),
+                                   1, event, NULL);
+    }
+    int result = copy_floats(context, in, out, stream) ?: clFlush(stream);
+    usleep(50000);
+    return result ?: clSetUserEventStatus(*event, CL_COMPLETE) ?: clReleaseEvent(*event);
+}
+
+TEST(custom_operations_keep_their_order_on_an_out_of_order_queue)
+{
+    cl_command_queue loose =
+        clCreateCommandQueue(theirs, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL);
+    if (!loose)
+        skip_because("the device has no out-of-order queues");
+    weft_context_release(context);
+    context = weft_opencl_open(loose);
+    clReleaseCommandQueue(loose);
+    cl_event gate = NULL;
+    weft_custom_op op = {sizeof op, 1, 1, .data = (void *)&gate, .run = copy_late};
+    assert_ok(weft_custom_register(context, "late", &op));
+    float x[] = {11, 13, 17}, y[3];
+    assert_ok(weft_eval(context, "late(late(x))",
+                        WEFT_ARGS(WEFT_IN("x", VECTOR(x)), WEFT_OUT(NULL, VECTOR(y)))));
+    assert_floats(y, 11, 13, 17);
+}
+
 typedef struct worker {
     pthread_t thread;
     weft_plan *plan;
@@ -273,6 +309,7 @@ int main(void)
         SHARING_TEST(runs_keep_their_order_on_an_out_of_order_queue),
         SHARING_TEST(a_null_stream_is_the_adopted_queue),
         SHARING_TEST(a_custom_operation_gets_buffers_and_a_queue),
+        SHARING_TEST(custom_operations_keep_their_order_on_an_out_of_order_queue),
         SHARING_TEST(threads_share_a_kernel),
         SHARING_TEST(contexts_share_tensors_only_within_a_cl_context),
         SHARING_TEST(wrong_memory_is_refused),

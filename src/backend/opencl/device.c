@@ -49,6 +49,11 @@ static weft_status end(const turn *t, int result, const char *action, weft_failu
     return weft_cl_check(result ?: keep_order(t), action, failure);
 }
 
+static weft_status fence(weft_device *device, const weft_queue *queue, weft_failure *failure)
+{
+    return begin(device, queue, &(turn){0}, failure);
+}
+
 static weft_status wait_for(weft_device *device, const weft_queue *queue, weft_failure *failure)
 {
     int result = ((weft_cl_device *)device)->cl.finish(weft_device_stream(device, queue->stream));
@@ -157,7 +162,8 @@ static const weft_device_calls calls = {.close = close_device,
                                         .load = load,
                                         .unload = unload,
                                         .launch = launch,
-                                        .wait = wait_for};
+                                        .wait = wait_for,
+                                        .fence = fence};
 
 weft_status weft_cl_device_start(weft_cl_device *d, void *queue, weft_failure *failure)
 {

@@ -101,6 +101,11 @@ static weft_status wait_for(weft_device *device, const weft_queue *queue, weft_f
     return ON_QUEUE(device, queue, wait, failure);
 }
 
+static weft_status fence(weft_device *device, const weft_queue *queue, weft_failure *failure)
+{
+    return ON_QUEUE(device, queue, fence, failure);
+}
+
 static void bind_arguments(const weft_call *call, void *const *addresses,
                            weft_sycl_argument *arguments)
 {
@@ -190,7 +195,7 @@ static void close_device(weft_device *device)
 
 #define SHARED_CALLS                                                                               \
     .close = close_device, .allocate = allocate, .free = free_memory, .borrow = borrow,            \
-    .give_back = give_back, .check = check, .copy = copy, .wait = wait_for
+    .give_back = give_back, .check = check, .copy = copy, .wait = wait_for, .fence = fence
 
 const weft_device_calls weft_sycl_generated_calls = {
     SHARED_CALLS, .load = load_kernel, .unload = unload_kernel, .launch = launch_kernel};

@@ -77,6 +77,7 @@ typedef struct weft_sycl_plugin {
     weft_status (*copy)(weft_sycl_link *link, void *stream, weft_sycl_place to,
                         weft_sycl_place from, size_t bytes, weft_failure *failure);
     weft_status (*wait)(weft_sycl_link *link, void *stream, weft_failure *failure);
+    weft_status (*fence)(weft_sycl_link *link, void *stream, weft_failure *failure);
 
     /* Keeps a copy of a sycl::buffer<std::byte>. Equal buffers get one handle, counted. */
     weft_status (*hold_buffer)(const void *buffer, void **handle, size_t *bytes,
