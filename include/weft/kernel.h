@@ -28,7 +28,7 @@ typedef struct weft_interface weft_interface;
 
 #define WEFT_MAX_DECLARATIONS 64
 
-/* One argument. It lives as long as its interface. */
+/* One argument. It lives as long as its interface. Later versions may add members. */
 typedef struct weft_declaration {
     const char *name;
     weft_type type;
@@ -124,7 +124,8 @@ WEFT_API weft_status weft_kernel_assume_range(weft_kernel *kernel, const char *s
                                               int64_t high);
 WEFT_API weft_status weft_kernel_assume_aligned(weft_kernel *kernel, const char *buffer, int bytes);
 
-/* All that is assumed of an integer scalar, or of a buffer's address. */
+/* All that is assumed of an integer scalar, or of a buffer's address. Later versions may add
+ * members. */
 typedef struct weft_assumption {
     int64_t multiple, low, high;
 } weft_assumption;
@@ -254,7 +255,7 @@ WEFT_API const weft_symbol *weft_kernel_subgroup_reduce(weft_kernel *kernel, con
 
 /* ---- Matrix tiles. A sub-group holds a tile of sums together, and uses it together. */
 
-/* Element (r, c) is array[first + r * row_stride + c * column_stride]. */
+/* Element (r, c) is array[first + r * row_stride + c * column_stride]. It never gains a member. */
 typedef struct weft_tile_view {
     const weft_symbol *array, *first, *row_stride, *column_stride;
 } weft_tile_view;
@@ -298,7 +299,7 @@ WEFT_API const weft_symbol *weft_kernel_block_index(weft_kernel *kernel, const w
 
 /* A factor that is one block deep, from a multiple of a block's size. Row or column r has its inner
  * position p at line r and position p; or if `is_across`, at line r / 64 * 64 + p and position
- * r % 64. */
+ * r % 64. It never gains a member. */
 typedef struct weft_blocks_view {
     const weft_symbol *array, *first;
     bool is_across;
@@ -319,11 +320,12 @@ WEFT_API void weft_kernel_group_store(weft_kernel *kernel, const weft_symbol *ti
 /* ---- Extensions: nodes of your own, whose code comes from a handler. */
 
 /* A node is never shared, moved or dropped. An operand may be an array. With 0 lanes it has no
- * result. */
+ * result, and the call gives NULL. */
 WEFT_API const weft_symbol *weft_kernel_extension(weft_kernel *kernel, const char *name,
                                                   weft_type type, int lanes,
                                                   const weft_symbol *const *operands, size_t count);
 
+/* It lasts for the handler's call. Later versions may add members. */
 typedef struct weft_extension {
     const char *name;
     const char *dialect; /* "c", "cuda" or "opencl" */
@@ -339,7 +341,8 @@ typedef struct weft_extension {
 typedef const char *weft_handler(void *data, const weft_extension *node);
 
 /* The kernel's own handler is asked first, and then the context's. A later one replaces an earlier
- * one of the same name. */
+ * one of the same name. `data` stays the caller's, and must last while kernels may be finished with
+ * that handler. */
 WEFT_API weft_status weft_kernel_set_handler(weft_kernel *kernel, const char *name,
                                              weft_handler *handler, void *data);
 WEFT_API weft_status weft_context_set_handler(weft_context *context, const char *name,

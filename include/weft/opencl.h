@@ -30,7 +30,8 @@ WEFT_API weft_tensor *weft_opencl_wrap(weft_context *context, struct _cl_mem *bu
                                        weft_type type, int rank, const int64_t *shape,
                                        const int64_t *strides);
 /* The buffer that a device address lies in, with the bytes before it in `*offset`; NULL if it is no
- * such address. It serves for a tensor's data, and for the buffers of a custom operation. */
+ * such address. It serves for a tensor's data, and for the buffers of a custom operation. The
+ * buffer is not retained, and for a wrapped sub-buffer it is the parent. */
 WEFT_API struct _cl_mem *weft_opencl_buffer(weft_context *context, const void *address,
                                             size_t *offset);
 

@@ -6,6 +6,7 @@
 
 #include "api/builder.h"
 #include "api/context.h"
+#include "lang/lang.h"
 #include "runtime/memory.h"
 #include "runtime/process.h"
 
@@ -51,6 +52,9 @@ weft_status weft_custom_add(weft_context *context, const char *name, const weft_
         return weft_fail(failure, WEFT_ERROR_INPUT,
                          "\"%s\" cannot name a function: use letters, digits and underscores",
                          name);
+    if (weft_is_keyword(name) || !strcmp(name, "np"))
+        return weft_fail(failure, WEFT_ERROR_INPUT,
+                         "\"%s\" cannot name a function: the language keeps that word", name);
     weft_custom *added = malloc(sizeof *added + strlen(name) + 1);
     if (!added)
         return weft_out_of_memory(failure);

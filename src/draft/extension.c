@@ -16,6 +16,14 @@ static const weft_ir *pass(weft_draft *d, const weft_symbol *a, bool changes_var
                                        .memory = a->memory});
 }
 
+/* How these are held differs from one target to the next, or is not as a number. */
+static void check_passed(weft_draft *d, const char *name, weft_type type, int lanes)
+{
+    if (lanes && (weft_types[type].computed != type || (type == WEFT_BOOL && lanes > 1)))
+        WEFT_REFUSE(d->arena, "extension '%s' cannot take or give %s; cast it to a wider type",
+                    name, type == WEFT_BOOL ? "a vector of bools" : "a 16-bit float");
+}
+
 /* `more` is the code, if it is known. */
 static const weft_symbol *make_node(weft_draft *d, const weft_call_data *call)
 {
@@ -31,6 +39,10 @@ static const weft_symbol *make_node(weft_draft *d, const weft_call_data *call)
     weft_snippet *snippet = WEFT_ALLOCATE(d->arena, weft_snippet, 1);
     *snippet = (weft_snippet){name, call->more};
     if (!call->more) {
+        check_passed(d, name, call->type, lanes);
+        for (size_t k = 0; k < call->count; k++)
+            if (operands[k]->kind != WEFT_IR_PLACE)
+                check_passed(d, name, call->operands[k]->type, operands[k]->lanes);
         weft_extension node = {
             name,
             .target = d->target.name,
@@ -43,7 +55,7 @@ static const weft_symbol *make_node(weft_draft *d, const weft_call_data *call)
     const weft_ir *value =
         weft_ir_unshared(&d->builder, &(weft_ir){WEFT_IR_SNIPPET, call->type, lanes,
                                                  (int)call->count, operands, .snippet = snippet});
-    return lanes ? weft_symbol_of_ir(&d->kernel, value) : weft_draft_integer(d, 0);
+    return lanes ? weft_symbol_of_ir(&d->kernel, value) : NULL;
 }
 
 const weft_symbol *weft_kernel_extension(weft_kernel *kernel, const char *name, weft_type type,

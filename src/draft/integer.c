@@ -180,7 +180,7 @@ static const weft_index *index_op(weft_draft *d, weft_op op, const weft_index *a
                                   const weft_index *b)
 {
     weft_pool *pool = d->builder.pool;
-    bool is_count = !b->count && b->constant >= 0 && b->constant < 32;
+    bool is_count = !b->count && b->constant >= 0 && b->constant < (a->count ? 32 : 63);
     switch (op) {
     case WEFT_OP_ADD: return weft_draft_add_scaled(d, a, 1, b);
     case WEFT_OP_SUB: return weft_draft_add_scaled(d, a, -1, b);

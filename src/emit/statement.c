@@ -110,8 +110,10 @@ static void write_snippet(weft_writer *w, int depth, const weft_ir *node)
     LINE(w, depth, "{ /* %s */", node->snippet->name);
     for (int k = 0; k < node->count; k++)
         write_operand(w, depth + 1, node->operands[k], k);
+    /* OpenCL's packets keep a bool in a byte, which would not make it 0 or 1. */
+    bool is_byte = w->e.target->dialect == WEFT_DIALECT_OPENCL && node->type == WEFT_BOOL;
     if (node->lanes)
-        LINE(w, depth + 1, "%s result;", type);
+        LINE(w, depth + 1, "%s result;", is_byte ? "bool" : type);
     LINE(w, depth + 1, "{ %s\n%*s}", node->snippet->code, 4 * depth + 4, "");
     for (int k = 0; k < node->count; k++)
         if (node->operands[k]->kind == WEFT_IR_PLACE && node->operands[k]->memory->lanes)
@@ -256,14 +258,18 @@ static void write_body(weft_writer *w, int depth, const weft_statement *owner)
 }
 
 /* An integer's power is a loop, and a user's code may have one. */
+static bool may_loop(const weft_ir *value)
+{
+    const char *code = value->snippet ? value->snippet->code : "";
+    return value->callee || strstr(code, "for") || strstr(code, "while") || strstr(code, "goto") ||
+           (value->op == WEFT_OP_POW && weft_type_is(value->type, WEFT_KIND_INTEGER));
+}
+
 static bool holds_loop(const weft_block *block)
 {
     WEFT_EACH (statement, block->statements) {
-        const weft_ir *value = statement->value;
         if (statement->kind == WEFT_STATEMENT_LOOP || statement->kind == WEFT_STATEMENT_WHILE ||
-            (statement->kind == WEFT_STATEMENT_DEFINE &&
-             (value->snippet || value->callee ||
-              (value->op == WEFT_OP_POW && weft_type_is(value->type, WEFT_KIND_INTEGER)))) ||
+            (statement->kind == WEFT_STATEMENT_DEFINE && may_loop(statement->value)) ||
             (statement->body && holds_loop(statement->body)))
             return true;
     }

@@ -19,4 +19,6 @@ typedef struct weft_outcome {
 weft_outcome weft_lang_run(weft_scope *scope, const char *program, int count,
                            const weft_named *inputs);
 
+bool weft_is_keyword(const char *word);
+
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/integer.h"
+#include "lang/lang.h"
 
 enum { TAB_WIDTH = 8 };
 
@@ -55,6 +56,14 @@ static bool is_quote(char c)
     return c == '"' || c == '\'';
 }
 
+bool weft_is_keyword(const char *word)
+{
+    for (int keyword = 0; keyword < WEFT_LENGTH(keywords); keyword++)
+        if (*word == *keywords[keyword] && !strcmp(word, keywords[keyword]))
+            return true;
+    return false;
+}
+
 /* Reads a name, a keyword, or a string with a prefix. */
 static void read_word(weft_lexer *lexer, weft_token *token)
 {
@@ -73,11 +82,8 @@ static void read_word(weft_lexer *lexer, weft_token *token)
         token->value = weft_read_string(source, &lexer->next, strpbrk(word, "rR"));
         return;
     }
-    token->kind = WEFT_TOKEN_NAME;
+    token->kind = weft_is_keyword(word) ? WEFT_TOKEN_SYMBOL : WEFT_TOKEN_NAME;
     token->text = word;
-    for (int keyword = 0; keyword < WEFT_LENGTH(keywords); keyword++)
-        if (*word == *keywords[keyword] && !strcmp(word, keywords[keyword]))
-            token->kind = WEFT_TOKEN_SYMBOL;
 }
 
 static void track_bracket(weft_lexer *lexer, int position)

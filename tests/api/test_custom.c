@@ -192,6 +192,7 @@ TEST(a_wrong_registration_is_refused)
     register_sort("sort", 0);
     assert_refused(weft_custom_register(context, "sort", &weave), "already registered");
     assert_refused(weft_custom_register(context, "2x", &weave), "cannot name");
+    assert_refused(weft_custom_register(context, "lambda", &weave), "keeps that word");
     assert_refused(weft_custom_register(context, "", &weave), "cannot name");
     assert_refused(weft_custom_register(context, NULL, &weave), "name is NULL");
     assert_refused(weft_custom_register(context, "f", NULL), "op is NULL");

@@ -400,6 +400,27 @@ static void an_extension_may_have_effects_and_no_result(void **state)
     assert_memory_equal(y, ((int32_t[]){2, 1, 3}), sizeof y);
 }
 
+static const char *write_bit(void *data, const weft_extension *node)
+{
+    (void)data, (void)node;
+    return "result = a0 & 256;";
+}
+
+static void an_extension_gives_a_bool_that_is_0_or_1(void **state)
+{
+    (void)state;
+    start(WEFT_U64, WEFT_U64);
+    weft_kernel_set_handler(k, "bit", write_bit, NULL);
+    symbol low = OP(X(INT(0)), "&", OP(OP(INT(1), "<<", INT(32)), "-", INT(1)));
+    symbol bit = weft_kernel_extension(k, "bit", WEFT_BOOL, 1, WEFT_SYMBOLS(low));
+    SET_Y(INT(0), OP(low, "+", weft_kernel_cast(k, bit, WEFT_U64)));
+    if (!can_run())
+        return;
+    uint64_t x[] = {0x500000100}, y[1] = {0};
+    RUN(0, x, WEFT_U64, y, WEFT_U64);
+    assert_int_equal(y[0], 257);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -417,6 +438,7 @@ int main(void)
         KERNEL_TEST(sub_groups_shuffle_apart_from_each_other),
         KERNEL_TEST(tiles_multiply),
         KERNEL_TEST(an_extension_may_have_effects_and_no_result),
+        KERNEL_TEST(an_extension_gives_a_bool_that_is_0_or_1),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

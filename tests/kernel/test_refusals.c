@@ -63,6 +63,12 @@ static void wrong_values(void **state)
     REFUSES("'n' (int64) is not a variable", weft_kernel_assign(k, ARGUMENT("n"), INT(1)));
     REFUSES("extension 'mystery' has no handler",
             weft_kernel_extension(k, "mystery", WEFT_F32, 1, NULL, 0));
+    REFUSES("a 16-bit float", weft_kernel_extension(k, "half", WEFT_F16, 1, NULL, 0));
+    REFUSES(
+        "a vector of bools",
+        weft_kernel_extension(k, "mask", WEFT_F32, 1,
+                              WEFT_SYMBOLS(OP(X(weft_kernel_ramp(k, INT(0), 4)), "<", INT(0)))));
+    REFUSES("an operand is NULL", X(weft_kernel_extension(k, "effect", WEFT_I32, 0, NULL, 0)));
     REFUSES("plain arithmetic on integer arguments",
             weft_kernel_groups(k, WEFT_SYMBOLS(weft_kernel_cast(k, X(INT(0)), WEFT_I32))));
     REFUSES("this tile multiplies arrays of bfloat16, not 'x'",
