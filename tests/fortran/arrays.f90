@@ -221,6 +221,8 @@ contains
         if (all(index(compiler_version(), "GCC version " // ["12", "13", "14"]) == 0)) then
             call weft_eval(context, "x", "x", "text", x, stat=stat)
             call check_refused("'x' has a type")
+        else
+            print "(a)", "skipped: this compiler passes a string constant as an integer"
         end if
         call weft_eval(context, "x", "x", context, x, stat=stat)
         call check_refused("'x' must be an array")
