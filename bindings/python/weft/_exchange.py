@@ -73,6 +73,8 @@ def on_host(value: Any, is_written: bool) -> object:
 def from_numpy(array: np.ndarray, role: str, is_written: bool) -> Borrowed:
     if "numpy.ma" in sys.modules and isinstance(array, np.ma.MaskedArray):
         raise InputError(f"{role} is a masked array, and Weft knows no masks: pass .filled(value)")
+    if isinstance(array, np.matrix):
+        raise InputError(f"{role} is a numpy.matrix, whose operators differ: pass np.asarray of it")
     name = array.dtype.name
     if name not in TYPE_NAMES:
         raise InputError(f"{role} has the type {array.dtype}, which Weft lacks")

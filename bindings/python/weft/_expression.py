@@ -1,10 +1,8 @@
 """Expressions that Python's own operators build, for operators on results and for tracing."""
 
-import operator
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -13,35 +11,16 @@ from ._errors import InputError, Quotation, relocate
 from ._operators import Operators, apply, call
 from ._request import Request
 from ._spelling import keep_short, spell, spell_builtin
+from ._trace import Trace, recording, refusal
 from ._types import numpy_type
 
-
-class Trace:
-    """What a function has done so far."""
-
-    def __init__(self) -> None:
-        self.steps: list[Step] = []
-        self.copies: dict[int, np.ndarray] = {}
-        self.has_begun = False  # before that, it is taking the arguments, which need no copies
-
-    def as_now(self, array: np.ndarray) -> np.ndarray:
-        """Python may change a real array before the program reads it, so that gets a copy."""
-        known = self.copies.get(id(array))
-        if known is None or contents(known) != contents(array):
-            known = self.copies[id(array)] = array.copy("K")
-        return known
-
-
-def contents(array: np.ndarray) -> tuple[object, ...]:
-    return array.dtype, array.shape, array.tobytes()
-
-
-# While it is set, operations are added to it and not run.
-recording: ContextVar[Trace | None] = ContextVar("recording", default=None)
 MOST_STEPS = 500_000
 # Such an integer is most likely an exponent or an axis, so it is compiled in.
 SMALL_INTEGER = 4
-VIEW = re.compile(r"{}\[|({}|np)\.(m?T|flat|real|imag|reshape|ravel|transpose|squeeze|swapaxes)\b")
+VIEW = re.compile(
+    r"{}\[|({}|np)\.(m?T|flat|real|imag|reshape|ravel|\w*transpose|permute_dims|squeeze|swapaxes"
+    r"|moveaxis|expand_dims|atleast_.d|flip\w*|rot90|einsum)\b"
+)
 
 
 class Step:
@@ -61,7 +40,7 @@ class Step:
         trace = recording.get()
         if isinstance(leaf, Expression):
             leaf = leaf._use(trace)
-        elif trace and trace.has_begun and type(leaf) is np.ndarray and leaf.flags.writeable:
+        elif trace and trace.has_begun:
             leaf = trace.as_now(leaf)
         self.leaves.append(leaf)
         return f"\0{len(self.leaves) - 1}\0"
@@ -85,6 +64,10 @@ def users_place() -> str:
     while frame.f_back and frame.f_globals.get("__package__") == __package__:
         frame = frame.f_back
     return f'File "{frame.f_code.co_filename}", line {frame.f_lineno}'
+
+
+def lacking(name: str) -> Exception:
+    return refusal(InputError(f"{users_place()}: the language has no {name}"))
 
 
 class Script:
@@ -171,6 +154,23 @@ class Expression(Operators):
     def _ask(self, form: str) -> np.ndarray:
         return np.asarray(Script(Step(form, (self,))).run())
 
+    def _known(self, form: str) -> Any:
+        """An answer that must not depend on an array's elements."""
+        try:
+            self._ask("True if {0} == {0} else False")
+        except InputError as error:
+            if "known when planning" not in str(error):
+                raise
+            message = "a traced array has no values yet, for an if, int() or float(); use where()"
+            raise refusal(InputError(f"{users_place()}: {message} or astype()")) from None
+        return self._ask(form).item()
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """For isinstance(). PyTorch's own code would crash on a false tensor."""
+        is_numpy = self._trace and type(self._trace.example) is np.ndarray
+        return np.ndarray if is_numpy else Expression
+
     @property
     def shape(self) -> tuple[int, ...]:
         return tuple(self._ask("np.array({}.shape, np.int64)").tolist())
@@ -198,10 +198,16 @@ class Expression(Operators):
         return (self[position] for position in range(len(self)))
 
     def __index__(self) -> int:
-        return operator.index(self._ask("len(range({0})) - len(range(-{0}))"))
+        return self._known("len(range({0})) - len(range(-{0}))")
+
+    def __int__(self) -> int:
+        return int(self._known("{}"))
+
+    def __float__(self) -> float:
+        return float(self._known("{}"))
 
     def __bool__(self) -> bool:
-        return bool(self._ask("True if {} else False"))
+        return self._known("True if {} else False")
 
     def __getitem__(self, key: Any) -> Any:
         return apply("{}[{}]", self, key)
@@ -218,26 +224,30 @@ class Expression(Operators):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or not hasattr(np.ndarray, name):
             raise AttributeError(f"an array has no attribute {name!r}")
-        if name in ("mT", "flat", "itemsize", "nbytes"):
+        if not callable(getattr(np.ndarray, name)):
             return apply(f"{{}}.{name}", self)
         return lambda *values, **keywords: apply(
             call(f"{{}}.{name}", values, keywords), self, *values, *keywords.values()
         )
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if not name.startswith("_"):
+            raise refusal(InputError(f"{users_place()}: a traced array's {name} cannot be set"))
+        super().__setattr__(name, value)
+
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
-        raise TypeError(
-            "an array in a traced function has no values yet: use Weft's functions on it"
+        raise refusal(
+            TypeError("an array in a traced function has no values yet: use Weft's functions on it")
         )
 
     def __array_ufunc__(
         self, function: np.ufunc, method: str, *values: Any, **keywords: Any
     ) -> Any:
         if method != "__call__":
-            raise InputError(f"{users_place()}: the language has no {function.__name__}.{method}")
+            raise lacking(f"{function.__name__}.{method}")
         if "out" in keywords:
-            raise InputError(
-                f"{users_place()}: a traced value cannot go into a real array; return it instead"
-            )
+            message = "a traced value cannot go into a real array; return it instead"
+            raise refusal(InputError(f"{users_place()}: {message}"))
         return self.__array_function__(function, (), values, keywords)
 
     def __array_function__(
@@ -245,5 +255,5 @@ class Expression(Operators):
     ) -> Any:
         name = spell_builtin(function)
         if name is None:
-            raise InputError(f"{users_place()}: the language has no {function.__name__}")
+            raise lacking(function.__name__)
         return apply(call(name, values, keywords), *values, *keywords.values())

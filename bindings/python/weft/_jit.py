@@ -10,11 +10,12 @@ from typing import Any, overload
 from . import _core
 from ._device import Device, as_device, named
 from ._errors import InputError, NotDataError, relocate
-from ._expression import recording
 from ._plan import Explanation
 from ._request import Request, repeat
+from ._scope import with_language
 from ._source import UntranslatableError
-from ._tracing import Arrange, trace, with_language
+from ._trace import recording
+from ._tracing import Arrange, trace
 from ._translation import Translation
 
 # Python itself may have what the language lacks, if it is asked of a value that is not an array.
@@ -52,8 +53,8 @@ class Jit:
         return f"<weft.jit of {self._function.__qualname__}>"
 
     def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
-        if recording.get() is not None:
-            return with_language(self._function)(*arguments, **keywords)
+        if (outer := recording.get()) is not None:
+            return with_language(self._function, outer)(*arguments, **keywords)
         out, device = self._options(keywords) if keywords else (None, self._device)
         if translation := self._translate():
             inputs = translation.inputs(self._bind(arguments, keywords))

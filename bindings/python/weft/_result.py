@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ._operators import Operators, apply
+from ._trace import recording
 
 SIGNS: dict[np.ufunc, str] = {
     **{np.add: "+", np.subtract: "-", np.multiply: "*", np.matmul: "@", np.divide: "/"},
@@ -17,7 +18,7 @@ SIGNS: dict[np.ufunc, str] = {
 
 def change(result: "Result", statement: str, *operands: object) -> Any:
     """Runs a statement on `{target}`, which is the result. A trace cannot."""
-    from ._expression import Script, Step, recording  # which need arrays and fields
+    from ._expression import Script, Step  # which need arrays and fields
 
     if recording.get():
         return NotImplemented

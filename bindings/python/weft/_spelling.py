@@ -27,6 +27,13 @@ class Builtin:
     def __repr__(self) -> str:
         return f"weft.{self.name}"
 
+    def __eq__(self, other: object) -> bool:
+        """In a trace it stands for NumPy's function or type, so it equals that."""
+        return other is self or other is getattr(np, self.name, self) or NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(getattr(np, self.name, self.name))
+
 
 class Type(Builtin):
     """An element type, which NumPy also takes as a dtype."""
@@ -34,6 +41,9 @@ class Type(Builtin):
     @property
     def dtype(self) -> np.dtype:
         return numpy_type(self.name)
+
+    def __instancecheck__(self, value: object) -> bool:
+        return isinstance(value, self.dtype.type)
 
 
 class PythonList(list[Any]):
@@ -68,6 +78,11 @@ SAME_MEANING: dict[str, list[str] | None] = {
         cosh tanh asinh acosh atanh hypot erf erfc lgamma fabs copysign fmod isnan isinf isfinite
         radians degrees""".split(),  # noqa: SIM905
 }
+# These compute an integer in double precision, as `math` does every scalar.
+CALLS = {
+    "math": "(lambda *values: _python_number(np.{}(*[_python_number(v) * 1.0 for v in values])))",
+    "scipy.special": "(lambda value: np.{}(np.multiply(value, 1.0)))",
+}
 
 
 def spell_builtin(value: object) -> str | None:
@@ -80,8 +95,7 @@ def spell_builtin(value: object) -> str | None:
         return f"np.{name if is_weak else type_name(value)}"
     for module, names in SAME_MEANING.items() if name else ():
         if (names is None or name in names) and getattr(sys.modules.get(module), name, 0) is value:
-            weak = f"(lambda *values: _python_number(np.{name}(*values)))"
-            return weak if module == "math" else f"np.{name}"
+            return CALLS.get(module, "np.{}").format(name)
     return None
 
 

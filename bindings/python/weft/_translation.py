@@ -142,7 +142,16 @@ class Rewriter(ast.NodeTransformer):
         getter = self.getter_of(node)
         return self.refer(node.id, getter, node) if getter else node
 
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        """A program would change only its own copy of an outer value."""
+        if isinstance(node.ctx, ast.Store) and self.getter_of(node.value):
+            raise UntranslatableError
+        return self.generic_visit(node)
+
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        owner = self.getter_of(node.value)
+        if node.attr in ("append", "extend") and owner and isinstance(owner(), list):
+            raise UntranslatableError
         module = self.module_of(node.value)
         if module and module.__name__ in LIBRARIES and node.attr in vars(language):
             return self.builtin(
@@ -235,6 +244,8 @@ class Translation:
     def define(self, function: FunctionType) -> Symbol:
         if function not in self.symbols:
             name = function.__code__.co_name
+            # IPython's autoreload gives a function new code.
+            self.guards[function] = (partial(getattr, function, "__code__"), function.__code__)
             self.symbols[function] = Symbol(name if name.isidentifier() else "function")
             self.definitions[function] = Rewriter(self, function).rewrite(definition_of(function))
         return self.symbols[function]
