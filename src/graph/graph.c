@@ -187,20 +187,32 @@ static const weft_node *cast_complex(weft_dag *dag, const weft_node *a, weft_typ
                              : weft_node_complex(dag, real, imaginary);
 }
 
-/* Whether it is sure to have no more bits than its type can store. */
-static bool is_rounded(const weft_node *a)
+static bool is_retyped(const weft_node *a)
+{
+    return a->kind == WEFT_NODE_MAP && a->op == WEFT_OP_CAST && a->number;
+}
+
+bool weft_node_is_rounded(const weft_node *a)
 {
     while (a->kind == WEFT_NODE_VIEW)
         a = a->operands[0];
     return weft_types[a->type].computed == a->type || a->kind == WEFT_NODE_INPUT ||
            a->kind == WEFT_NODE_OUTCOME || a->kind == WEFT_NODE_EITHER ||
            a->kind == WEFT_NODE_CONSTANT || a->kind == WEFT_NODE_TABLE ||
-           (a->kind == WEFT_NODE_MAP && a->op == WEFT_OP_CAST);
+           (a->kind == WEFT_NODE_MAP && a->op == WEFT_OP_CAST && !is_retyped(a));
+}
+
+const weft_node *weft_node_retype(weft_dag *dag, const weft_node *a, weft_type type)
+{
+    if (is_retyped(a) && a->operands[0]->type == type)
+        return a->operands[0];
+    return weft_node_intern(
+        dag, (weft_node){WEFT_NODE_MAP, type, a->shape, 1, &a, WEFT_OP_CAST, .number = 1});
 }
 
 const weft_node *weft_node_cast(weft_dag *dag, const weft_node *a, weft_type type)
 {
-    if (a->type == type && is_rounded(a))
+    if (a->type == type && weft_node_is_rounded(a))
         return a;
     if (a->kind == WEFT_NODE_COMPLEX || weft_type_is(type, WEFT_KIND_COMPLEX))
         return cast_complex(dag, a, type);
@@ -364,11 +376,6 @@ const weft_node *weft_node_either(weft_dag *dag, const weft_node *fused, const w
                                  weft_node_either(dag, fused->operands[1], outcome->operands[1]));
     if (outcome->kind != WEFT_NODE_OUTCOME)
         return fused;
-    /* A step stores its operands, which must not round what the fused form would not. */
-    const weft_node *step = outcome->operands[0];
-    for (int k = 0; k < step->count; k++)
-        if (!is_rounded(step->operands[k]))
-            return fused;
     const weft_node *forms[] = {fused, outcome};
     return weft_node_intern(
         dag, (weft_node){WEFT_NODE_EITHER, fused->type, fused->shape, 2, forms, .number = 0});

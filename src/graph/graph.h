@@ -147,6 +147,11 @@ const weft_node *weft_node_add_product(weft_dag *dag, const weft_node *a, const 
 /* Accepts complex types too; a complex number becomes a real one by losing its imaginary part.
  * A cast of a 16-bit float to its own type rounds it. */
 const weft_node *weft_node_cast(weft_dag *dag, const weft_node *a, weft_type type);
+/* Whether it is sure to have no more bits than its type can store. */
+bool weft_node_is_rounded(const weft_node *a);
+/* From a 16-bit float to float32 or back, with no rounding, so that a step can store the value. It
+ * is a cast whose `number` is 1. */
+const weft_node *weft_node_retype(weft_dag *dag, const weft_node *a, weft_type type);
 const weft_node *weft_node_bitcast(weft_dag *dag, const weft_node *a, weft_type type);
 
 /* Element `i` of the result is element (map[0](i), map[1](i), ...) of `a`, which may be complex.

@@ -42,6 +42,8 @@ static const weft_ir *map_at(scalarizer *s, const weft_node *node, const weft_in
     if (node->op == WEFT_OP_FMA && node->number)
         return weft_ir_add_product(builder, operands[0], operands[1], operands[2]);
     weft_type from = node->operands[0]->type;
+    if (node->op == WEFT_OP_CAST && node->number)
+        return operands[0];
     if (node->op == WEFT_OP_CAST)
         return weft_convert(builder, weft_convert(builder, operands[0], from), node->type);
     if (node->op == WEFT_OP_BITCAST)

@@ -76,9 +76,6 @@ const weft_node *weft_array_full(weft_scope *scope, weft_type type, const weft_s
                                  double value);
 /* Leaves alone an array that has the type already. */
 const weft_node *weft_array_cast(weft_scope *scope, const weft_node *a, weft_type type);
-/* Casts 64-bit integers to another integer type. A run fails with the message if one changes. */
-const weft_node *weft_array_narrow(weft_scope *scope, const weft_node *a, weft_type type,
-                                   const char *message);
 /* Whether weft_array_map() has `op` for this type. */
 bool weft_array_has_op(weft_op op, weft_type type);
 /* A scalar op, with NumPy's meaning for bools and complex numbers. */

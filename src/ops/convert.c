@@ -4,9 +4,8 @@
 
 #include "base/integer.h"
 #include "ops/array.h"
-#include "ops/checks.h"
-#include "ops/compose.h"
 #include "ops/known.h"
+#include "ops/loose.h"
 #include "ops/promote.h"
 
 /* Lists can share their members, so a short program can describe an enormous one. */
@@ -176,72 +175,6 @@ static const weft_node *convert_sequence(weft_scope *scope, const weft_value *va
     return weft_array_concatenate(scope, value->count, members, 0);
 }
 
-static bool is_map(term a, weft_op op)
-{
-    return a->kind == WEFT_NODE_MAP && a->op == op;
-}
-
-const weft_node *weft_array_narrow(weft_scope *scope, const weft_node *a, weft_type type,
-                                   const char *message)
-{
-    term narrow = weft_array_cast(scope, a, type);
-    weft_type first = is_map(a, WEFT_OP_CAST) ? a->operands[0]->type : a->type;
-    if (a->type == type || (weft_types[first].size < 8 && weft_promote_types(first, type) == type &&
-                            weft_promote_types(first, a->type) == a->type))
-        return narrow;
-    term fits = weft_types[type].size == weft_types[a->type].size
-                    ? at_most(scope, weft_array_full(scope, WEFT_I64, a->shape, 0),
-                              type == WEFT_I64 ? narrow : a)
-                    : equal(scope, weft_array_cast(scope, narrow, a->type), a);
-    return weft_check_condition(scope, fits, narrow, message);
-}
-
-/* A power of Python's ints may be a fraction, or pass 64 bits. Then only a float can hold it. */
-static term whole_power(weft_scope *s, term a, bool must_be_integer)
-{
-    term exponent = a->operands[1];
-    term real = combine(s, WEFT_OP_POW, weft_array_cast(s, a->operands[0], WEFT_F64),
-                        weft_array_cast(s, exponent, WEFT_F64));
-    term fits = combine(s, WEFT_OP_AND, at_most(s, like(s, exponent, 0), exponent),
-                        is_under(s, apply(s, WEFT_OP_ABS, real), 0x1p63));
-    return must_be_integer ? weft_check_condition(
-                                 s, fits, a,
-                                 "a power of integers that only the run knew is a fraction, or "
-                                 "too large; make the base a float, as in 2.0 ** k")
-                           : choose(s, fits, weft_array_cast(s, a, WEFT_F64), real);
-}
-
-/* A Python int that only a run knows. */
-static term convert_computed(weft_scope *s, term a, weft_type type)
-{
-    bool is_integer = weft_type_is(type, WEFT_KIND_INTEGER);
-    if (is_map(a, WEFT_OP_POW))
-        a = whole_power(s, a, is_integer);
-    if (!is_integer)
-        return weft_array_cast(s, a, type);
-    return weft_array_narrow(
-        s, a, type,
-        weft_format(s->arena,
-                    "a Python integer is out of bounds for %s; use a wider type, as with astype()",
-                    weft_type_name(type)));
-}
-
-/* A Python int that depends on bound scalars. A float holds int(s) for every s. */
-static term convert_bound(weft_scope *s, const weft_value *value, weft_type type)
-{
-    term a = value->node;
-    bool is_integer = weft_type_is(type, WEFT_KIND_INTEGER);
-    if (is_map(a, WEFT_OP_CAST) && a->operands[0]->type == WEFT_F64)
-        return is_integer ? weft_value_convert(s, weft_known_pin(s, value), type)
-                          : weft_array_cast(s, a->operands[0], type);
-    if (is_integer && type != WEFT_I64) {
-        fitting_integer(s, value, type);
-        weft_known_confine(s, a, (int64_t)weft_integer_lowest(type),
-                           type == WEFT_U64 ? INT64_MAX : (int64_t)weft_integer_highest(type));
-    }
-    return weft_array_cast(s, a, type);
-}
-
 const weft_node *weft_value_convert(weft_scope *scope, const weft_value *value, weft_type type)
 {
     if (weft_value_is_sequence(value))
@@ -250,10 +183,17 @@ const weft_node *weft_value_convert(weft_scope *scope, const weft_value *value, 
     if (!value->node)
         return literal_table(scope, &value, shape, type);
     check_not_complex(scope, value, type);
-    if (value->is_weak && value->node->type == WEFT_I64)
-        return convert_computed(scope, value->node, type);
-    return value->kind == WEFT_VALUE_INT ? convert_bound(scope, value, type)
-                                         : weft_array_cast(scope, value->node, type);
+    if (value->loose)
+        return weft_loose_convert(scope, value, type);
+    bool narrows = weft_type_is(type, WEFT_KIND_INTEGER) && type != WEFT_I64;
+    if (narrows && value->is_weak && value->node->type == WEFT_I64)
+        return weft_loose_narrow(scope, value->node, type);
+    if (narrows && value->kind == WEFT_VALUE_INT) {
+        fitting_integer(scope, value, type);
+        weft_known_confine(scope, value->node, (int64_t)weft_integer_lowest(type),
+                           type == WEFT_U64 ? INT64_MAX : (int64_t)weft_integer_highest(type));
+    }
+    return weft_array_cast(scope, value->node, type);
 }
 
 const weft_node *weft_value_as_node(weft_scope *scope, const weft_value *value)

@@ -269,7 +269,7 @@ static const weft_value *tightened(weft_scope *s, const weft_value *bound, weft_
     weft_integer limit = is_lower ? weft_integer_lowest(type) : weft_integer_highest(type);
     if (limit >= INT64_MAX || limit == INT64_MIN)
         return bound;
-    term within = combine(s, op, bound->node, like(s, bound->node, (double)limit));
+    term within = combine(s, op, weft_value_as_node(s, bound), like(s, bound->node, (double)limit));
     return weft_python_item(s, weft_value_array(s, within));
 }
 

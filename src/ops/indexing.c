@@ -168,6 +168,11 @@ static term assign_box(weft_scope *s, term a, const selection *chosen, term valu
     int64_t size = weft_shape_size(a->shape), changed = weft_shape_size(&chosen->box);
     if (size < SMALLEST_UPDATED || !changed || changed > size / 2 || fused->sites)
         return fused;
+    if (!weft_node_is_rounded(a) || !weft_node_is_rounded(value)) {
+        term wide = assign_box(s, weft_node_retype(&s->dag, a, WEFT_F32), chosen,
+                               weft_node_retype(&s->dag, value, WEFT_F32));
+        return weft_node_retype(&s->dag, wide, a->type);
+    }
     weft_update_details details;
     memcpy(details.starts, chosen->starts, sizeof details.starts);
     memcpy(details.steps, chosen->steps, sizeof details.steps);

@@ -104,6 +104,16 @@ static const weft_node *store_pieces(weft_scope *scope, const piece *pieces, int
     return weft_node_outcome(&scope->dag, weft_node_bulk(&scope->dag, &join, count, operands), 0);
 }
 
+static const weft_node *join_unrounded(weft_scope *scope, int count, const weft_node *const *pieces,
+                                       int axis)
+{
+    const weft_node **wide = WEFT_ALLOCATE(scope->arena, const weft_node *, count);
+    for (int i = 0; i < count; i++)
+        wide[i] = weft_node_retype(&scope->dag, pieces[i], WEFT_F32);
+    return weft_node_retype(&scope->dag, weft_array_concatenate(scope, count, wide, axis),
+                            pieces[0]->type);
+}
+
 const weft_node *weft_array_concatenate(weft_scope *scope, int count,
                                         const weft_node *const *pieces, int axis)
 {
@@ -125,5 +135,8 @@ const weft_node *weft_array_concatenate(weft_scope *scope, int count,
     const weft_node *chosen = choose_piece(scope, placed, used, axis);
     if (used <= MOST_CHOSEN || chosen->sites || !have_few_lengths(scope->arena, placed, used))
         return chosen;
+    for (int i = 0; i < count; i++)
+        if (!weft_node_is_rounded(pieces[i]))
+            return join_unrounded(scope, count, pieces, axis);
     return weft_node_either(&scope->dag, chosen, store_pieces(scope, placed, used, axis));
 }

@@ -58,7 +58,7 @@ static weft_number compute(evaluator *e, const weft_node *node, const weft_numbe
     weft_op op = node->op;
     weft_type from = node->operands[0]->type, to = weft_types[node->type].computed;
     if (op == WEFT_OP_CAST)
-        return weft_number_cast(x[0], from, node->type);
+        return node->number ? x[0] : weft_number_cast(x[0], from, node->type);
     if (op == WEFT_OP_SELECT)
         return x[0].integer ? x[1] : x[2];
     if (op == WEFT_OP_NOT && from == WEFT_BOOL)

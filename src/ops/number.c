@@ -4,6 +4,7 @@
 
 #include "ops/compose.h"
 #include "ops/known.h"
+#include "ops/loose.h"
 #include "ops/promote.h"
 #include "ops/python.h"
 
@@ -11,6 +12,7 @@ static const weft_value *with_node(weft_scope *scope, const weft_value *literal,
 {
     weft_value *number = WEFT_DUPLICATE(scope->arena, weft_value, literal, 1);
     number->node = node;
+    number->loose = NULL;
     return number;
 }
 
@@ -58,6 +60,11 @@ const weft_value *weft_python_apply(weft_scope *scope, weft_op op, const weft_va
         b = weft_known_pin(scope, b);
     bool is_literal = !a->node && !(b && b->node);
     weft_value result = weft_literal_apply(scope, op, a, b, is_literal);
+    const weft_value *loose = result.kind == WEFT_VALUE_INT && !is_long(&result)
+                                  ? weft_loose_apply(scope, &result, op, a, b)
+                                  : NULL;
+    if (loose)
+        return loose;
     term node = is_literal ? NULL : node_of(scope, op, a, b, &result);
     if (!node) {
         weft_known_pin(scope, a);
@@ -91,43 +98,36 @@ static const weft_value *weak_array(weft_scope *scope, term node)
     return value;
 }
 
-static term only_element(weft_scope *scope, const weft_value *array)
+const weft_value *weft_python_item(weft_scope *scope, const weft_value *array)
 {
+    if (array->is_weak)
+        return array;
     term node = weft_value_as_node(scope, array);
     if (weft_shape_size(node->shape) != 1)
         WEFT_REFUSE(scope->arena, "%s cannot become one number; to change its type, use astype()",
                     weft_value_describe(scope, array));
-    return weft_array_reshape(scope, node, &(weft_shape){0});
-}
-
-const weft_value *weft_python_item(weft_scope *scope, const weft_value *array)
-{
-    term node = only_element(scope, array);
+    node = weft_array_reshape(scope, node, &(weft_shape){0});
     if (node->kind == WEFT_NODE_CONSTANT)
         return weft_known_scalar(scope, node);
     if (node->type == WEFT_U64)
-        node = weft_array_narrow(scope, node, WEFT_I64,
-                                 "a Python integer that a run computes must be below 2**63; leave "
-                                 "out the int() or item() of a larger uint64");
+        return weft_loose_from(scope, weak_array(scope, node), node);
     weft_type wide = weft_type_is(node->type, WEFT_KIND_INTEGER)
                          ? WEFT_I64
                          : weft_promote_types(node->type, WEFT_F64);
     return weak_array(scope, node->type == WEFT_BOOL ? node : weft_array_cast(scope, node, wide));
 }
 
-/* The node may saturate, so weft_value_convert() takes the float beneath it, or else pins it. */
 static const weft_value *truncated(weft_scope *scope, const weft_value *number)
 {
+    if (number->is_weak)
+        return weft_loose_from(scope, number, number->node);
     if (!(fabs(number->real) < 0x1p125))
         WEFT_REFUSE(scope->arena, "the float %g cannot become an integer", number->real);
     const weft_value *whole = weft_value_int(scope, (weft_integer)number->real);
-    if (!number->node || is_long(whole)) {
-        weft_known_pin(scope, number);
-        return whole;
-    }
-    term real =
-        plus(scope, like(scope, number->node, 0), apply(scope, WEFT_OP_TRUNC, number->node));
-    return with_node(scope, whole, weft_array_cast(scope, real, WEFT_I64));
+    if (number->node && !is_long(whole))
+        return weft_loose_from(scope, whole, number->node);
+    weft_known_pin(scope, number);
+    return whole;
 }
 
 /* Such as float("-inf"). */
@@ -145,17 +145,16 @@ const weft_value *weft_python_cast(weft_scope *scope, const weft_value *value, w
 {
     if (value->kind == WEFT_VALUE_STRING && type == WEFT_F64)
         return named_float(scope, value->string);
-    if (value->kind == WEFT_VALUE_ARRAY && value->node->type == WEFT_U64 && type != WEFT_I64)
-        value = weft_value_array(scope, weft_array_cast(scope, only_element(scope, value), type));
-    if (!weft_value_is_weak(value))
+    if (!weft_value_is_number(value))
         value = weft_python_item(scope, value);
-    if (type != WEFT_C128 && weft_type_is_complex(weft_value_natural_type(scope, value)))
+    weft_type own = weft_value_natural_type(scope, value);
+    if (type != WEFT_C128 && weft_type_is_complex(own))
         WEFT_REFUSE(scope->arena,
                     "a complex number cannot become real; take its .real or its abs()");
+    if (type == WEFT_I64 && own != WEFT_BOOL)
+        return own == WEFT_F64 ? truncated(scope, value) : value;
     if (value->kind == WEFT_VALUE_ARRAY)
         return weak_array(scope, weft_value_convert(scope, value, type));
-    if (type == WEFT_I64 && value->kind == WEFT_VALUE_FLOAT)
-        return truncated(scope, value);
     double real = weft_value_real_part(value);
     const weft_value *literal = type == WEFT_I64 ? weft_value_int(scope, value->integer)
                                 : type == WEFT_F64

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "ops/builtin.h"
-#include "ops/known.h"
+#include "ops/loose.h"
 #include "ops/promote.h"
 #include "ops/python.h"
 
@@ -62,13 +62,16 @@ static const weft_value *on_arrays(weft_scope *scope, const operator_row *row, c
     for (int i = 0; i < count && is_weak && !is_logic; i++)
         if (weft_value_natural_type(scope, operands[i]) == WEFT_BOOL)
             operands[i] = weft_python_cast(scope, operands[i], WEFT_I64);
-    /* The exponent's sign decides whether a power of ints is an int. */
-    if (is_weak && row->op == WEFT_OP_POW && weft_value_is_integer(b) &&
-        weft_value_natural_type(scope, operands[0]) == WEFT_I64) {
-        operands[1] = weft_known_pin(scope, operands[1]);
-        if (b->integer < 0)
-            operands[0] = weft_python_cast(scope, operands[0], WEFT_F64);
-    }
+    if (is_weak && row->op == WEFT_OP_POW && weft_value_is_integer(b) && !b->node &&
+        b->integer < 0 && weft_value_natural_type(scope, operands[0]) == WEFT_I64)
+        operands[0] = weft_python_cast(scope, operands[0], WEFT_F64);
+    if (is_weak && !b && row->op == WEFT_OP_ADD)
+        return operands[0];
+    const weft_value *loose =
+        is_weak ? weft_loose_apply(scope, a->is_weak ? a : b, row->op, operands[0], operands[1])
+                : NULL;
+    if (loose)
+        return loose;
     const weft_value *result = weft_builtin_run(scope, row->function, count, operands);
     return is_weak ? weft_python_item(scope, result) : result;
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "ops/builtin.h"
+#include "ops/loose.h"
 #include "ops/promote.h"
 #include "ops/python.h"
 
@@ -20,8 +21,9 @@ static const weft_value *apply(weft_scope *scope, weft_op op, const char *name, 
 {
     if (weft_value_is_number(a) && (!b || weft_value_is_number(b)))
         return weft_python_apply(scope, op, a, b);
-    return weft_python_item(scope,
-                            weft_builtin_run(scope, name, b ? 2 : 1, (const weft_value *[]){a, b}));
+    return weft_loose_apply(scope, a->is_weak ? a : b, op, a, b)
+               ?: weft_python_item(scope, weft_builtin_run(scope, name, b ? 2 : 1,
+                                                           (const weft_value *[]){a, b}));
 }
 
 static const weft_value *sum(weft_scope *scope, const weft_value *terms)
@@ -92,7 +94,7 @@ const weft_value *weft_python_shortcut(weft_scope *scope, const char *name,
     if (!are_weak(scope, count, values, !strcmp(name, "round")))
         return NULL;
     if (!strcmp(name, "abs") && count == 1)
-        return apply(scope, WEFT_OP_ABS, "abs", values[0], NULL);
+        return apply(scope, WEFT_OP_ABS, "abs", weft_ops_unary(scope, "+", values[0]), NULL);
     if (!strcmp(name, "pow") && count == 2)
         return weft_ops_binary(scope, "**", values[0], values[1]);
     return !strcmp(name, "round") && count == 1 ? rounded(scope, values[0]) : NULL;

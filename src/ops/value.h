@@ -41,6 +41,7 @@ struct weft_value {
     const weft_value *const *items; /* TUPLE, LIST, SLICE */
     const weft_node *node;          /* ARRAY, and a number that depends on bound scalars */
     const weft_node *mask;          /* ARRAY: it stands for `node[mask]`, of unknown shape */
+    const struct weft_loose *loose; /* of a Python int with a node, or NULL; see loose.h */
     const struct weft_builtin *builtin;
     const void *opaque;
 };

@@ -53,7 +53,7 @@ TEST(a_computed_python_int_that_does_not_fit_fails_the_run)
     static const char *const cases[][2] = {
         {"ones(2, uint8) + int(i[0])", "out of bounds for uint8"},
         {"ones(2, uint64) + int(i[1])", "out of bounds for uint64"},
-        {"int(i.astype(uint64)[1])", "below 2**63"},
+        {"int(i.astype(uint64)[1])", "too large for int64"},
         {"i * 2 ** int(i[1])", "2.0 ** k"},
         {"i * 2 ** int(i[0])", "2.0 ** k"}};
     weft_tensor *i = integers((int64_t[]){300, -1}, 2), *y = NULL;

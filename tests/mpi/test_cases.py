@@ -153,17 +153,23 @@ def fails(call, says):
         sys.exit(says)
     assert weft.evaluate("site_sum(f)", f=f).item() == 66
 
-out = numpy.zeros(())
+out, copy_of_f = numpy.zeros(()), copy.deepcopy(f)
 out.flags.writeable = not is_second
 fails(lambda: weft.evaluate("site_sum(f)", f=f, out=out), "read-only")
 fails(lambda: weft.Field(None if is_second else values, 2, device=device), "None")
 fails(lambda: f.write_site((0, 0), [0, 0] if is_second else 0), "sequence")
+fails(lambda: f.read_site((0.5 if is_second else 0, 0)), "integer")
+fails(lambda: weft.evaluate("0.0", out=(f, f) if is_second else copy_of_f), "out has 2")
 fails(lambda: f.read_site((0, 3 * is_second)), "out of step")
 fails(lambda: weft.evaluate("site_sum(f * f)" if is_second else "site_sum(-f)", f=f), "out of step")
 for number in range(300 * is_second):
     weft.evaluate(f"x + {{number}}", x=values, device=device)
 assert weft.evaluate("site_sum(f)", f=f).item() == 66
 assert weft.evaluate("site_sum(f + g)", f=f, g=copy.deepcopy(f)).item() == 132
+own, shared = (weft.PointFunction("g", text="double g(double a) {{ return a; }}") for _ in "ab")
+if is_second:
+    weft.evaluate("h(x)", h=own, x=values, device=device)
+assert weft.evaluate("site_sum(g(f))", f=f, g=shared).item() == 66
 mpi.MPI_Finalize()
 """
     launch(2, *PYTHON, "-c", script, PYTHONPATH=str(BUILD / "python"))

@@ -59,12 +59,16 @@ static const weft_input *assumptions(const char *program, int input)
 
 TEST(arithmetic_on_a_scalar_stays_weak_and_free)
 {
-    static const char *const programs[] = {
-        "x * (1 / s)",           "x + max(s, 0.5) ** 2 - abs(-s)",
-        "x * (s > 0)",           "x * float(n % 2)",
-        "x * (1j * s).imag",     "x * round(s)",
-        "x * sum([s, n])",       "x / float(sum(x))",
-        "x * complex(s, n).real"};
+    static const char *const programs[] = {"x * (1 / s)",
+                                           "x + max(s, 0.5) ** 2 - abs(-s)",
+                                           "x * (s > 0)",
+                                           "x * float(n % 2)",
+                                           "x * (1j * s).imag",
+                                           "x * round(s)",
+                                           "x * sum([s, n])",
+                                           "x / float(sum(x))",
+                                           "x * complex(s, n).real",
+                                           "x * (2 * abs(int(s)) - 1)"};
     for (int i = 0; i < LENGTH(programs); i++) {
         assert_false(assumptions(programs[i], S)->is_pinned);
         assert_false(current.scope.inputs.items[N].is_pinned);

@@ -44,7 +44,7 @@ class Device(_core.Context):
         self._is_host = kind == "cpu"
         self._cuda_number = int(number) if kind == "cuda" else None
         self._has_ranks = handle is not None
-        self._functions: dict[PointFunction, str] = {}
+        self._functions: dict[bool, dict[PointFunction, str]] = {False: {}, True: {}}
         self._plans: OrderedDict[object, list[_core.Plan]] = OrderedDict()
         # Making these is collective, so one rank's other work must not push them out.
         self._lattice_plans = self._plans.copy()
@@ -107,17 +107,20 @@ def as_device(device: Any) -> Device:
     )
 
 
-def with_functions(device: Device, functions: Functions) -> tuple[Device, tuple[str, ...]]:
+def with_functions(
+    device: Device, functions: Functions, has_lattice: bool
+) -> tuple[Device, tuple[str, ...]]:
     """A device that has these functions, and the definitions that give a program their names.
 
-    Fields on several ranks serve their own device alone, which keeps each function for good.
+    Fields on several ranks serve their own device alone, which keeps each function for good. Those
+    of collective calls are numbered apart, so that every rank has the same program.
     """
     if not device._has_ranks:
         return twin_with(device, functions), ()
-    known = device._functions
+    known = device._functions[has_lattice]
     for name, function in functions:
         if function not in known:
-            function._register(device, own := f"_function{len(known)}_{name}")
+            function._register(device, own := f"_function{has_lattice:d}{len(known)}_{name}")
             known[function] = own
     return device, tuple(f"{name} = {known[function]}" for name, function in functions)
 

@@ -2,7 +2,8 @@
 
 import operator
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -158,24 +159,32 @@ class Field(Result):
     def __bool__(self) -> bool:
         raise TypeError("a field has no single truth value; reduce it with site_min or site_max")
 
-    def read_site(self, coordinates: Iterable[int]) -> np.ndarray:
-        """The values at one site. Coordinates go x first."""
-        values = np.empty(self.shape, self.dtype)
-        self._field.read_site(integers(coordinates), borrow(values, "the site", True)[0])
-        return values
-
-    def write_site(self, coordinates: Iterable[int], values: Any) -> None:
-        packed = np.empty(self.shape, self.dtype)
+    @contextmanager
+    def _failing_together(self) -> Iterator[None]:
         try:
-            packed[...], site = values, integers(coordinates)
+            yield
         except Exception as error:
             self._device._fail_together(error)
             raise
+
+    def read_site(self, coordinates: Iterable[int]) -> np.ndarray:
+        """The values at one site. Coordinates go x first."""
+        with self._failing_together():
+            values, site = np.empty(self.shape, self.dtype), integers(coordinates)
+        self._field.read_site(site, borrow(values, "the site", True)[0])
+        return values
+
+    def write_site(self, coordinates: Iterable[int], values: Any) -> None:
+        with self._failing_together():
+            packed, site = np.empty(self.shape, self.dtype), integers(coordinates)
+            packed[...] = values
         self._field.write_site(site, borrow(packed, "the site", False)[0])
 
     def range(self, begin: Iterable[int], end: Iterable[int]) -> "Field":
         """The sites from `begin` up to `end`, x first. As `out`, only they are written."""
-        return Field._of(self._field.range(integers(begin), integers(end)), self._device)
+        with self._failing_together():
+            corners = integers(begin), integers(end)
+        return Field._of(self._field.range(*corners), self._device)
 
     def __repr__(self) -> str:
         extents = "x".join(map(str, self._field.extents))

@@ -86,7 +86,8 @@ class Jit:
         values, refusal = self._bind(arguments, keywords), None
         if translation := self._translate():
             try:
-                request = Request(translation.program, translation.inputs(values), out, device)
+                inputs = translation.inputs(values)
+                request = Request(translation.program, inputs, out, device, is_tentative=True)
                 return request, request.plan(), None
             except NotDataError:
                 pass

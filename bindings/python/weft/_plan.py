@@ -166,9 +166,11 @@ class Plan:
             out = {**dict.fromkeys(names), **(out or {})}
         request = Request("", inputs, out, self._device)
         if request.names != names:
-            raise InputError(f"the plan's named outputs are {names}, not {request.names}")
+            message = f"the plan's named outputs are {names}, not {request.names}"
+            raise request.share(InputError(message))
         if (sorted(request.definitions), dict(request.functions)) != self._fixed:
-            raise InputError("the plan was made with other tuples, strings, types or functions")
+            message = "the plan was made with other tuples, strings, types or functions"
+            raise request.share(InputError(message))
         return request
 
     def __call__(self, inputs: Inputs = None, /, *, out: Any = None, **names: Any) -> Any:

@@ -35,7 +35,15 @@ class Request:
     names: tuple[str, ...] = ()
     targets: tuple[Any, ...] = ()
 
-    def __init__(self, program: str, inputs: dict[str, Any], out: Any, device: Any) -> None:
+    def __init__(
+        self,
+        program: str,
+        inputs: dict[str, Any],
+        out: Any,
+        device: Any,
+        is_tentative: bool = False,
+    ) -> None:
+        """If it is tentative, the caller has another way for inputs that are not data."""
         self.program = program
         self.out = out
         self.call = call = _core.Call(named("cpu"))
@@ -44,7 +52,8 @@ class Request:
             if out is not None:
                 self.add_outputs(out)
         except Exception as error:
-            if home := home_of_lattice((inputs, out), device):
+            home = home_of_lattice((inputs, out), device)
+            if home and not (is_tentative and isinstance(error, NotDataError)):
                 home._fail_together(error)
             raise
         self.device = (self.home or named(None)) if device is None else as_device(device)
@@ -128,7 +137,7 @@ class Request:
     def plan(self) -> _core.Plan:
         device, program, definitions = self.device, self.program, self.definitions
         if self.functions:
-            device, names = with_functions(device, self.functions)
+            device, names = with_functions(device, self.functions, self.call.has_lattice)
             definitions += names
         if definitions:
             indent = FIRST_INDENT.search(program)
@@ -142,14 +151,20 @@ class Request:
             for option in ("out", "device"):
                 if f"the name '{option}' is not defined" in str(error):
                     error.args = (f"{error}\n{AS_INPUT.format(option)}",)
+            if not self.call.has_lattice:  # or else planning was collective
+                self.share(error)
             raise
+
+    def share(self, error: Exception) -> Exception:
+        """Tells the other ranks, if this call is collective."""
+        if self.call.has_lattice or any(isinstance(target, Field) for target in self.targets):
+            self.device._fail_together(error)
+        return error
 
     def check_outputs(self, plan: _core.Plan) -> None:
         if self.targets and len(self.targets) != plan.count:
-            error = InputError(f"out has {len(self.targets)} of the program's {plan.count} results")
-            if self.call.has_lattice:
-                self.device._fail_together(error)
-            raise error
+            message = f"out has {len(self.targets)} of the program's {plan.count} results"
+            raise self.share(InputError(message))
 
     def run(self, plan: _core.Plan) -> Any:
         out = self.out

@@ -95,7 +95,9 @@ def cases() -> Iterator[Case]:
             "int(sum(u[:1])) - int(sum(u)); v / int(sum(u)); u - int(i[1]); float(sum(u))",
             "clip(u, 0, int(i[0])); clip(u, -int(i[1]), 100); v / max(float(d[0]), 1e-12)",
             "u * round(float(d[0])); u * round(2.6); zeros(round(-s)); v * round(s * 1e30)",
-            "(u > 10).conj()",
+            "(u > 10).conj(); d * (1 - 2 ** -int(i[1])); d * round(float(d[0]) * 2.0**70)",
+            "d / int(i[0] * 0 + 2**20) ** 4; float(i[0] ** i[2]) == i[0] ** i[2]",
+            "v * (round(s) - 1)",
         ),
         INPUTS
         | {
@@ -106,6 +108,7 @@ def cases() -> Iterator[Case]:
         reference=each(
             "v / 32; d / 1e25; 0.2; n * 32; -450; v / 460; u - 5; 460.0",
             "u; minimum(u, 100); v / 2.5; u * 2; u * 3; zeros(2); v * (s * 1e30); u > 10",
+            "d * (31 / 32); d * (2.5 * 2.0**70); d / 2.0**80; True; v * -3",
         ),
     )
     yield Case(
@@ -121,9 +124,10 @@ def cases() -> Iterator[Case]:
     )
     yield Case(
         "assigning-to-a-large-half-array-rounds-nothing",
-        "_y = h * h\nfor _j in range(9): _y[_j] = 300\nr = (_y / h)[9:]",
+        "_y = h * h\nfor _j in range(9): _y[_j] = 300\nr = (_y / h)[9:]\n"
+        "joined = stack([h[_j] * h[_j] for _j in range(30)]) / h[0]",
         {"h": given("float16", [300] * 8192)},
-        reference="r = h[9:]",
+        reference="r = h[9:]; joined = h[:30]",
     )
     yield Case(
         "whole-powers-of-complex-numbers-are-multiplied-out",
