@@ -195,7 +195,8 @@ WEFT_API bool weft_plan_accepts(const weft_plan *plan, const weft_argument *argu
                                 size_t count);
 
 /* An output's type is that of its value, before any cast to the tensor bound to it. A result with
- * no name in the program is called "result", and its members "result[0]" and so on. */
+ * no name in the program is called "result", or "result_" if that is taken, and its members
+ * "result[0]" and so on. */
 WEFT_API int weft_plan_output_count(const weft_plan *plan);
 /* Whether the outputs are the members of a tuple, which may have only one. */
 WEFT_API bool weft_plan_result_is_tuple(const weft_plan *plan);

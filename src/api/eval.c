@@ -17,7 +17,7 @@ typedef struct call {
 
 typedef WEFT_LIST(weft_plan_output) output_list;
 
-/* What an unnamed result is called. */
+/* What an unnamed result is called, with underscores after it if another value has that name. */
 static const char bare_result[] = "result";
 
 static weft_outcome run_program(weft_scope *scope, const call *c)
@@ -33,21 +33,30 @@ static weft_outcome run_program(weft_scope *scope, const call *c)
     return weft_lang_run(scope, c->program, inputs.count, inputs.items);
 }
 
-static weft_named find_result(weft_scope *scope, const weft_outcome *outcome)
-{
-    weft_named result = outcome->result;
-    if (!result.value)
-        WEFT_REFUSE(scope->arena,
-                    "the program has no result: end it with an expression or an assignment");
-    return (weft_named){result.name ? result.name : bare_result, result.value};
-}
-
 static const weft_named *global_named(const weft_outcome *outcome, const char *name)
 {
     WEFT_EACH (global, outcome->globals)
         if (!strcmp(global->name, name))
             return global;
     return NULL;
+}
+
+static weft_named find_result(weft_scope *scope, const weft_outcome *outcome)
+{
+    weft_named result = outcome->result;
+    if (!result.value)
+        WEFT_REFUSE(scope->arena,
+                    "the program has no result: end it with an expression or an assignment");
+    if (result.value->kind == WEFT_VALUE_NONE)
+        WEFT_REFUSE(scope->arena,
+                    "the program needs a result, but got None, as from a function with no return");
+    if (result.name)
+        return result;
+    result.name = bare_result;
+    for (const weft_named *taken;
+         (taken = global_named(outcome, result.name)) && taken->value != result.value;)
+        result.name = weft_format(scope->arena, "%s_", result.name);
+    return result;
 }
 
 static weft_named find_global(weft_scope *scope, const weft_outcome *outcome, const char *name)

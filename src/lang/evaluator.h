@@ -42,6 +42,7 @@ typedef struct weft_evaluator {
     weft_source *source;
     weft_scope *scope;
     weft_arena *arena;
+    int appends; /* how often a list's method has run */
     weft_named result;
     WEFT_LIST(int) calls; /* the positions of the calls under way, outermost first */
     weft_map list_buffers;

@@ -15,12 +15,14 @@ static weft_flow execute_block(weft_evaluator *evaluator, weft_frame *frame,
     return WEFT_FLOW_NEXT;
 }
 
-/* A docstring, or a call that returns nothing, is not a result. */
+/* A docstring, or a call that returns nothing but adds to a list, is not a result. */
 static void execute_expression(weft_evaluator *evaluator, weft_frame *frame,
                                const weft_syntax *statement)
 {
+    int appends = evaluator->appends;
     const weft_value *value = weft_evaluate(evaluator, frame, weft_syntax_child(statement, 0));
-    if (!frame->parent && value->kind != WEFT_VALUE_NONE && value->kind != WEFT_VALUE_STRING)
+    if (!frame->parent && value->kind != WEFT_VALUE_STRING &&
+        (value->kind != WEFT_VALUE_NONE || evaluator->appends == appends))
         evaluator->result = (weft_named){.value = value};
 }
 

@@ -27,6 +27,14 @@ static const struct {
     {"dict", "use a list or a tuple"},
     {"set", "use a list or a tuple"},
     {"math", "its functions are in scope, so leave out the prefix"},
+    {"sort", "the host can register its own as a custom op"},
+    {"argsort", "the host can register its own as a custom op"},
+    {"median", "it needs sorting, which the host can register as a custom op"},
+    {"uint", "write uint64"},
+    {"int_", "write int64"},
+    {"intc", "write int32"},
+    {"csingle", "write complex64"},
+    {"cdouble", "write complex128"},
 };
 
 weft_frame *weft_frame_new(weft_arena *arena, weft_frame *parent, const weft_locals *locals)
@@ -56,14 +64,17 @@ static void consider_all(weft_spelling *spelling, const char *(*name_at)(int pos
         weft_spelling_consider(spelling, name_at(position));
 }
 
-static _Noreturn void refuse_unknown(weft_evaluator *evaluator, const weft_frame *frame,
-                                     const char *name)
+static void refuse_if_unsupported(weft_arena *arena, const char *name)
 {
     for (int row = 0; row < WEFT_LENGTH(unsupported); row++)
         if (!strcmp(name, unsupported[row].name))
-            WEFT_REFUSE(evaluator->arena, "'%s' is not supported: %s", name,
-                        unsupported[row].advice);
+            WEFT_REFUSE(arena, "'%s' is not supported: %s", name, unsupported[row].advice);
+}
 
+static _Noreturn void refuse_unknown(weft_evaluator *evaluator, const weft_frame *frame,
+                                     const char *name)
+{
+    refuse_if_unsupported(evaluator->arena, name);
     weft_spelling spelling = {.word = name};
     for (; frame; frame = frame->parent)
         for (int slot = 0; slot < frame->locals->names.count; slot++)
@@ -127,6 +138,7 @@ const weft_value *weft_look_up_numpy(weft_evaluator *evaluator, const weft_synta
         prefixed->is_prefixed = true;
         return prefixed;
     }
+    refuse_if_unsupported(evaluator->arena, attribute->text);
     weft_spelling spelling = {.word = attribute->text};
     consider_all(&spelling, weft_library_name);
     WEFT_REFUSE(evaluator->arena, "'np.%s' is not supported%s", attribute->text,

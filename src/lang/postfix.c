@@ -38,6 +38,7 @@ static const weft_value *call_list_method(weft_evaluator *evaluator, const weft_
     weft_lvalue_extend(evaluator, list,
                        is_append ? (weft_value_list){&argument, 1, 1}
                                  : weft_collect(evaluator, argument));
+    evaluator->appends++;
     return weft_value_none();
 }
 

@@ -41,8 +41,8 @@ static weft_sites only_lattice(const weft_op_call *call, const char *fix)
     weft_arena *arena = call->scope->arena;
     const weft_sites *lattices = call->scope->lattices.items;
     if (!call->scope->lattices.count)
-        weft_call_refuse(call, "the program has no lattice: bind a field or a lattice, or make a "
-                               "field with as_field()");
+        weft_call_refuse(call, "the program has no lattice: bind a field or a lattice, as with "
+                               "--field or --lattice, or make a field with as_field()");
     if (call->scope->lattices.count > 1)
         weft_call_refuse(call, "the program has both %s and %s; %s",
                          weft_sites_describe(arena, &lattices[0]),

@@ -184,8 +184,10 @@ static const weft_value *shift(const weft_op_call *call)
     m.extent = m.sites.extents[m.direction];
     m.at = weft_sites_coordinate(&m.scope->dag.pool, &m.sites, m.direction);
     boundary rule = weft_call_choice(call, "boundary", boundaries);
-    return weft_call_return(call,
-                            rule == WRAP ? wrap(&m, distance) : stop_at_edge(&m, distance, rule));
+    term moved = rule == WRAP ? wrap(&m, distance) : stop_at_edge(&m, distance, rule);
+    const weft_value *places =
+        weft_call_return(call, weft_field_of_index(m.scope, &m.sites, WEFT_I64, m.at));
+    return weft_value_keep_sites(m.scope, weft_call_return(call, moved), 1, &places);
 }
 
 const weft_builtin weft_shift_builtins[] = {

@@ -107,20 +107,35 @@ static term subscripted_array(weft_scope *s, const weft_value *self)
     return weft_value_as_node(s, self);
 }
 
+/* t[i[mask]] is t[i] under that mask, where the indices that it leaves out need not be valid. */
+static const weft_value *look_up_under_mask(weft_scope *s, const weft_value *self,
+                                            const weft_value *key)
+{
+    int rank = key->node->shape->rank, covered = key->mask->shape->rank;
+    term mask = weft_array_expand(s, key->mask, weft_axes_below(rank) & ~weft_axes_below(covered));
+    term index = choose(s, mask, key->node, like(s, key->node, 0));
+    const weft_value *picked = weft_ops_get_item(s, self, weft_value_array(s, index));
+    weft_value masked = {WEFT_VALUE_ARRAY, .node = picked->node, .mask = key->mask};
+    return WEFT_DUPLICATE(s->arena, weft_value, &masked, 1);
+}
+
 const weft_value *weft_ops_get_item(weft_scope *scope, const weft_value *self,
                                     const weft_value *key)
 {
     if (weft_value_is_sequence(self))
         return weft_python_get_item(scope, self, key);
     term a = subscripted_array(scope, self);
+    if (key->mask && weft_type_is(key->node->type, WEFT_KIND_INTEGER))
+        return look_up_under_mask(scope, self, key);
     if (is_mask(scope, key)) {
         weft_value masked = {WEFT_VALUE_ARRAY, .node = a, .mask = read_mask(scope, a, key)};
         return WEFT_DUPLICATE(scope->arena, weft_value, &masked, 1);
     }
     if (weft_key_has_arrays(scope, key)) {
+        const weft_value *operands[] = {self, key};
         weft_lookup lookup = weft_key_split(scope, self, key, &key);
         term picked = weft_lookup_read(scope, &lookup);
-        return weft_value_keep_sites(scope, weft_value_array(scope, picked), 1, &self);
+        return weft_value_keep_sites(scope, weft_value_array(scope, picked), 2, operands);
     }
     selection chosen = select_box(scope, a->shape, key);
     const weft_index *map[WEFT_MAX_AXES];
@@ -190,8 +205,11 @@ const weft_value *weft_ops_set_item(weft_scope *scope, const weft_value *self,
     if (self->kind == WEFT_VALUE_TUPLE)
         WEFT_REFUSE(scope->arena, "a tuple's members cannot be assigned; use a list");
     term a = subscripted_array(scope, self);
-    if (is_mask(scope, key))
-        return weft_value_array(scope, assign_masked(scope, a, read_mask(scope, a, key), item));
+    const weft_value *operands[] = {self, key, item};
+    if (is_mask(scope, key)) {
+        term chosen = assign_masked(scope, a, read_mask(scope, a, key), item);
+        return weft_value_keep_sites(scope, weft_value_array(scope, chosen), 3, operands);
+    }
     if (weft_key_has_arrays(scope, key)) {
         weft_lookup lookup = weft_key_split(scope, self, key, &key);
         weft_shape shape = weft_lookup_shape(scope, &lookup);
@@ -202,5 +220,5 @@ const weft_value *weft_ops_set_item(weft_scope *scope, const weft_value *self,
     term value =
         weft_array_reshape(scope, assigned(scope, item, a->type, &chosen.shape), &chosen.box);
     term placed = assign_box(scope, a, &chosen, value);
-    return weft_value_keep_sites(scope, weft_value_array(scope, placed), 1, &self);
+    return weft_value_keep_sites(scope, weft_value_array(scope, placed), 3, operands);
 }

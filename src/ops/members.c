@@ -36,8 +36,11 @@ static const char *array_hint(weft_arena *arena, const char *name)
     if (weft_builtin_find(name))
         return weft_format(arena, "; write %s(x)", name);
     weft_spelling spelling = {.word = name};
-    for (int i = 0; i < WEFT_LENGTH(attributes); i++)
+    for (int i = 0; i < WEFT_LENGTH(attributes); i++) {
+        if (!strcmp(name, attributes[i].name))
+            return weft_format(arena, "; write x.%s, with no brackets", name);
         weft_spelling_consider(&spelling, attributes[i].name);
+    }
     for (int i = 0; i < WEFT_LENGTH(methods); i++)
         weft_spelling_consider(&spelling, methods[i]);
     return weft_spelling_hint(arena, &spelling);

@@ -96,13 +96,20 @@ static const weft_value *call_under_mask(weft_op_call *call, const weft_builtin 
     return result;
 }
 
+static bool keeps_places(const weft_op_call *call, const weft_builtin *builtin)
+{
+    return find_among(ELEMENTWISE_GROUPS, builtin->name) == builtin ||
+           (weft_builtin_find(builtin->name) == builtin && strstr(builtin->name, "_like") &&
+            !weft_call_has(call, "shape"));
+}
+
 const weft_value *weft_builtin_call(weft_scope *scope, const weft_builtin *builtin,
                                     const weft_arguments *arguments)
 {
     weft_op_call call;
     weft_call_bind(&call, scope, builtin, arguments);
     for (int i = 0; i < call.count; i++)
-        if (call.values[i]->mask && find_among(ELEMENTWISE_GROUPS, builtin->name) == builtin)
+        if (call.values[i]->mask && keeps_places(&call, builtin))
             return call_under_mask(&call, builtin, call.values[i]);
     const weft_value *result = builtin->function(&call);
     if (scope->lattices.count && weft_builtin_find(builtin->name))

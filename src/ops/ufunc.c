@@ -1,6 +1,8 @@
 /* The element-wise functions that are one scalar op, after promotion and broadcasting. */
 #include "ops/ufunc.h"
 
+#include <string.h>
+
 #include "ops/compose.h"
 #include "ops/promote.h"
 
@@ -54,6 +56,8 @@ void weft_ufunc_require(const weft_op_call *call, weft_type type, weft_kind kind
         fix = "use ~ or ^ for logic, or cast with astype()";
     else if (weft_type_is_complex(type))
         fix = "take .real, .imag or abs() first";
+    else if (!strcmp(call->name, "bitwise_xor"))
+        fix = "^ is exclusive or, and a power is written **";
     else if (weft_type_is(type, WEFT_KIND_FLOAT) && !(kinds & WEFT_KIND_FLOAT))
         fix = "it needs bools or integers, so put comparisons in brackets: (x > 0) & (x < 1)";
     weft_call_refuse(call, "it is not defined for %s; %s", weft_type_name(type), fix);

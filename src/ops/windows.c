@@ -47,15 +47,18 @@ static term windows(const weft_op_call *call, term x, int count, const slide *sl
     weft_shape shape = *padded->shape;
     for (const slide *w = slides; w < slides + count; w++) {
         int64_t room = shape.extents[w->axis], needed = span(s, w->size, w->dilation);
-        if (needed > room)
+        /* The formula of patches() can give no positions, where NumPy's functions refuse. */
+        if (needed - room > (weft_call_has(call, "padding") ? w->stride : 0))
             weft_call_refuse(call,
                              "a window that spans %lld does not fit in axis %d of shape %s, which "
                              "has %lld with its padding",
                              (long long)needed, w->axis, weft_call_shape_text(call, x),
                              (long long)room);
-        shape.extents[w->axis] = (room - needed) / w->stride + 1;
+        shape.extents[w->axis] = weft_floor_divide(room - needed, w->stride) + 1;
         weft_shape_append(s, &shape, w->size);
     }
+    if (!weft_shape_size(&shape))
+        return weft_array_broadcast(s, fill, &shape);
     weft_pool *pool = &s->dag.pool;
     const weft_index *map[WEFT_MAX_AXES] = {0};
     for (int axis = 0; axis < shape.rank; axis++)
@@ -200,10 +203,21 @@ static term slide_vectors(const weft_op_call *call, term a, term v, const char *
                  1);
 }
 
+/* It may come by NumPy's keyword too. */
+static term operand(const weft_op_call *call, int position, const char *keyword)
+{
+    const weft_value *own = call->values[position], *named = weft_call_value(call, keyword);
+    if (own != named && !weft_value_is_none(own) && !weft_value_is_none(named))
+        weft_call_refuse(call, "give '%s' or '%s', not both", call->parameters[position], keyword);
+    if (weft_value_is_none(own) && weft_value_is_none(named))
+        weft_call_refuse(call, "'%s' is missing", call->parameters[position]);
+    return weft_value_as_node(call->scope, weft_value_is_none(own) ? named : own);
+}
+
 static const weft_value *correlate(const weft_op_call *call)
 {
     weft_scope *s = call->scope;
-    term x = weft_call_array(call, 0), k = weft_call_array(call, 1);
+    term x = operand(call, 0, "a"), k = operand(call, 1, "v");
     weft_type type = weft_promote_nodes(x, k);
     x = weft_array_cast(s, x, type);
     k = weft_array_cast(s, k, type);
@@ -230,7 +244,7 @@ const weft_builtin weft_window_builtins[] = {
     {"patches", "x, size, axes, stride=1, dilation=1, inflation=1, padding='valid', fill=0",
      patches, 0},
     {"sliding_window_view", "x, window_shape, axis=None", patches, 0},
-    {"correlate", "x, k, axes=None, *, mode=None", correlate, CORRELATE},
+    {"correlate", "x=None, k=None, axes=None, *, mode=None, a=None, v=None", correlate, CORRELATE},
     {"convolve", "a, v, mode='full'", correlate, CONVOLVE},
     {0},
 };

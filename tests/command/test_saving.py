@@ -30,6 +30,11 @@ def test_the_result_may_be_a_named_value_too(weft):
     assert np.load("r.npy").tolist() == np.load("y.npy").tolist() == [2, 3]
 
 
+def test_a_bare_result_is_not_the_value_that_is_called_result(weft):
+    weft("eval", "result = 2; result + 5", "-o", "p.npy", "-o", "result=q.npy")
+    assert (np.load("p.npy"), np.load("q.npy")) == (7, 2)
+
+
 def test_an_input_file_may_be_replaced(weft):
     np.save("x", [1, 2])
     weft("eval", "x = x[::-1]", "x=x.npy", "-o", "x=x.npy")

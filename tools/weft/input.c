@@ -95,6 +95,9 @@ static _Noreturn void refuse_value(const char *word, const char *value)
 {
     if (!*value)
         weft_refuse("%s: the value is missing; write no space after '='", word);
+    if (value[strlen(value) - 1] == '\r')
+        weft_refuse("%.*s: a carriage return follows it; save the script with Unix line ends",
+                    (int)strlen(word) - 1, word);
     bool is_numeric = strspn(value, "0123456789+-.,eEj ()") == strlen(value);
     if (is_numeric && strchr(value, ','))
         weft_refuse("%s: a number has no comma. Write a decimal point, as in 2.5, or a list in "

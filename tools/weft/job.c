@@ -98,8 +98,8 @@ static void add_input(weft_job *job, const char *word, int dimensions)
     if (!length && word[0] == '-')
         weft_refuse("there is no option %s; 'weft --help' lists the options", word);
     if (!length)
-        weft_refuse("expected NAME=VALUE, with no spaces around '=', and found '%s'. Put a program "
-                    "or a list in quotes if it has spaces",
+        weft_refuse("expected NAME=VALUE, with no spaces around '=', and found '%s'. The program "
+                    "comes first. Put it or a list in quotes if it has spaces",
                     word);
     if (find(job->bindings, job->bindings + job->count, word, length))
         weft_refuse("'%.*s' is given a value twice", (int)length, word);

@@ -47,6 +47,10 @@ MISTAKES = {
     "n + ~(2**63)": ("-9223372036854775809",),
     "max(x, where=x > 0)": ("initial",),
     "add(x, x, out=x)": ("immutable",),
+    "def f(x): x * 2\ny = 3\nf(y)": ("no return",),
+    "x ^ 2": ("**",),
+    "x.T()": ("no brackets",),
+    "x.astype(np.cdouble)": ("complex128",),
     "where(x > 0)": ("depend on data",),
     "nan_to_num(x, copy=False)": ("x = nan_to_num(x)",),
     "[1, 2] * 1.5": ("array()",),
@@ -110,6 +114,14 @@ def cases() -> Iterator[Case]:
             "u; minimum(u, 100); v / 2.5; u * 2; u * 3; zeros(2); v * (s * 1e30); u > 10",
             "d * (31 / 32); d * (2.5 * 2.0**70); d / 2.0**80; True; v * -3",
         ),
+    )
+    yield Case(
+        "rarer-forms-of-the-contract",
+        """i[i > 0] = t[i[i > 0]]; v[v > 1] = ones_like(v[v > 1]); c = correlate(a=t, v=[1, 10])
+none = patches(t, 2, 0, stride=2, dilation=3)""",
+        {"i": given("int64", [2, -99, 1]), "t": given("int64", [5, 6, 7]), "v": INPUTS["v"]},
+        reference="""i = array([7, -99, 6]); v = minimum(v, 1); c = array([65, 76])
+none = zeros((0, 2), int64)""",
     )
     yield Case(
         "contractions-start-from-plus-zero",

@@ -98,6 +98,12 @@ def local_cases() -> Iterator[Case]:
         | {"plain": np.array([[2, 1], [1, 3]])},
     )
     yield case(
+        "constant-values-keep-their-sites",
+        "t = ones(3)[n % 3]; y = zeros(2); y[f > 0] = 0; s = site_sum(ones(3)[even(n) % 3])",
+        {"f": random_field("4x2", 2), "n": random_field("4x2", dtype="int32")},
+        reference="t = 0.0 * n + 1; y = 0 * abs(f); s = site_sum(0.0 * even(n) + 1)",
+    )
+    yield case(
         "functions",
         each(
             calls("exp abs max argmax mean var flip ravel materialize zeros_like ones_like", "f"),
