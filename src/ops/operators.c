@@ -51,29 +51,32 @@ static const operator_row *find_operator(weft_scope *scope, const operator_row *
     WEFT_REFUSE(scope->arena, "there is no operator '%s'", symbol);
 }
 
-/* Between weak operands, a bool counts as an int except in logic, and the result is weak too. */
+/* Python counts a bool as an int, except in logic. */
+static const weft_value *as_operand(weft_scope *scope, weft_op op, const weft_value *value)
+{
+    bool is_logic = op == WEFT_OP_AND || op == WEFT_OP_OR || op == WEFT_OP_XOR;
+    return value && !is_logic && weft_value_natural_type(scope, value) == WEFT_BOOL
+               ? weft_python_cast(scope, value, WEFT_I64)
+               : value;
+}
+
+/* Between weak operands the rules are Python's, and the result is weak too. */
 static const weft_value *on_arrays(weft_scope *scope, const operator_row *row, const weft_value *a,
                                    const weft_value *b)
 {
-    const weft_value *operands[] = {a, b};
     int count = b ? 2 : 1;
-    bool is_weak = weft_value_is_weak(a) && (!b || weft_value_is_weak(b));
-    bool is_logic = row->op == WEFT_OP_AND || row->op == WEFT_OP_OR || row->op == WEFT_OP_XOR;
-    for (int i = 0; i < count && is_weak && !is_logic; i++)
-        if (weft_value_natural_type(scope, operands[i]) == WEFT_BOOL)
-            operands[i] = weft_python_cast(scope, operands[i], WEFT_I64);
-    if (is_weak && row->op == WEFT_OP_POW && weft_value_is_integer(b) && !b->node &&
-        b->integer < 0 && weft_value_natural_type(scope, operands[0]) == WEFT_I64)
-        operands[0] = weft_python_cast(scope, operands[0], WEFT_F64);
-    if (is_weak && !b && row->op == WEFT_OP_ADD)
-        return operands[0];
-    const weft_value *loose =
-        is_weak ? weft_loose_apply(scope, a->is_weak ? a : b, row->op, operands[0], operands[1])
-                : NULL;
-    if (loose)
-        return loose;
-    const weft_value *result = weft_builtin_run(scope, row->function, count, operands);
-    return is_weak ? weft_python_item(scope, result) : result;
+    if (!weft_value_is_weak(a) || (b && !weft_value_is_weak(b)))
+        return weft_builtin_run(scope, row->function, count, (const weft_value *[]){a, b});
+    a = as_operand(scope, row->op, a);
+    b = as_operand(scope, row->op, b);
+    if (!b && row->op == WEFT_OP_ADD)
+        return a;
+    if (b && row->op == WEFT_OP_POW && weft_value_is_literal(b) && b->integer < 0 &&
+        weft_value_natural_type(scope, a) == WEFT_I64)
+        a = weft_python_cast(scope, a, WEFT_F64);
+    return weft_loose_apply(scope, a->is_weak ? a : b, row->op, a, b)
+               ?: weft_python_item(scope, weft_builtin_run(scope, row->function, count,
+                                                           (const weft_value *[]){a, b}));
 }
 
 /* Whether `value` makes an operator NumPy's. A weak one beside a list is only a Python number. */

@@ -142,13 +142,18 @@ TEST(runs_join_another_queue)
     enqueue_on(clCreateCommandQueue(theirs, device, 0, NULL));
 }
 
-TEST(runs_keep_their_order_on_an_out_of_order_queue)
+static cl_command_queue new_loose_queue(void)
 {
     cl_command_queue loose =
         clCreateCommandQueue(theirs, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL);
     if (!loose)
         skip_because("the device has no out-of-order queues");
-    enqueue_on(loose);
+    return loose;
+}
+
+TEST(runs_keep_their_order_on_an_out_of_order_queue)
+{
+    enqueue_on(new_loose_queue());
 }
 
 TEST(a_null_stream_is_the_adopted_queue)
@@ -199,10 +204,7 @@ static int copy_late(void *gate, const weft_buffer *in, const weft_buffer *out, 
 
 TEST(custom_operations_keep_their_order_on_an_out_of_order_queue)
 {
-    cl_command_queue loose =
-        clCreateCommandQueue(theirs, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL);
-    if (!loose)
-        skip_because("the device has no out-of-order queues");
+    cl_command_queue loose = new_loose_queue();
     weft_context_release(context);
     context = weft_opencl_open(loose);
     clReleaseCommandQueue(loose);
