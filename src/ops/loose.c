@@ -42,40 +42,53 @@ const weft_value *weft_loose_from(weft_scope *scope, const weft_value *model, co
 
 static bool is_loose(const weft_value *value)
 {
-    return value && value->node && value->loose;
+    return value->node && value->loose;
 }
 
-static bool is_int(weft_scope *s, const weft_value *value)
+static term whole_of(weft_scope *s, const weft_value *value)
 {
-    return !value || weft_value_natural_type(s, value) == WEFT_I64;
+    return is_loose(value) ? value->node : weft_value_convert(s, value, WEFT_I64);
+}
+
+static term and_fits(weft_scope *s, term condition, const weft_value *value)
+{
+    return is_loose(value) ? combine(s, WEFT_OP_AND, condition, value->loose->fits) : condition;
+}
+
+/* A power of bound ints alone is confined or pinned instead. */
+static bool gives_loose(const weft_value *model, weft_op op, bool has_loose)
+{
+    switch (op) {
+    case WEFT_OP_POW: return has_loose || model->is_weak;
+    case WEFT_OP_ADD:
+    case WEFT_OP_SUB:
+    case WEFT_OP_MUL:
+    case WEFT_OP_NEG:
+    case WEFT_OP_ABS:
+    case WEFT_OP_MIN:
+    case WEFT_OP_MAX: return has_loose;
+    default: return false;
+    }
 }
 
 const weft_value *weft_loose_apply(weft_scope *scope, const weft_value *model, weft_op op,
                                    const weft_value *a, const weft_value *b)
 {
-    bool carries = op == WEFT_OP_ADD || op == WEFT_OP_SUB || op == WEFT_OP_MUL ||
-                   op == WEFT_OP_NEG || op == WEFT_OP_ABS || op == WEFT_OP_MIN || op == WEFT_OP_MAX;
-    bool is_power = op == WEFT_OP_POW && model->is_weak;
-    if (!(is_power || ((carries || op == WEFT_OP_POW) && (is_loose(a) || is_loose(b)))) ||
-        !is_int(scope, a) || !is_int(scope, b))
+    const weft_value *last = b ? b : a;
+    if (!gives_loose(model, op, is_loose(a) || is_loose(last)) ||
+        weft_value_natural_type(scope, a) != WEFT_I64 ||
+        weft_value_natural_type(scope, last) != WEFT_I64)
         return NULL;
-    const weft_value *operands[] = {a, b};
-    term wholes[2] = {0}, reals[2] = {0};
-    for (int k = 0; k < 2 && operands[k]; k++) {
-        const weft_value *each = operands[k];
-        wholes[k] = is_loose(each) ? each->node : weft_value_convert(scope, each, WEFT_I64);
-        reals[k] = weft_value_convert(scope, each, WEFT_F64);
-    }
-    term whole = combine(scope, op, wholes[0], wholes[1]);
-    term real = combine(scope, op, reals[0], reals[1]), fits = is_in_range(scope, real);
-    /* Rounding may bring the float back into range, but the int has wrapped to the other sign. */
+    term whole = combine(scope, op, whole_of(scope, a), b ? whole_of(scope, b) : NULL);
+    term real = combine(scope, op, weft_value_convert(scope, a, WEFT_F64),
+                        b ? weft_value_convert(scope, b, WEFT_F64) : NULL);
+    /* Rounding may keep the float in range where the int has wrapped, to the other sign. */
     term nearest = weft_array_cast(scope, whole, WEFT_F64);
-    fits = combine(scope, WEFT_OP_AND, fits, is_in_range(scope, minus(scope, nearest, real)));
+    term fits = combine(scope, WEFT_OP_AND, is_in_range(scope, real),
+                        is_in_range(scope, minus(scope, nearest, real)));
     if (op == WEFT_OP_POW)
-        fits = combine(scope, WEFT_OP_AND, fits, is_not_negative(scope, wholes[1]));
-    for (int k = 0; k < 2; k++)
-        if (is_loose(operands[k]))
-            fits = combine(scope, WEFT_OP_AND, fits, operands[k]->loose->fits);
+        fits = combine(scope, WEFT_OP_AND, fits, is_not_negative(scope, whole_of(scope, last)));
+    fits = and_fits(scope, and_fits(scope, fits, a), last);
     return make(scope, model, whole, (weft_loose){fits, choose(scope, fits, nearest, real)});
 }
 
