@@ -28,10 +28,15 @@ static weft_nodes gather(const weft_op_call *call, int count, const weft_value *
     return arrays;
 }
 
+static const weft_value *first_sequence(const weft_op_call *call)
+{
+    return weft_value_as_sequence(call->scope, call->values[0],
+                                  weft_call_role(call, call->parameters[0]));
+}
+
 static weft_nodes gather_first(const weft_op_call *call)
 {
-    const weft_value *arrays = weft_value_as_sequence(call->scope, call->values[0],
-                                                      weft_call_role(call, call->parameters[0]));
+    const weft_value *arrays = first_sequence(call);
     return gather(call, arrays->count, arrays->items);
 }
 
@@ -62,9 +67,19 @@ static const weft_value *join_along_argument(const weft_op_call *call, weft_node
     return weft_call_return(call, join(call, arrays, weft_call_axis(call, "axis", rank)));
 }
 
+/* Of the functions that join, only this one takes Python's numbers as weak. */
 static const weft_value *concatenate(const weft_op_call *call)
 {
-    return join_along_argument(call, gather_first(call));
+    weft_scope *s = call->scope;
+    const weft_value *given = first_sequence(call);
+    int count = given->count;
+    if (!count || weft_call_has(call, "axis") || weft_call_has(call, "dtype"))
+        return join_along_argument(call, gather(call, count, given->items));
+    weft_type type = weft_promote_values(s, count, given->items);
+    const weft_value **members = WEFT_ALLOCATE(s->arena, const weft_value *, count);
+    for (int i = 0; i < count; i++)
+        members[i] = weft_value_array(s, weft_value_convert(s, given->items[i], type));
+    return join_along_argument(call, gather(call, count, members));
 }
 
 static const weft_value *append(const weft_op_call *call)

@@ -105,6 +105,14 @@ static const weft_value *arange(const weft_op_call *call)
     return weft_call_return(call, weft_array_cast(s, result, type));
 }
 
+/* Multiples of the step, or fractions of the span if the step has underflowed to 0. */
+static term offsets(weft_scope *s, term counts, term step, term span, int64_t intervals)
+{
+    term is_lost = is_zero(s, step);
+    term share = choose(s, is_lost, like(s, step, 1 / (double)intervals), like(s, step, 1));
+    return times(s, times(s, counts, share), choose(s, is_lost, span, step));
+}
+
 /* Evenly spaced values along a new first axis, in floating point. */
 static term spaced(const weft_op_call *call, term *step)
 {
@@ -123,9 +131,11 @@ static term spaced(const weft_op_call *call, term *step)
     weft_shape shape = {0};
     weft_shape_append(s, &shape, count);
     weft_shape_extend(s, &shape, span->shape);
-    term counts = weft_array_count(s, weft_types[type].computed, &shape, 1);
+    term counts =
+        weft_array_cast(s, weft_array_count(s, weft_types[type].computed, &shape, 1), type);
     term values =
-        plus(s, times(s, weft_array_cast(s, counts, type), intervals > 0 ? *step : span), start);
+        plus(s, intervals > 0 ? offsets(s, counts, *step, span, intervals) : times(s, counts, span),
+             start);
     if (!has_end || count < 2)
         return values;
     term is_last = weft_array_predicate(s, &shape, weft_dag_axis(&s->dag, &shape, 0), count - 1);

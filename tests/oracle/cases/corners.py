@@ -161,6 +161,17 @@ none = zeros((0, 2), int64)""",
         ),
     )
     yield Case(
+        "concatenate-takes-numbers-as-weak",
+        "y = concatenate([h, 0.1], axis=None); z = append(h, 0.1)",
+        {"h": given("float32", [300, 2])},
+    )
+    yield Case(
+        "linspace-with-a-step-that-underflows",
+        "same = all(linspace(0, t[0], 8) / t[1] == [0, 0, 1, 1, 2, 2, 3, 3])",
+        {"t": given("float64", [15e-324, 5e-324])},
+        reference="same = True",
+    )
+    yield Case(
         "a-computed-count-repeats-a-list",
         "y = [1, 2] * int(sqrt(k))",
         INPUTS,
