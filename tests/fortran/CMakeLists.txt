@@ -23,6 +23,10 @@ foreach(name arrays components fields points stops)
     set_tests_properties(test_fortran_${name} PROPERTIES
                          ENVIRONMENT WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
 endforeach()
+if(WEFT_SANITIZE)
+    # It passes unallocated arrays on purpose, and gfortran takes the address of their first element.
+    target_compile_options(test_fortran_arrays PRIVATE -fno-sanitize=null)
+endif()
 set_tests_properties(test_fortran_stops PROPERTIES FAIL_REGULAR_EXPRESSION "went on"
                      PASS_REGULAR_EXPRESSION "weft: line 1: the name 'sqr' is not defined")
 
