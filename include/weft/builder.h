@@ -46,7 +46,7 @@ WEFT_API weft_plan *weft_graph_plan(weft_graph *graph, const weft_expr *const *o
 WEFT_API const weft_expr *weft_graph_bool(weft_graph *graph, bool value);
 WEFT_API const weft_expr *weft_graph_int(weft_graph *graph, int64_t value);
 WEFT_API const weft_expr *weft_graph_real(weft_graph *graph, double value);
-WEFT_API const weft_expr *weft_graph_complex(weft_graph *graph, double real, double imaginary);
+WEFT_API const weft_expr *weft_graph_complex(weft_graph *graph, double re, double im);
 WEFT_API const weft_expr *weft_graph_string(weft_graph *graph, const char *text);
 WEFT_API const weft_expr *weft_graph_type(weft_graph *graph, weft_type type);
 WEFT_API const weft_expr *weft_graph_none(weft_graph *graph);

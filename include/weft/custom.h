@@ -45,7 +45,8 @@ typedef struct weft_custom_op {
     /* Writes every element of the outputs, from the inputs alone. No output overlaps another
      * tensor. On CUDA the device's context is current. There and on OpenCL the work must go on
      * `stream`; it need not have finished. Returns 0, or a code that stops the run with
-     * WEFT_ERROR_FUNCTION. */
+     * WEFT_ERROR_FUNCTION. The run's message then ends with the last error that this call left on
+     * the context, as by weft_error_set(). */
     int (*run)(void *data, const weft_buffer *inputs, const weft_buffer *outputs, void *stream);
     /* Called once the context and all that was made on it are gone, tensors and fields too. So
      * `data` must own none of those: make its scratch on another context. May be NULL. */

@@ -31,7 +31,7 @@ extern "C" {
 typedef struct weft_point weft_point;
 
 /* These three give NULL on a failure, and every call accepts that. Files are read at registration,
- * and again for each plan. A C++ symbol may have template arguments, as in "apply<3>". */
+ * and again for each plan or graph. A C++ symbol may have template arguments, as in "apply<3>". */
 WEFT_API weft_point *weft_point_from_file(weft_context *context, const char *path,
                                           const char *symbol);
 WEFT_API weft_point *weft_point_from_text(weft_context *context, const char *text,

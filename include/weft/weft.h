@@ -150,7 +150,7 @@ typedef struct weft_argument {
     int kind;
     void *pointer;
     int64_t integer;
-    double real, imaginary;
+    double parts[2];
 } weft_argument;
 
 WEFT_API weft_argument weft_argument_in(const char *name, const weft_tensor *tensor);
@@ -163,7 +163,7 @@ WEFT_API weft_argument weft_argument_new(const char *name, weft_tensor **tensor)
 WEFT_API weft_argument weft_argument_bool(const char *name, bool value);
 WEFT_API weft_argument weft_argument_int(const char *name, int64_t value);
 WEFT_API weft_argument weft_argument_real(const char *name, double value);
-WEFT_API weft_argument weft_argument_complex(const char *name, double real, double imaginary);
+WEFT_API weft_argument weft_argument_complex(const char *name, double re, double im);
 
 #define WEFT_IN weft_argument_in
 #define WEFT_OUT weft_argument_out

@@ -37,13 +37,12 @@ weft_argument weft_argument_int(const char *name, int64_t value)
 
 weft_argument weft_argument_real(const char *name, double value)
 {
-    return (weft_argument){.name = name, .kind = WEFT_ARGUMENT_REAL, .real = value};
+    return (weft_argument){.name = name, .kind = WEFT_ARGUMENT_REAL, .parts = {value}};
 }
 
-weft_argument weft_argument_complex(const char *name, double real, double imaginary)
+weft_argument weft_argument_complex(const char *name, double re, double im)
 {
-    return (weft_argument){
-        .name = name, .kind = WEFT_ARGUMENT_COMPLEX, .real = real, .imaginary = imaginary};
+    return (weft_argument){.name = name, .kind = WEFT_ARGUMENT_COMPLEX, .parts = {re, im}};
 }
 
 static weft_status refuse_null_tensor(weft_context *context, const weft_argument *argument,
@@ -51,11 +50,8 @@ static weft_status refuse_null_tensor(weft_context *context, const weft_argument
 {
     const char *role = weft_argument_is_output(argument) ? "output" : "input";
     const char *name = argument->name ? argument->name : "result";
-    const weft_latest *latest = weft_errors_latest(&context->errors);
-    if (latest && latest->may_explain_null && latest->failure.status)
-        return weft_fail(failure, latest->failure.status, "%s '%s' is NULL, after this failure: %s",
-                         role, name, latest->failure.message);
-    return weft_fail(failure, WEFT_ERROR_INPUT, "%s '%s' is NULL", role, name);
+    weft_fail(failure, WEFT_ERROR_INPUT, "%s '%s' is NULL", role, name);
+    return weft_errors_explain_null(&context->errors, failure);
 }
 
 weft_status weft_arguments_check(weft_context *context, const weft_argument *arguments,

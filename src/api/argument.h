@@ -35,7 +35,7 @@ static inline const weft_field *weft_argument_field(const weft_argument *argumen
 /* A scalar's parts, as kernels read them. */
 static inline const void *weft_argument_value(const weft_argument *argument)
 {
-    return argument->kind >= WEFT_ARGUMENT_REAL ? (const void *)&argument->real
+    return argument->kind >= WEFT_ARGUMENT_REAL ? (const void *)argument->parts
                                                 : &argument->integer;
 }
 

@@ -38,9 +38,9 @@ const weft_expr *weft_graph_real(weft_graph *graph, double value)
     return literal(graph, (weft_value){WEFT_VALUE_FLOAT, .real = value});
 }
 
-const weft_expr *weft_graph_complex(weft_graph *graph, double real, double imaginary)
+const weft_expr *weft_graph_complex(weft_graph *graph, double re, double im)
 {
-    return literal(graph, (weft_value){WEFT_VALUE_COMPLEX, .real = real, .imaginary = imaginary});
+    return literal(graph, (weft_value){WEFT_VALUE_COMPLEX, .real = re, .imaginary = im});
 }
 
 const weft_expr *weft_graph_string(weft_graph *graph, const char *text)

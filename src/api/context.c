@@ -153,6 +153,14 @@ weft_status weft_context_fail(weft_context *context, const weft_failure *failure
     return failure->status;
 }
 
+weft_status weft_context_refuse_null(weft_context *context, const char *message)
+{
+    weft_failure failure;
+    weft_fail(&failure, WEFT_ERROR_INPUT, "%s", message);
+    weft_errors_explain_null(&context->errors, &failure);
+    return weft_context_fail(context, &failure);
+}
+
 static const weft_failure *latest_failure(weft_context *context)
 {
     static const weft_failure no_context = {WEFT_ERROR_MEMORY, .message = "out of memory"};

@@ -35,6 +35,8 @@ void weft_context_spoil(weft_context *context, const weft_failure *failure);
 weft_context *weft_context_retain(weft_context *context);
 /* Records the calling thread's failure, and returns its status. */
 weft_status weft_context_fail(weft_context *context, const weft_failure *failure);
+/* Records a message about a NULL tensor, with the failure that may have given it. */
+weft_status weft_context_refuse_null(weft_context *context, const char *message);
 /* Runs `write` in the standard mode, and returns a copy of its text, or NULL with a failure. */
 char *weft_text_compose(void (*write)(weft_text *text, void *data), void *data,
                         weft_failure *failure);

@@ -37,7 +37,7 @@ static record *find(weft_errors *errors)
 
 const weft_latest *weft_errors_latest(weft_errors *errors)
 {
-    static const weft_latest lost = {{WEFT_ERROR_MEMORY, .message = "out of memory"}, false};
+    static const weft_latest lost = {.failure = {WEFT_ERROR_MEMORY, .message = "out of memory"}};
     const record *own = find(errors);
     if (own && own->serial == thread_serial())
         return &own->latest;
@@ -60,7 +60,26 @@ void weft_errors_record(weft_errors *errors, const weft_failure *failure, bool m
         weft_unlock();
     }
     own->serial = thread_serial();
-    own->latest = (weft_latest){*failure, may_explain_null};
+    own->latest = (weft_latest){*failure, may_explain_null, ++errors->count};
+}
+
+weft_status weft_errors_explain_null(weft_errors *errors, weft_failure *failure)
+{
+    const weft_latest *latest = weft_errors_latest(errors);
+    if (latest && latest->may_explain_null && latest->failure.status)
+        weft_fail(failure, latest->failure.status, "%s, after this failure: %s", failure->message,
+                  latest->failure.message);
+    return failure->status;
+}
+
+void weft_errors_explain_code(weft_errors *errors, uint64_t count, weft_failure *failure)
+{
+    const weft_latest *latest = weft_errors_latest(errors);
+    if (!latest || latest->number <= count)
+        return;
+    int code = failure->code;
+    weft_fail(failure, failure->status, "%s: %s", failure->message, latest->failure.message);
+    failure->code = code;
 }
 
 void weft_errors_finish(weft_errors *errors)

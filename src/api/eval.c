@@ -5,7 +5,7 @@
 
 #include "api/plan.h"
 #include "api/ranks.h"
-#include "lang/lang.h"
+#include "lang/outcome.h"
 #include "lattice/lattice.h"
 
 typedef struct call {
@@ -17,12 +17,9 @@ typedef struct call {
 
 typedef WEFT_LIST(weft_plan_output) output_list;
 
-/* What an unnamed result is called, with underscores after it if another value has that name. */
-static const char bare_result[] = "result";
-
 static weft_outcome run_program(weft_scope *scope, const call *c)
 {
-    WEFT_LIST(weft_named) inputs = {0};
+    weft_named_list inputs = {0};
     for (int k = 0; k < c->count; k++) {
         if (weft_argument_is_output(&c->arguments[k]))
             continue;
@@ -31,46 +28,6 @@ static weft_outcome run_program(weft_scope *scope, const call *c)
                   (weft_named){input.name, weft_storage_add_input(scope, &input)});
     }
     return weft_lang_run(scope, c->program, inputs.count, inputs.items);
-}
-
-static const weft_named *global_named(const weft_outcome *outcome, const char *name)
-{
-    WEFT_EACH (global, outcome->globals)
-        if (!strcmp(global->name, name))
-            return global;
-    return NULL;
-}
-
-static weft_named find_result(weft_scope *scope, const weft_outcome *outcome)
-{
-    weft_named result = outcome->result;
-    if (!result.value)
-        WEFT_REFUSE(scope->arena,
-                    "the program has no result: end it with an expression or an assignment");
-    if (result.value->kind == WEFT_VALUE_NONE)
-        WEFT_REFUSE(scope->arena,
-                    "the program needs a result, but got None, as from a function with no return");
-    if (result.name)
-        return result;
-    result.name = bare_result;
-    for (const weft_named *taken;
-         (taken = global_named(outcome, result.name)) && taken->value != result.value;)
-        result.name = weft_format(scope->arena, "%s_", result.name);
-    return result;
-}
-
-static weft_named find_global(weft_scope *scope, const weft_outcome *outcome, const char *name)
-{
-    const weft_named *found = global_named(outcome, name);
-    if (found)
-        return *found;
-    if (!strcmp(name, bare_result) && outcome->result.value)
-        return (weft_named){bare_result, outcome->result.value};
-    weft_text names = {.arena = scope->arena};
-    WEFT_EACH (global, outcome->globals)
-        weft_text_print(&names, "%s%s", names.length ? ", " : "; it has ", global->name);
-    WEFT_REFUSE(scope->arena, "output '%s' is not a name in the program%s", name,
-                weft_text_string(&names));
 }
 
 typedef struct conversion {
@@ -94,29 +51,14 @@ static void add_output(weft_scope *scope, output_list *outputs, weft_named named
     WEFT_PUSH(scope->arena, *outputs, c.output);
 }
 
-/* A tuple's member takes the program's name for it, if it has one that is still free. */
-static const char *name_member(weft_scope *scope, const weft_outcome *outcome, weft_map *taken,
-                               weft_named tuple, int member)
-{
-    WEFT_EACH (global, outcome->globals) {
-        if (global->value == tuple.value->items[member] && !weft_map_find(taken, global)) {
-            weft_map_put(scope->arena, taken, global, global);
-            return global->name;
-        }
-    }
-    return weft_format(scope->arena, "%s[%d]", tuple.name, member);
-}
-
 static void define_by_result(weft_plan *plan, weft_scope *scope, const weft_outcome *outcome)
 {
     output_list outputs = {0};
-    weft_named result = find_result(scope, outcome);
-    bool is_tuple = result.value->kind == WEFT_VALUE_TUPLE && result.value->count > 0;
-    weft_map taken = {0};
-    for (int k = 0; is_tuple && k < result.value->count; k++)
-        add_output(
-            scope, &outputs,
-            (weft_named){name_member(scope, outcome, &taken, result, k), result.value->items[k]});
+    weft_named result = weft_outcome_result(scope->arena, outcome);
+    weft_named_list members = weft_outcome_members(scope->arena, outcome, result);
+    bool is_tuple = members.count > 0;
+    WEFT_EACH (member, members)
+        add_output(scope, &outputs, *member);
     if (!is_tuple)
         add_output(scope, &outputs, result);
     weft_plan_set_ports(plan, scope, outputs.count, outputs.items);
@@ -126,11 +68,6 @@ static void define_by_result(weft_plan *plan, weft_scope *scope, const weft_outc
         plan->result_port = plan->input_count;
 }
 
-static bool names_result(const weft_outcome *outcome, const char *name)
-{
-    return weft_names_equal(name, outcome->result.name) || !global_named(outcome, name);
-}
-
 static void define_by_arguments(weft_plan *plan, weft_scope *scope, const weft_outcome *outcome,
                                 const call *c)
 {
@@ -138,8 +75,8 @@ static void define_by_arguments(weft_plan *plan, weft_scope *scope, const weft_o
     for (const weft_argument *a = c->arguments; a < c->arguments + c->count; a++)
         if (weft_argument_is_output(a))
             add_output(scope, &outputs,
-                       a->name ? find_global(scope, outcome, a->name)
-                               : find_result(scope, outcome));
+                       a->name ? weft_outcome_find(scope->arena, outcome, a->name)
+                               : weft_outcome_result(scope->arena, outcome));
     weft_plan_set_ports(plan, scope, outputs.count, outputs.items);
     weft_plan_complete(plan, scope, true);
 
@@ -158,7 +95,8 @@ static void define_by_arguments(weft_plan *plan, weft_scope *scope, const weft_o
         if (*place)
             WEFT_REFUSE(scope->arena, "output '%s' is bound twice", name);
         *place = plan;
-        if (!a->name || (plan->result_port < 0 && names_result(outcome, name)))
+        if (!a->name ||
+            (plan->result_port < 0 && weft_outcome_is_result(scope->arena, outcome, name)))
             plan->result_port = port;
         if (a->kind == WEFT_ARGUMENT_OUT)
             weft_plan_check_output(scope->arena, plan, output - 1, a->pointer);

@@ -161,8 +161,6 @@ typedef struct source {
 static void check_source(weft_arena *arena, void *data)
 {
     const source *s = data;
-    if (!s->tensor)
-        WEFT_REFUSE(arena, "cannot make a field from a NULL tensor");
     if (s->dimensions > s->tensor->layout.shape.rank)
         WEFT_REFUSE(arena, "a field of %d dimensions needs as many axes, but the shape is %s",
                     s->dimensions, weft_shape_format(arena, &s->tensor->layout.shape));
@@ -171,9 +169,12 @@ static void check_source(weft_arena *arena, void *data)
 /* Where there is no device, or no data, the field serves for planning alone. */
 weft_field *weft_field_from_tensor(weft_context *context, const weft_tensor *tensor, int dimensions)
 {
-    if (weft_context_status(context) ||
-        weft_context_agree_on(
-            context, weft_field_try(context, check_source, &(source){tensor, dimensions}), 0))
+    if (weft_context_status(context))
+        return NULL;
+    weft_status status =
+        tensor ? weft_field_try(context, check_source, &(source){tensor, dimensions})
+               : weft_context_refuse_null(context, "cannot make a field from a NULL tensor");
+    if (weft_context_agree_on(context, status, 0) || !tensor)
         return NULL;
     const weft_shape *shape = &tensor->layout.shape;
     int64_t extents[WEFT_MAX_RANK];

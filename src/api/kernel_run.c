@@ -42,7 +42,7 @@ static void take_scalar(launching *l, int position, const weft_argument *argumen
                     weft_argument_is_scalar(argument) ? "a complex number" : "a tensor");
     weft_type integers = declared_at(l, position)->type == WEFT_U64 ? WEFT_U64 : WEFT_I64;
     weft_bind_scalar(&l->bound, position, is_real ? WEFT_F64 : integers,
-                     is_real ? (weft_number){.real = argument->real}
+                     is_real ? (weft_number){.real = argument->parts[0]}
                              : (weft_number){argument->integer});
 }
 

@@ -19,8 +19,6 @@ static void check_pair(void *data)
 {
     pair *p = data;
     const weft_tensor *to = p->to, *from = p->from;
-    if (!to || !from)
-        WEFT_REFUSE(&p->arena, "cannot copy %s a NULL tensor", to ? "from" : "to");
     if (to->layout.type != from->layout.type ||
         !weft_shape_equal(&to->layout.shape, &from->layout.shape))
         WEFT_REFUSE(&p->arena, "cannot copy %s to %s: the types and shapes must be the same",
@@ -69,12 +67,15 @@ weft_status weft_tensor_copy(weft_tensor *to, const weft_tensor *from)
     if (!to && !from)
         return WEFT_ERROR_INPUT;
     weft_context *reporter = (to ? to : from)->context;
-    weft_context *worker = to && to->in_host_memory && from ? from->context : reporter;
+    if (!to || !from)
+        return weft_context_refuse_null(reporter, to ? "cannot copy from a NULL tensor"
+                                                     : "cannot copy to a NULL tensor");
+    weft_context *worker = to->in_host_memory ? from->context : reporter;
     pair p = {.to = to, .from = from, .context = worker};
     weft_failure failure;
     weft_status status = weft_try(&p.arena, &failure, check_pair, &p);
     weft_arena_release(&p.arena);
-    if (status || !to || !from || copy(worker, to, from, &failure))
+    if (status || copy(worker, to, from, &failure))
         return weft_context_fail(reporter, &failure);
     return WEFT_OK;
 }

@@ -53,6 +53,11 @@ static void compose(void *data)
     const char *dot = strrchr(file, '.');
     if (!dot || strcasecmp(dot, ".c") != 0)
         WEFT_REFUSE(&e->arena, "%s: a plan is exported to a file whose name ends in .c", path);
+    if (weft_uses_file(&e->plan->points, path))
+        WEFT_REFUSE(&e->arena,
+                    "%s: the export would replace the source of its own point function: choose "
+                    "another name",
+                    path);
     weft_target target = e->plan->target;
     if (target.is_gpu)
         WEFT_REFUSE(&e->arena, "a plan is exported as C for a CPU, and this one is for %s",

@@ -158,7 +158,7 @@ weft_status weft_field_save(weft_context *context, const char *path, const weft_
                             unsigned flags)
 {
     if (!field)
-        return weft_error_set(context, WEFT_ERROR_INPUT, "cannot save a NULL field");
+        return weft_origin_refuse_null(&(weft_origin){context, path ? path : ""}, "field");
     weft_context *own = weft_lattice_context(weft_field_lattice(field));
     if (weft_context_ranks(own) != weft_context_ranks(context))
         return weft_error_set(context, WEFT_ERROR_INPUT,

@@ -205,7 +205,7 @@ weft_status weft_file_save(weft_context *context, const char *path, const weft_t
     if (status)
         return status;
     if (!tensor)
-        return weft_origin_refuse(&(weft_origin){context, path}, "there is no tensor to save");
+        return weft_origin_refuse_null(&(weft_origin){context, path}, "tensor");
     if (format == WEFT_FORMAT_NPZ)
         return weft_archive_save(context, path, &(const char *){"arr_0"}, &tensor, 1, flags);
     weft_output output;
@@ -213,4 +213,22 @@ weft_status weft_file_save(weft_context *context, const char *path, const weft_t
     if (!status)
         status = weft_output_write(&output, format, tensor);
     return weft_output_close(&output, status);
+}
+
+weft_status weft_file_check_save(weft_context *context, const char *path, weft_type type, int rank,
+                                 const int64_t *shape)
+{
+    weft_file_format format;
+    weft_status status = weft_file_format_for(context, path, 0, &format);
+    if (status)
+        return status;
+    weft_tensor *hollow = weft_wrap_device(context, NULL, type, rank, shape, NULL);
+    if (!hollow)
+        return weft_error_status(context);
+    weft_box box = weft_box_of_tensor(hollow);
+    weft_tensor_release(hollow);
+    weft_gauge_header header = {.format = weft_gauge_format_of(format)};
+    if (format == WEFT_FORMAT_NERSC || format == WEFT_FORMAT_ILDG)
+        status = weft_gauge_header_for(&(weft_origin){context, path}, &box, &header);
+    return status ?: weft_output_try(context, path);
 }

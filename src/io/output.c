@@ -128,3 +128,14 @@ weft_status weft_output_close(weft_output *output, weft_status status)
     free(output->target);
     return status;
 }
+
+weft_status weft_output_try(weft_context *context, const char *path)
+{
+    struct stat old;
+    if (!stat(path, &old) && !S_ISREG(old.st_mode) && !S_ISDIR(old.st_mode))
+        return WEFT_OK;
+    weft_output output;
+    weft_status status = weft_output_open(&output, context, path);
+    weft_output_close(&output, WEFT_ERROR_INPUT);
+    return status;
+}

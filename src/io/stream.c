@@ -21,6 +21,14 @@ weft_status weft_origin_refuse(const weft_origin *origin, const char *format, ..
     return weft_error_set(origin->context, WEFT_ERROR_INPUT, message);
 }
 
+weft_status weft_origin_refuse_null(const weft_origin *origin, const char *what)
+{
+    if (!weft_error_status(origin->context))
+        return weft_origin_refuse(origin, "cannot save a NULL %s", what);
+    return weft_origin_refuse(origin, "cannot save a NULL %s; the latest failure was: %s", what,
+                              weft_error(origin->context));
+}
+
 static weft_status status_of_errno(int number)
 {
     switch (number) {

@@ -14,6 +14,8 @@ typedef struct weft_origin {
 /* Each records "NAME: message" and returns its status. A refusal is WEFT_ERROR_INPUT. */
 __attribute__((format(printf, 2, 3))) weft_status weft_origin_refuse(const weft_origin *origin,
                                                                      const char *format, ...);
+/* Keeps the latest failure, which may have given the NULL. */
+weft_status weft_origin_refuse_null(const weft_origin *origin, const char *what);
 /* Reports errno after `action`, as a wrong argument if the path is to blame. */
 weft_status weft_origin_errno(const weft_origin *origin, const char *action);
 /* Refuses data that could never be held, before a small file can claim all memory. */
@@ -43,5 +45,7 @@ weft_status weft_output_open(weft_output *output, weft_context *context, const c
 /* Puts the file in place if `status` is WEFT_OK, and discards it otherwise. Call it after a failed
  * open too. Returns the first failure. */
 weft_status weft_output_close(weft_output *output, weft_status status);
+/* Whether it could be opened. A pipe or a device is taken on trust, since opening one shows. */
+weft_status weft_output_try(weft_context *context, const char *path);
 
 #endif

@@ -44,6 +44,7 @@ typedef struct weft_evaluator {
     weft_arena *arena;
     int appends; /* how often a list's method has run */
     weft_named result;
+    const weft_syntax *result_syntax;
     WEFT_LIST(int) calls; /* the positions of the calls under way, outermost first */
     weft_map list_buffers;
     WEFT_LIST(weft_change *) changes;

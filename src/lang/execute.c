@@ -21,9 +21,11 @@ static void execute_expression(weft_evaluator *evaluator, weft_frame *frame,
 {
     int appends = evaluator->appends;
     const weft_value *value = weft_evaluate(evaluator, frame, weft_syntax_child(statement, 0));
-    if (!frame->parent && value->kind != WEFT_VALUE_STRING &&
-        (value->kind != WEFT_VALUE_NONE || evaluator->appends == appends))
-        evaluator->result = (weft_named){.value = value};
+    if (frame->parent || value->kind == WEFT_VALUE_STRING ||
+        (value->kind == WEFT_VALUE_NONE && evaluator->appends != appends))
+        return;
+    evaluator->result = (weft_named){.value = value};
+    evaluator->result_syntax = weft_syntax_child(statement, 0);
 }
 
 static bool is_view_method(const weft_syntax *method)
@@ -60,6 +62,8 @@ static void execute_assignment(weft_evaluator *evaluator, weft_frame *frame,
                      (frame->parent && is_part(expression) ? WEFT_BIND_PART : 0);
     for (int target = 0; target < statement->children.count - 1; target++)
         weft_bind(evaluator, frame, weft_syntax_child(statement, target), value, flags);
+    if (!frame->parent && evaluator->result.value == value)
+        evaluator->result_syntax = expression;
 }
 
 /* Runs the else block, which is child `child` if there is one. */

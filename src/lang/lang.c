@@ -13,6 +13,15 @@ typedef struct job {
     weft_outcome outcome;
 } job;
 
+static void note_written(weft_arena *arena, weft_outcome *outcome, const weft_syntax *result)
+{
+    bool is_tuple = result->kind == WEFT_SYNTAX_TUPLE;
+    for (int k = 0; k < (is_tuple ? result->children.count : 1); k++) {
+        const weft_syntax *member = is_tuple ? weft_syntax_child(result, k) : result;
+        WEFT_PUSH(arena, outcome->written, member->kind == WEFT_SYNTAX_NAME ? member->text : NULL);
+    }
+}
+
 static void run(void *data)
 {
     job *job = data;
@@ -31,6 +40,8 @@ static void run(void *data)
     weft_check_changes(evaluator);
 
     job->outcome.result = evaluator->result;
+    if (evaluator->result_syntax)
+        note_written(arena, &job->outcome, evaluator->result_syntax);
     for (int slot = 0; slot < globals->names.count; slot++) {
         const weft_variable *variable = &frame->variables[slot];
         if (variable->value)

@@ -9,10 +9,15 @@ typedef struct weft_named {
     const weft_value *value;
 } weft_named;
 
+typedef WEFT_LIST(weft_named) weft_named_list;
+
 /* What a program leaves behind. */
 typedef struct weft_outcome {
-    WEFT_LIST(weft_named) globals; /* its inputs and top-level names, with their last values */
-    weft_named result;             /* no name for a bare expression; no value if there is none */
+    weft_named_list globals; /* its inputs and top-level names, with their last values */
+    weft_named result;       /* no name for a bare expression; no value if there is none */
+    /* The names that the result or its members were written as, with NULL for other expressions.
+     * They may have other values by now. */
+    WEFT_LIST(const char *) written;
 } weft_outcome;
 
 /* Runs `program` with the given names bound. An error is raised with its line and a caret. */

@@ -92,6 +92,18 @@ const weft_value *weft_loose_apply(weft_scope *scope, const weft_value *model, w
     return make(scope, model, whole, (weft_loose){fits, choose(scope, fits, nearest, real)});
 }
 
+const weft_value *weft_loose_known(weft_scope *scope, const weft_value *value)
+{
+    const weft_value *fits = weft_known_scalar(scope, value->loose->fits);
+    if (!fits)
+        return NULL;
+    const weft_value *known =
+        weft_known_scalar(scope, fits->integer ? value->node : value->loose->real);
+    if (known && !isfinite(known->real))
+        WEFT_REFUSE(scope->arena, "the float %g cannot become an integer", known->real);
+    return known;
+}
+
 const weft_node *weft_loose_narrow(weft_scope *scope, const weft_node *a, weft_type type)
 {
     term narrow = weft_array_cast(scope, a, type);

@@ -19,6 +19,8 @@ const weft_value *weft_loose_apply(weft_scope *scope, const weft_value *model, w
 /* A loose int in any type. For an integer type its bound scalars are pinned, or else it is checked.
  */
 const weft_node *weft_loose_convert(weft_scope *scope, const weft_value *value, weft_type type);
+/* weft_known_scalar() of a loose weak array. One that no int64 holds gives a float, if finite. */
+const weft_value *weft_loose_known(weft_scope *scope, const weft_value *value);
 /* A weak int64 array in another integer type. A run fails if that changes it. */
 const weft_node *weft_loose_narrow(weft_scope *scope, const weft_node *a, weft_type type);
 

@@ -121,7 +121,11 @@ static const weft_value *truncated(weft_scope *scope, const weft_value *number)
 {
     if (number->is_weak)
         return weft_loose_from(scope, number, number->node);
-    if (!(fabs(number->real) < 0x1p125))
+    bool is_held = fabs(number->real) < 0x1p125;
+    /* As it would in a plan that was made for another value. */
+    if (!is_held && number->node)
+        return weft_loose_from(scope, weak_array(scope, number->node), number->node);
+    if (!is_held)
         WEFT_REFUSE(scope->arena, "the float %g cannot become an integer", number->real);
     const weft_value *whole = weft_value_int(scope, (weft_integer)number->real);
     if (number->node && !is_long(whole))

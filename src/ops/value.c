@@ -3,6 +3,7 @@
 
 #include "ops/builtin.h"
 #include "ops/known.h"
+#include "ops/loose.h"
 
 static const weft_value *keep(weft_scope *scope, weft_value value)
 {
@@ -103,7 +104,8 @@ static const weft_value *as_number(weft_scope *scope, const weft_value *value, c
                                    const char *wanted)
 {
     if (value->kind == WEFT_VALUE_ARRAY && !value->mask && !value->node->shape->rank) {
-        const weft_value *known = weft_known_scalar(scope, value->node);
+        const weft_value *known =
+            value->loose ? weft_loose_known(scope, value) : weft_known_scalar(scope, value->node);
         if (!known)
             WEFT_REFUSE(scope->arena,
                         "%s must be known when planning, but this %s is computed in the run; "

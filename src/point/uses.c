@@ -2,6 +2,7 @@
 #include "point/uses.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 const weft_function *weft_uses_function(weft_scope *scope, const weft_description *description)
 {
@@ -98,6 +99,19 @@ bool weft_uses_are_current(const weft_point_uses *uses)
             if (!weft_stamp_is_current(stamp))
                 return false;
     return true;
+}
+
+bool weft_uses_file(const weft_point_uses *uses, const char *path)
+{
+    struct stat named, source;
+    if (stat(path, &named))
+        return false;
+    WEFT_EACH (function, uses->loaded)
+        WEFT_EACH (stamp, (*function)->loaded.stamps)
+            if (!stat(stamp->path, &source) && source.st_dev == named.st_dev &&
+                source.st_ino == named.st_ino)
+                return true;
+    return false;
 }
 
 weft_status weft_uses_blame(const weft_point_uses *uses, const weft_failure *failure)

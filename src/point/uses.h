@@ -24,6 +24,8 @@ const weft_callee *weft_uses_callee(weft_scope *scope, const weft_description *d
 weft_status weft_faults_fail(int64_t word, const char *const *faults, weft_failure *failure);
 /* Whether each file still has the contents that were loaded. */
 bool weft_uses_are_current(const weft_point_uses *uses);
+/* Whether a function was read from the file with that name. */
+bool weft_uses_file(const weft_point_uses *uses, const char *path);
 /* A failure's status, which is the user's mistake if a compiler points into one of the sources. */
 weft_status weft_uses_blame(const weft_point_uses *uses, const weft_failure *failure);
 

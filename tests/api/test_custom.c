@@ -160,6 +160,30 @@ TEST(a_wrong_shape_rule_is_named)
     assert_refused(apply("f(x)", x, x), "unknown type");
 }
 
+static int run_and_explain(void *data, const weft_buffer *inputs, const weft_buffer *outputs,
+                           void *stream)
+{
+    (void)inputs, (void)outputs, (void)stream;
+    const char *const *reason = data;
+    if (*reason)
+        weft_error_set(context, WEFT_ERROR_INPUT, *reason);
+    return 3;
+}
+
+TEST(a_failure_may_give_its_reason)
+{
+    static const char *reason;
+    float x[4] = {0}, y[4];
+    weft_custom_op op = {sizeof op, 1, 1, .data = &reason, .run = run_and_explain};
+    assert_ok(weft_custom_register(context, "solve", &op));
+    reason = "it is singular";
+    assert_fails(apply("solve(x)", x, y), WEFT_ERROR_FUNCTION, "with code 3: it is singular");
+    assert_int_equal(weft_error_code(context), 3);
+    reason = NULL;
+    assert_int_equal(apply("solve(x)", x, y), WEFT_ERROR_FUNCTION);
+    assert_string_equal(weft_error(context), "solve() failed with code 3");
+}
+
 TEST(a_failure_stops_the_run_with_its_code)
 {
     float x[] = {4, 3, 2, 1}, y[] = {9, 9, 9, 9};
@@ -300,6 +324,7 @@ int main(void)
         API_TEST(an_op_may_follow_strides),
         API_TEST(an_op_has_its_own_shapes),
         API_TEST(a_wrong_shape_rule_is_named),
+        API_TEST(a_failure_may_give_its_reason),
         API_TEST(a_failure_stops_the_run_with_its_code),
         API_TEST(a_registered_name_hides_a_built_in),
         API_TEST(a_wrong_registration_is_refused),

@@ -101,15 +101,32 @@ TEST(misuse_is_refused)
     assert_refused(weft_file_save(context, "x.npy", hollow, 0), "no memory");
     assert_refused(weft_file_save(context, "x.npy", hollow, 64), "unknown flags");
     assert_refused(weft_file_save(context, NULL, hollow, 0), "name is empty");
-    assert_refused(weft_file_save(context, "x.npy", NULL, 0), "no tensor");
+    assert_refused(weft_file_save(context, "x.npy", NULL, 0), "NULL tensor");
     assert_refused(weft_archive_save(context, "x.npz", NULL, NULL, 0, 0), "nothing to save");
     assert_null(weft_file_describe(context, "gone.npy", 0));
     assert_refused(weft_error_status(context), "gone.npy: cannot open it");
     weft_argument missing = WEFT_IN("x", weft_file_load(context, "missing.npy", 0));
     assert_refused(weft_eval(context, "x", WEFT_ARGS(missing, WEFT_OUT(NULL, hollow))),
                    "missing.npy");
+    assert_refused(weft_tensor_copy(hollow, weft_file_load(context, "a.npy", 0)), "a.npy");
+    assert_refused(weft_file_save(context, "x.npy", weft_file_load(context, "b.npy", 0), 0),
+                   "b.npy");
+    assert_null(weft_field_from_tensor(context, weft_file_load(context, "c.npy", 0), 1));
+    assert_refused(weft_error_status(context), "c.npy");
     assert_null(weft_file_load(NULL, "x.npy", 0));
     weft_tensor_release(hollow);
+}
+
+TEST(a_save_is_checked_with_no_file_made)
+{
+    const int64_t links[] = {2, 2, 2, 2, 4, 3, 3};
+    assert_int_equal(weft_file_check_save(context, "x.npy", WEFT_I32, 2, shape), WEFT_OK);
+    assert_int_equal(weft_file_check_save(context, "x.nersc", WEFT_C64, 7, links), WEFT_OK);
+    assert_refused(weft_file_check_save(context, "x.nersc", WEFT_C64, 2, shape), "(2, 3)");
+    assert_refused(weft_file_check_save(context, "x.txt", WEFT_I32, 2, shape), "extension");
+    assert_refused(weft_file_check_save(context, "none/x.npy", WEFT_I32, 2, shape), "none/x.npy");
+    assert_refused(weft_file_check_save(context, "x.npy", WEFT_I32, 99, shape), "99");
+    assert_int_equal(access("x.npy", F_OK), -1);
 }
 
 int main(void)
@@ -119,6 +136,7 @@ int main(void)
         cmocka_unit_test(other_strides_and_places_are_saved_in_c_order),
         cmocka_unit_test(gauge_links_in_fortran_order_are_saved_in_natural_order),
         cmocka_unit_test(archives_name_their_members_or_the_missing_package),
+        cmocka_unit_test(a_save_is_checked_with_no_file_made),
         cmocka_unit_test(misuse_is_refused)};
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }

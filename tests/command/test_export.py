@@ -219,3 +219,11 @@ def test_only_its_own_header_is_replaced(weft):
     Path("own.h").write_text("int precious;")
     assert "own.h: the export's header would replace" in weft.fails("export", "1", "-o", "own.c")
     assert (Path("own.h").read_text(), Path("own.c").exists()) == ("int precious;", False)
+
+
+def test_a_point_functions_source_is_not_replaced(weft):
+    source = "double twice(double x) { return 2 * x; }"
+    Path("flux.c").write_text(source)
+    words = ["f(x)", "x=[1.0, 2]", "--function", "f=./flux.c:twice", "-o", "flux.c"]
+    assert "its own point function" in weft.fails("export", *words)
+    assert Path("flux.c").read_text() == source

@@ -139,3 +139,27 @@ def test_a_command_that_fails_spares_its_input(weft, other, status):
 def test_a_result_with_no_name_is_called_result(weft):
     weft(*PAIR, "-o", "result=y.npy", "-o", "z.npy")
     assert np.load("y.npy").tolist() == np.load("z.npy").tolist() == [2, 3]
+
+
+@pytest.mark.parametrize("second", ["b.1000", "b.nersc"])
+def test_no_input_is_replaced_if_another_cannot_be(weft, second):
+    np.save("a.npy", [1, 2])
+    Path(second).write_bytes(Path("a.npy").read_bytes())
+    words = ["a += 1; b += 1", "a=a.npy", f"b={second}", "-o", "a=a.npy", "-o", f"b={second}"]
+    assert second in weft.fails("eval", *words)
+    assert (np.load("a.npy").tolist(), listing()) == ([1, 2], ["a.npy", second])
+
+
+@pytest.mark.parametrize(
+    ("program", "members"),
+    [
+        ("old = u; new = u * 2; old, new", {"old": 1, "new": 2}),
+        ("a = u + 1; b = a; pair = b, a, a", {"b": 2, "a": 2, "pair[2]": 2}),
+        ("a = u + 1; b = a; (a if True else u), a", {"b": 2, "a": 2}),
+        ("y = u + 1; y", {"y": 2}),
+        ("y = u + 1; y\nfor y in [5]: pass", {"result": 2}),
+    ],
+)
+def test_a_member_has_the_name_that_was_written(weft, libzip, program, members):
+    weft("eval", program, "u=1", "-o", "all.npz")
+    assert dict(np.load("all.npz")) == members

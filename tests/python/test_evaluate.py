@@ -336,3 +336,15 @@ def test_nothing_keeps_an_input():
     gc.collect()
     assert sys.getrefcount(x) == count
     assert_same(result, X + 1)
+
+
+def test_an_infinite_scalar_gives_the_same_in_a_new_plan_and_an_old_one():
+    for program, values in [("x + int(s)", [np.inf, 2.5]), ("int(s) + x", [2.5, np.inf])]:
+        for s in values:
+            assert_same(weft.evaluate(program, x=X, s=s), X + float(np.trunc(s)))
+
+
+def test_a_member_of_the_result_can_be_asked_for_alone():
+    y = np.empty_like(X)
+    weft.evaluate("x + 1, x * 2", x=X, out={"result[1]": y})
+    assert_same(y, X * 2)

@@ -44,6 +44,7 @@ static void evaluate(weft_job *job)
 {
     weft_job_plan(job);
     weft_destinations destinations = weft_save_prepare(job);
+    weft_stop_unless_all_agree();
     weft_job_allocate_outputs(job);
     weft_job_run(job);
     weft_stop_unless_all_agree();

@@ -76,6 +76,21 @@ static void send_to(weft_destination *to, size_t first, size_t count)
     }
 }
 
+static void check(const weft_job *job, const weft_destination *to)
+{
+    if (to->count > 1 && !is_archive(to->path))
+        weft_refuse("%s: %zu values would go to this file, and it holds one. Save them to a "
+                    ".npz file, or each to its own with -o NAME=FILE",
+                    to->path, to->count);
+    const weft_plan *plan = job->plan;
+    int output = (int)(*to->bindings - job->input_count);
+    if (weft_launch_is_first() &&
+        weft_file_check_save(job->context, to->path, weft_plan_output_type(plan, output),
+                             weft_plan_output_rank(plan, output),
+                             weft_plan_output_shape(plan, output)))
+        weft_stop(job->context);
+}
+
 weft_destinations weft_save_prepare(const weft_job *job)
 {
     const weft_words *words = &job->options->outputs;
@@ -90,10 +105,7 @@ weft_destinations weft_save_prepare(const weft_job *job)
             send_to(to, job->result_first, job->result_count);
     }
     for (const weft_destination *to = all.items; to < all.items + all.count; to++)
-        if (to->count > 1 && !is_archive(to->path))
-            weft_refuse("%s: %zu values would go to this file, and it holds one. Save them to a "
-                        ".npz file, or each to its own with -o NAME=FILE",
-                        to->path, to->count);
+        check(job, to);
     return all;
 }
 

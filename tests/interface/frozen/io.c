@@ -27,7 +27,9 @@ int main(void)
     int16_t values[] = {7, -8, 9};
     const int64_t shape[] = {3};
     weft_tensor *x = weft_wrap(context, values, WEFT_I16, 1, shape, NULL);
-    weft_status status = weft_file_save(context, "x.npy", x, 0);
+    weft_status status = weft_file_check_save(context, "x.npy", WEFT_I16, 1, shape);
+    assert(status == WEFT_OK);
+    status = weft_file_save(context, "x.npy", x, 0);
     assert(status == WEFT_OK);
     weft_tensor *loaded = weft_file_load(context, "x.npy", 0);
     char *text = weft_file_describe(context, "x.npy", 0);

@@ -75,6 +75,8 @@ MISTAKES = {
     "patches(v, 6, 0)": ("6", "(4,)"),
     "x[0] = v": ("(4,)", "(3,)"),
     "1 if x else 0": ("(2, 3)",),
+    "v[int(sqrt(-s))]": ("nan", "integer"),
+    "arange(int(s * inf))": ("inf", "integer"),
 }
 # NumPy accepts these, but the language does not.
 BEYOND_THE_LANGUAGE = {
