@@ -217,6 +217,15 @@ static const char *emit_lane_by_lane(const weft_emitter *e, const weft_ir *value
                        weft_emit_type(e, value->type, value->lanes), text.bytes);
 }
 
+/* gcc's time grows as the square of the lanes that it loads one by one: 9 s for 480. With this
+ * many, calls are as fast. */
+static const char *gather_name(const weft_emitter *e, const weft_ir *gather)
+{
+    enum { MOST_INLINED = 128 };
+    return weft_gathers_singly(e, gather) && e->single_loads > MOST_INLINED ? "gather_apart"
+                                                                            : "gather";
+}
+
 static const char *emit_in_vectors(const weft_emitter *e, const weft_ir *value)
 {
     const char *type = weft_emit_type(e, value->type, value->lanes);
@@ -226,7 +235,8 @@ static const char *emit_in_vectors(const weft_emitter *e, const weft_ir *value)
     if (value->kind == WEFT_IR_BROADCAST)
         return weft_format(e->arena, "broadcast_%s(%s)", type, name_of(e, first));
     if (value->kind == WEFT_IR_GATHER)
-        return weft_format(e->arena, "gather_%s_by_%s(%s, %s)", type, weft_types[first->type].tag,
+        return weft_format(e->arena, "%s_%s_by_%s(%s, %s)", gather_name(e, value), type,
+                           weft_types[first->type].tag,
                            weft_emit_address(e, value->memory, value->index), name_of(e, first));
     WEFT_CHECK(e->arena, value->kind == WEFT_IR_SHUFFLE);
     weft_text text = {.arena = e->arena};

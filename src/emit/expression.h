@@ -9,8 +9,16 @@ typedef struct weft_emitter {
     weft_arena *arena;
     const weft_target *target;
     const weft_dialect_words *words;
-    weft_map names; /* of values, memory, and the atoms that have been computed */
+    weft_map names;   /* of values, memory, and the atoms that have been computed */
+    int single_loads; /* the lanes that the kernel gathers one by one */
 } weft_emitter;
+
+/* Only AVX-512 gathers with an instruction, and not 8-bit or 16-bit elements. */
+static inline bool weft_gathers_singly(const weft_emitter *e, const weft_ir *value)
+{
+    return value->kind == WEFT_IR_GATHER &&
+           (weft_types[value->type].size < 4 || e->target->vector_bytes < 64);
+}
 
 const char *weft_emit_type(const weft_emitter *e, weft_type type, int lanes);
 /* The type in which an index, or a variable that runs up to it, is computed. */

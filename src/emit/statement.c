@@ -64,9 +64,11 @@ void weft_mark_used(weft_writer *w, const weft_block *block)
         if (value && (statement->kind != WEFT_STATEMENT_DEFINE || value->snippet ||
                       (value->callee && value->callee->writes_context)))
             weft_map_put(w->e.arena, &w->used, value, value);
-        if (value && statement->kind == WEFT_STATEMENT_DEFINE && weft_map_find(&w->used, value))
-            for (int k = 0; k < value->count; k++)
-                weft_map_put(w->e.arena, &w->used, value->operands[k], value);
+        if (!value || statement->kind != WEFT_STATEMENT_DEFINE || !weft_map_find(&w->used, value))
+            continue;
+        for (int k = 0; k < value->count; k++)
+            weft_map_put(w->e.arena, &w->used, value->operands[k], value);
+        w->e.single_loads += weft_gathers_singly(&w->e, value) ? value->lanes : 0;
     }
 }
 

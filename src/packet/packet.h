@@ -21,6 +21,7 @@
  *   P load_first_P(const T *, count)    void store_first_P(T *, P, count)
  *                                       touch only `count` elements; other lanes load as zero
  *   P gather_P_by_i32(const T *, i32xN) likewise by_i64; offsets count elements
+ *   P gather_apart_P_by_i32             the same, never inlined
  *   void stream_P(T *, P)               past the cache, to an address aligned to the packet
  *   void stream_bytes(void *to, const void *from, count)    x86: whole lines go past the cache
  *   void stream_fence(void)             void prefetch(const void *), and prefetch_distant on a CPU

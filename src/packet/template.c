@@ -129,7 +129,8 @@ static const char *add_function(weft_text *text, word w, weft_instance self)
     static const char *const pair_forms[][3] = {{"CAST", "cast_", "_from_"},
                                                 {"BITCAST", "bitcast_", "_from_"},
                                                 {"CONVERT", "convert_", "_from_"},
-                                                {"GATHER", "gather_", "_by_"}};
+                                                {"GATHER", "gather_", "_by_"},
+                                                {"GATHER_APART", "gather_apart_", "_by_"}};
     word first = next_word(w);
     weft_instance owner = type_named((word){w.start, w.length - 1}, self);
     if (owner.lanes && w.start[w.length - 1] == '_') {

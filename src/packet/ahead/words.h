@@ -109,6 +109,7 @@
 #define CAST(to, from) PACKET_PAIR(cast_, to, PACKET_TYPE_##from)
 #define BITCAST(to, from) PACKET_PAIR(bitcast_, to, PACKET_TYPE_##from)
 #define CONVERT(to, from) PACKET_PAIR(convert_, to, PACKET_TYPE_##from)
+#define GATHER_APART(to, from) PACKET_JOIN(apart_, GATHER(to, from))
 #define GATHER(to, from) PACKET_JOIN(PACKET_JOIN(gather_, to), PACKET_JOIN(_by_i, FROM_BITS))
 
 #endif

@@ -23,3 +23,8 @@ PACKET_INLINE P GATHER(P, FROM)(const void *base, FROM offsets)
     return a;
 #endif
 }
+
+PACKET_OUTLINE P GATHER_APART(P, FROM)(const void *base, FROM offsets)
+{
+    return GATHER(P, FROM)(base, offsets);
+}
