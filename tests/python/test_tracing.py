@@ -1,5 +1,6 @@
 """Python's own behaviour, which a compiled function must keep or else refuse."""
 
+import copy
 import gc
 import math
 import weakref
@@ -74,6 +75,46 @@ def test_a_trace_keeps_no_old_global_alive():
         assert first() is None
     finally:
         gc.enable()
+
+
+class Stepper:
+    def advance(self):
+        global steps
+        steps += 1
+
+    def scale(self, x):
+        return x * steps
+
+
+def test_methods_and_a_trace_share_their_globals():
+    global steps
+
+    @weft.jit
+    def assigns(stepper, x):
+        global steps
+        steps = 2
+        return stepper.scale(x)
+
+    @weft.jit
+    def reads(stepper, x):
+        stepper.advance()
+        return x * steps
+
+    steps = 0
+    assert_allclose(assigns(Stepper(), X), 2 * X)
+    assert_allclose(reads(Stepper(), X), 3 * X)
+    steps = 0
+
+
+def test_functions_of_plain_numbers_are_pythons():
+    @weft.jit
+    def function(x):
+        root = math.sqrt(x.shape[0] + 1)
+        assert (f"{root:.1f}", type(sum(range(4)))) == ("2.0", int)
+        assert repr(x.nbytes) == "<traced int64 array of shape ()>"
+        return copy.deepcopy(x) * root
+
+    assert_allclose(function(X), 2 * X)
 
 
 def test_a_view_of_a_buffer_is_read_when_it_is_used():

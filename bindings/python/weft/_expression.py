@@ -189,7 +189,13 @@ class Expression(Operators):
         return numpy_type(plan.outputs()[0][2])
 
     def __repr__(self) -> str:
-        return f"<traced {self.dtype} array of shape {self.shape}>"
+        array = Expression("np.asarray({})", (self,))
+        return f"<traced {array.dtype} array of shape {array.shape}>"
+
+    def __deepcopy__(self, _: object = None) -> "Expression":
+        return Expression("np.copy({})", (self,))
+
+    __copy__ = __deepcopy__
 
     def __len__(self) -> int:
         return int(self._ask("len({})"))

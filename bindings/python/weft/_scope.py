@@ -1,7 +1,10 @@
 """The names that a traced function sees: its module's, with the language's in place of NumPy's."""
 
 import builtins
-from types import FunctionType, ModuleType
+import dis
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -13,15 +16,31 @@ from ._spelling import LIBRARIES, SAME_MEANING, Builtin, spell_builtin, spell_py
 from ._trace import Trace
 
 
+def are_numbers(values: Iterable[object]) -> bool:
+    return all(type(value) in (bool, int, float) for value in values)
+
+
+class OnNumbers(Builtin):
+    """A function such as `math.sqrt`, which is itself where no array is in play."""
+
+    def __init__(self, function: Callable[..., Any], spelling: str) -> None:
+        super().__init__(spelling, prefix="")
+        self.function = function
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        function = self.function if are_numbers(arguments) else super().__call__
+        return function(*arguments, **keywords)
+
+
 class Shared(Builtin):
     """Python's for numbers, and NumPy's for arrays, as in any program."""
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         name = self.name.removeprefix("_python_")
-        is_listed = len(arguments) == 1 and type(arguments[0]) in (tuple, list)
+        is_listed = len(arguments) == 1 and type(arguments[0]) in (tuple, list, range)
         items = arguments[0] if is_listed else arguments
         is_pythons = is_listed != (name in ("abs", "pow", "round") or len(arguments) > 1)
-        if is_pythons and not keywords and all(type(x) in (bool, int, float) for x in items):
+        if is_pythons and not keywords and are_numbers(items):
             return getattr(builtins, name)(*arguments)
         return super().__call__(*arguments, **keywords)
 
@@ -44,6 +63,7 @@ BUILTINS["isinstance"] = lambda value, kind: isinstance(as_array(value), kind)
 BUILTINS["__import__"] = lambda *arguments: in_language(__import__(*arguments))
 
 
+@cache
 class Library:
     """A module such as NumPy, with the language's functions in place of its own."""
 
@@ -62,48 +82,57 @@ def in_language(value: Any) -> Any:
     name = None if isinstance(value, type) else getattr(value, "__name__", None)
     spelling = name in NAMES and spell_builtin(value)
     if spelling and not spelling.startswith("np."):
-        return Builtin(spelling, prefix="")
+        return OnNumbers(value, spelling)
     return NAMES[name] if name and spelling else value
 
 
-class Scope:
-    """A copy of a module's names, for the length of one trace."""
+@lru_cache(maxsize=256)
+def assigns_globals(code: CodeType) -> bool:
+    names = {instruction.opname for instruction in dis.get_instructions(code)}
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return bool(names & {"STORE_GLOBAL", "DELETE_GLOBAL"}) or any(map(assigns_globals, inner))
+
+
+class Scope(dict[str, Any]):
+    """The globals of a module's functions during one trace. Each is read from the module."""
 
     def __init__(self, module: dict[str, Any]) -> None:
+        super().__init__(module, __builtins__=BUILTINS)
         self.module = module
-        self.names = module | {"__builtins__": BUILTINS}
         self.twins: dict[FunctionType, FunctionType] = {}
-        for name, value in self.names.items():
-            if isinstance(value, FunctionType) and value.__globals__ is module:
-                self.names[name] = self.twin_of(value)
-            elif callable(value) or isinstance(value, ModuleType):
-                self.names[name] = in_language(value)
-        self.first = self.names.copy()
+
+    def __getitem__(self, name: str) -> Any:
+        value = self.module[name]
+        if isinstance(value, FunctionType) and value.__globals__ is self.module:
+            return self.twin_of(value)
+        return in_language(value) if callable(value) or isinstance(value, ModuleType) else value
 
     def twin_of(self, old: FunctionType) -> FunctionType:
+        """One that assigns to a global stays as it is, since no other code would see a twin's."""
+        if assigns_globals(old.__code__):
+            return old
         if old not in self.twins:
             new = self.twins[old] = FunctionType(
-                old.__code__, self.names, old.__name__, old.__defaults__, old.__closure__
+                old.__code__, self, old.__name__, old.__defaults__, old.__closure__
             )
             new.__kwdefaults__, new.__dict__ = old.__kwdefaults__, old.__dict__
         return self.twins[old]
 
-    def assigned(self) -> dict[str, Any]:
-        first = self.first
-        return {n: value for n, value in self.names.items() if first.get(n, first) is not value}
+    def kept(self) -> list[str]:
+        """The globals that have been given a stand-in."""
+        items = self.module.copy().items()
+        return [n for n, value in items if type(value) is Expression and self.get(n) is not value]
 
     def check(self) -> None:
-        for name, value in self.assigned().items():
-            if isinstance(value, Expression):
-                raise InputError(f"a traced value cannot be kept in the global {name}; return it")
+        for name in self.kept():
+            raise InputError(f"a traced value cannot be kept in the global {name}; return it")
 
     def close(self) -> None:
-        """Keeps what was assigned to globals. The twins go, since their cycle would keep every old
-        value of the module's until the next collection."""
-        for name, value in self.assigned().items():
-            if not isinstance(value, Expression):
-                self.module[name] = value
-        self.names.update(self.module)
+        """The twins go, since their cycle would keep every old value of the module's until the next
+        collection."""
+        for name in self.kept():
+            self.module[name] = self.get(name)
+        self.twins.clear()
 
 
 def with_language(function: FunctionType, trace: Trace) -> FunctionType:
