@@ -33,11 +33,22 @@ const weft_value *weft_loose_from(weft_scope *scope, const weft_value *model, co
 {
     term whole = weft_array_cast(scope, a, WEFT_I64);
     if (a->type == WEFT_U64)
-        return make(
-            scope, model, whole,
-            (weft_loose){is_not_negative(scope, whole), weft_array_cast(scope, a, WEFT_F64)});
+        return make(scope, model, whole,
+                    (weft_loose){is_not_negative(scope, whole),
+                                 .real = weft_array_cast(scope, a, WEFT_F64)});
     term real = plus(scope, like(scope, a, 0), apply(scope, WEFT_OP_TRUNC, a));
-    return make(scope, model, whole, (weft_loose){is_in_range(scope, a), real});
+    return make(scope, model, whole, (weft_loose){is_in_range(scope, a), .real = real});
+}
+
+const weft_value *weft_loose_round(weft_scope *scope, const weft_value *value, weft_op op)
+{
+    const weft_loose *old = value->loose;
+    if (!old->is_float)
+        return value;
+    const weft_value *rounded = weft_loose_from(scope, value, apply(scope, op, old->real));
+    term fits = choose(scope, old->is_float, rounded->loose->fits, old->fits);
+    return make(scope, value, choose(scope, old->fits, value->node, rounded->node),
+                (weft_loose){fits, .real = rounded->loose->real});
 }
 
 static bool is_loose(const weft_value *value)
@@ -53,6 +64,13 @@ static term whole_of(weft_scope *s, const weft_value *value)
 static term and_fits(weft_scope *s, term condition, const weft_value *value)
 {
     return is_loose(value) ? combine(s, WEFT_OP_AND, condition, value->loose->fits) : condition;
+}
+
+/* Either may be NULL, for false. */
+static term or_is_float(weft_scope *s, term condition, const weft_value *value)
+{
+    term own = is_loose(value) ? value->loose->is_float : NULL;
+    return condition && own ? combine(s, WEFT_OP_OR, condition, own) : condition ?: own;
 }
 
 /* A power of bound ints alone is confined or pinned instead. */
@@ -86,10 +104,15 @@ const weft_value *weft_loose_apply(weft_scope *scope, const weft_value *model, w
     term nearest = weft_array_cast(scope, whole, WEFT_F64);
     term fits = combine(scope, WEFT_OP_AND, is_in_range(scope, real),
                         is_in_range(scope, minus(scope, nearest, real)));
-    if (op == WEFT_OP_POW)
+    term is_float = NULL;
+    if (op == WEFT_OP_POW) {
+        is_float = is_under(scope, whole_of(scope, last), 0);
         fits = combine(scope, WEFT_OP_AND, fits, is_not_negative(scope, whole_of(scope, last)));
+    }
+    is_float = or_is_float(scope, or_is_float(scope, is_float, a), last);
     fits = and_fits(scope, and_fits(scope, fits, a), last);
-    return make(scope, model, whole, (weft_loose){fits, choose(scope, fits, nearest, real)});
+    return make(scope, model, whole,
+                (weft_loose){fits, choose(scope, fits, nearest, real), is_float});
 }
 
 const weft_value *weft_loose_known(weft_scope *scope, const weft_value *value)

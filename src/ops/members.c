@@ -59,7 +59,7 @@ const weft_value *weft_ops_call_method(weft_scope *scope, const weft_value *self
 {
     if (!strcmp(name, "item") && self->kind == WEFT_VALUE_ARRAY && !arguments->count)
         return weft_python_item(scope, self);
-    if (!strcmp(name, "conjugate") && weft_value_is_number(self) && !arguments->count)
+    if (!strcmp(name, "conjugate") && weft_value_is_weak(self) && !arguments->count)
         return weft_python_conjugate(scope, self);
     if (!strncmp(name, "conj", 4) && is_method(name) && self->kind == WEFT_VALUE_ARRAY &&
         self->node->type == WEFT_BOOL && !arguments->count)
@@ -155,14 +155,14 @@ static const weft_value *type_attribute(weft_scope *scope, const weft_value *sel
 const weft_value *weft_ops_attribute(weft_scope *scope, const weft_value *self, const char *name)
 {
     const weft_value *result = NULL;
-    if (self->kind == WEFT_VALUE_ARRAY)
+    if (weft_value_is_weak(self) && (!strcmp(name, "real") || !strcmp(name, "imag")))
+        result = weft_python_part(scope, self, *name == 'i');
+    else if (self->kind == WEFT_VALUE_ARRAY)
         result = array_attribute(scope, self, name);
     else if (self->kind == WEFT_VALUE_TYPE)
         result = type_attribute(scope, self, name);
     else if (self->kind == WEFT_VALUE_LIMITS)
         result = limit(scope, self->type, name);
-    else if (weft_value_is_number(self) && (!strcmp(name, "real") || !strcmp(name, "imag")))
-        result = weft_python_part(scope, self, *name == 'i');
     if (!result)
         refuse_member(scope, self, name, "attribute");
     return result;

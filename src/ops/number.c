@@ -73,29 +73,34 @@ const weft_value *weft_python_apply(weft_scope *scope, weft_op op, const weft_va
     return with_node(scope, &result, node);
 }
 
-const weft_value *weft_python_part(weft_scope *scope, const weft_value *number, int part)
-{
-    if (number->kind == WEFT_VALUE_COMPLEX)
-        return with_node(scope, weft_value_float(scope, part ? number->imaginary : number->real),
-                         number->node ? number->node->operands[part] : NULL);
-    if (!part)
-        return number;
-    return number->kind == WEFT_VALUE_FLOAT ? weft_value_float(scope, 0) : weft_value_int(scope, 0);
-}
-
-const weft_value *weft_python_conjugate(weft_scope *scope, const weft_value *number)
-{
-    if (number->kind != WEFT_VALUE_COMPLEX)
-        return number;
-    return with_node(scope, weft_value_complex(scope, number->real, -number->imaginary),
-                     number->node ? weft_array_conjugate(scope, number->node) : NULL);
-}
-
 static const weft_value *weak_array(weft_scope *scope, term node)
 {
     weft_value *value = WEFT_DUPLICATE(scope->arena, weft_value, weft_value_array(scope, node), 1);
     value->is_weak = true;
     return value;
+}
+
+const weft_value *weft_python_part(weft_scope *scope, const weft_value *number, int part)
+{
+    weft_type type = weft_value_natural_type(scope, number);
+    if (number->is_weak && type == WEFT_C128)
+        return weak_array(scope, number->node->operands[part]);
+    if (number->kind == WEFT_VALUE_COMPLEX)
+        return with_node(scope, weft_value_float(scope, part ? number->imaginary : number->real),
+                         number->node ? number->node->operands[part] : NULL);
+    if (!part)
+        return number;
+    return type == WEFT_F64 ? weft_value_float(scope, 0) : weft_value_int(scope, 0);
+}
+
+const weft_value *weft_python_conjugate(weft_scope *scope, const weft_value *number)
+{
+    if (weft_value_natural_type(scope, number) != WEFT_C128)
+        return number;
+    if (number->is_weak)
+        return weak_array(scope, weft_array_conjugate(scope, number->node));
+    return with_node(scope, weft_value_complex(scope, number->real, -number->imaginary),
+                     number->node ? weft_array_conjugate(scope, number->node) : NULL);
 }
 
 const weft_value *weft_python_item(weft_scope *scope, const weft_value *array)
@@ -155,6 +160,8 @@ const weft_value *weft_python_cast(weft_scope *scope, const weft_value *value, w
     if (type != WEFT_C128 && weft_type_is_complex(own))
         WEFT_REFUSE(scope->arena,
                     "a complex number cannot become real; take its .real or its abs()");
+    if (type == WEFT_I64 && value->is_weak && value->loose)
+        return weft_loose_round(scope, value, WEFT_OP_TRUNC);
     if (type == WEFT_I64 && own != WEFT_BOOL)
         return own == WEFT_F64 ? truncated(scope, value) : value;
     if (value->kind == WEFT_VALUE_ARRAY)

@@ -74,6 +74,8 @@ static const weft_value *extreme(weft_scope *scope, const char *name, int count,
 
 static const weft_value *rounded(weft_scope *scope, const weft_value *number)
 {
+    if (number->is_weak && number->loose)
+        return weft_loose_round(scope, number, WEFT_OP_RINT);
     if (weft_value_natural_type(scope, number) == WEFT_F64)
         number = apply(scope, WEFT_OP_RINT, "rint", number, NULL);
     return weft_python_cast(scope, number, WEFT_I64);

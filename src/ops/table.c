@@ -4,6 +4,7 @@
 
 #include "ops/builtin.h"
 #include "ops/fields.h"
+#include "ops/promote.h"
 #include "ops/python.h"
 
 /* The element-wise groups come first. */
@@ -84,7 +85,7 @@ static const weft_value *call_under_mask(weft_op_call *call, const weft_builtin 
                 weft_call_refuse(call, "arrays chosen by masks combine only if they have the same "
                                        "mask and rank; use where() instead");
             call->values[i] = weft_value_array(scope, value->node);
-        } else if ((value->node || weft_value_is_sequence(value)) &&
+        } else if ((value->node || weft_value_is_sequence(value)) && !weft_value_is_weak(value) &&
                    weft_value_as_node(scope, value)->shape->rank > row_rank) {
             weft_call_refuse(call,
                              "%s cannot meet an array chosen by a mask; give it the same mask",

@@ -161,6 +161,28 @@ none = zeros((0, 2), int64)""",
         ),
     )
     yield Case(
+        "a-computed-fraction-is-rounded",
+        "_t = 100 * 2 ** -int(i[0]); cut = v * int(_t); near = v * round(_t + 1)\n"
+        "whole = i + int(_t * 2); even = i + round(_t); y = 1 * v; y[v > 0] *= 2 ** -int(i[0])",
+        {"i": given("int64", [3]), "v": given("float32", [1, -2])},
+        reference="cut = v * 12; near = v * 14; whole = i + 25; even = i + 12\n"
+        "y = array([0.125, -2], float32)",
+    )
+    yield Case(
+        "parts-of-a-computed-number-are-weak",
+        each(
+            "v * c.item().real; v * complex(c).imag; v * c.item().conjugate(); v * float(v[0]).imag"
+        ),
+        {"c": given("complex64", 1 + 2j), "v": given("float32", [1, -2])},
+        reference=each("v; v * 2; v * (1 - 2j); v * 0"),
+    )
+    yield Case(
+        "hundreds-of-narrow-gathers",
+        "_z = concatenate([(a * b)[_j * 16 : _j * 16 + 16] for _j in reversed(range(16))])\n"
+        "y = stack([_z[:, _j] * a[:, 7 - _j] for _j in range(8)], 1)",
+        {"a": Data("int16", (256, 8)), "b": Data("int16", (256, 8))},
+    )
+    yield Case(
         "concatenate-takes-numbers-as-weak",
         "y = concatenate([h, 0.1], axis=None); z = append(h, 0.1)",
         {"h": given("float32", [300, 2])},
