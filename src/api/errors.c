@@ -60,7 +60,7 @@ void weft_errors_record(weft_errors *errors, const weft_failure *failure, bool m
         weft_unlock();
     }
     own->serial = thread_serial();
-    own->latest = (weft_latest){*failure, may_explain_null, ++errors->count};
+    own->latest = (weft_latest){*failure, may_explain_null, ++weft_recorded_count};
 }
 
 weft_status weft_errors_explain_null(weft_errors *errors, weft_failure *failure)
@@ -72,10 +72,10 @@ weft_status weft_errors_explain_null(weft_errors *errors, weft_failure *failure)
     return failure->status;
 }
 
-void weft_errors_explain_code(weft_errors *errors, uint64_t count, weft_failure *failure)
+void weft_errors_explain_code(weft_errors *errors, weft_failure *failure)
 {
     const weft_latest *latest = weft_errors_latest(errors);
-    if (!latest || latest->number <= count)
+    if (!latest || latest->number != weft_recorded_count)
         return;
     int code = failure->code;
     weft_fail(failure, failure->status, "%s: %s", failure->message, latest->failure.message);

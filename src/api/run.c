@@ -130,11 +130,10 @@ static weft_status run(weft_plan *plan, weft_queue queue, bool is_queued,
     frame.is_collective =
         plan->context->link.ranks &&
         (plan->has_lattice || weft_call_is_collective(plan->context, arguments, count));
-    uint64_t recorded = plan->context->errors.count;
     if (!status)
         status = run_frame(&frame, &queue, is_queued, &failure);
-    if (status == WEFT_ERROR_FUNCTION)
-        weft_errors_explain_code(&plan->context->errors, recorded, &failure);
+    if (status && failure.has_own_cause)
+        weft_errors_explain_code(&plan->context->errors, &failure);
     if (status)
         status = agree(&frame, status, &failure);
     weft_frame_finish(&frame);

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+_Thread_local uint64_t weft_recorded_count;
+
 static const char ellipsis[] = "...";
 
 /* Steps back over at most three bytes of UTF-8, so that no character is cut in two. */

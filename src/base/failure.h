@@ -11,9 +11,13 @@
 typedef struct weft_failure {
     weft_status status;
     char message[2048];
-    int code;       /* of WEFT_ERROR_FUNCTION */
-    bool is_shared; /* every rank has it */
+    int code;           /* of WEFT_ERROR_FUNCTION */
+    bool is_shared;     /* every rank has it */
+    bool has_own_cause; /* a callback recorded a failure before it returned `code` */
 } weft_failure;
+
+/* How many failures this thread has recorded for callers, on any context. */
+extern _Thread_local uint64_t weft_recorded_count;
 
 /* Fills `failure` and returns `status`. The arguments may include its present message. */
 WEFT_PRINTF(3)

@@ -172,6 +172,9 @@ weft_status weft_field_save(weft_context *context, const char *path, const weft_
         weft_context_agree(context, weft_file_format_for(context, path, flags, &s.format));
     if (status)
         return status;
+    if (weft_field_subset(field) && weft_format_is_gauge(s.format))
+        return weft_origin_refuse(&s.origin, "a gauge file holds all sites, and this is a half "
+                                             "field: save it as .npy, or merge() the halves");
     weft_box box = weft_box_of_field(field);
     bool is_in_boxes = box.ranks && s.format != WEFT_FORMAT_NPZ && !weft_field_is_range(field);
     return weft_context_agree(context, is_in_boxes ? save_boxes(&s, &box) : write_whole(&s, NULL));

@@ -228,7 +228,7 @@ weft_status weft_file_check_save(weft_context *context, const char *path, weft_t
     weft_box box = weft_box_of_tensor(hollow);
     weft_tensor_release(hollow);
     weft_gauge_header header = {.format = weft_gauge_format_of(format)};
-    if (format == WEFT_FORMAT_NERSC || format == WEFT_FORMAT_ILDG)
+    if (weft_format_is_gauge(format))
         status = weft_gauge_header_for(&(weft_origin){context, path}, &box, &header);
     return status ?: weft_output_try(context, path);
 }

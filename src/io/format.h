@@ -12,6 +12,11 @@ typedef enum weft_file_format {
     WEFT_FORMAT_ILDG
 } weft_file_format;
 
+static inline bool weft_format_is_gauge(weft_file_format format)
+{
+    return format == WEFT_FORMAT_NERSC || format == WEFT_FORMAT_ILDG;
+}
+
 static inline weft_gauge_format weft_gauge_format_of(weft_file_format format)
 {
     return format == WEFT_FORMAT_NERSC ? WEFT_GAUGE_NERSC : WEFT_GAUGE_ILDG;

@@ -74,11 +74,17 @@ static const weft_value *evaluate_binary(weft_evaluator *evaluator, weft_frame *
     return left;
 }
 
+/* A weak bool that a run computes is one of Python's two. */
+static weft_value_kind kind_to_python(const weft_value *value)
+{
+    return value->is_weak && value->node->type == WEFT_BOOL ? WEFT_VALUE_BOOL : value->kind;
+}
+
 static bool is_identical(weft_scope *scope, const weft_value *a, const weft_value *b)
 {
-    if (a->kind != b->kind)
+    if (kind_to_python(a) != kind_to_python(b))
         return false;
-    switch (a->kind) {
+    switch (kind_to_python(a)) {
     case WEFT_VALUE_NONE:
     case WEFT_VALUE_ELLIPSIS: return true;
     case WEFT_VALUE_BOOL:

@@ -52,6 +52,7 @@ weft_status weft_custom_call_run(const weft_custom_call *call, weft_device *devi
     }
     invocation i = {call->op, buffers, queue->stream, 0};
     const weft_device_calls *calls = device->calls;
+    uint64_t recorded = weft_recorded_count;
     if (calls->fence && calls->fence(device, queue, failure))
         return failure->status;
     if (!calls->call_host)
@@ -66,5 +67,6 @@ weft_status weft_custom_call_run(const weft_custom_call *call, weft_device *devi
         return weft_out_of_memory(failure);
     weft_fail(failure, WEFT_ERROR_FUNCTION, "%s() failed with code %d", call->name, i.code);
     failure->code = i.code;
+    failure->has_own_cause = weft_recorded_count != recorded;
     return failure->status;
 }

@@ -160,6 +160,8 @@ TEST(a_wrong_shape_rule_is_named)
     assert_refused(apply("f(x)", x, x), "unknown type");
 }
 
+static const char *handled = "a failure that an op got over";
+
 static int run_and_explain(void *data, const weft_buffer *inputs, const weft_buffer *outputs,
                            void *stream)
 {
@@ -167,7 +169,7 @@ static int run_and_explain(void *data, const weft_buffer *inputs, const weft_buf
     const char *const *reason = data;
     if (*reason)
         weft_error_set(context, WEFT_ERROR_INPUT, *reason);
-    return 3;
+    return reason == &handled ? 0 : 3;
 }
 
 TEST(a_failure_may_give_its_reason)
@@ -180,7 +182,9 @@ TEST(a_failure_may_give_its_reason)
     assert_fails(apply("solve(x)", x, y), WEFT_ERROR_FUNCTION, "with code 3: it is singular");
     assert_int_equal(weft_error_code(context), 3);
     reason = NULL;
-    assert_int_equal(apply("solve(x)", x, y), WEFT_ERROR_FUNCTION);
+    op.data = &handled;
+    assert_ok(weft_custom_register(context, "cope", &op));
+    assert_int_equal(apply("solve(cope(x))", x, y), WEFT_ERROR_FUNCTION);
     assert_string_equal(weft_error(context), "solve() failed with code 3");
 }
 

@@ -44,6 +44,11 @@ def test_a_gauge_file_is_a_field(weft):
     np.testing.assert_array_equal(np.load("z.npy"), np.roll(links, -1, 0)[..., 2, :, :])
 
 
+def test_a_half_field_is_no_gauge_file(weft):
+    np.save("u", reference.random_links((2, 2, 2, 4)))
+    assert "half field" in weft.fails("eval", "even(U)", "--field", "U=u.npy", "-o", "u.nersc")
+
+
 def test_a_lattice_needs_no_field(weft):
     program = "coordinate(0) + 10 * coordinate(1) + 100 * parity()"
     assert weft("eval", program, "--lattice", "3x2") == "[[  0 101   2]\n [110  11 112]]\n"

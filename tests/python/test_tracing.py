@@ -106,6 +106,27 @@ def test_methods_and_a_trace_share_their_globals():
     steps = 0
 
 
+def test_a_function_that_assigns_a_global_is_left_as_it_is():
+    def assigns(x):
+        globals()["steps"] = 5
+        return x * steps
+
+    def fills(x):
+        global steps
+        steps, y = 0, np.zeros(3)
+        y[:] = x
+
+    assert_allclose(weft.jit(assigns)(X), 5 * X)
+    with pytest.raises(TypeError, match=r"fills\(\) assigns to a global"):
+        weft.jit(fills)(X)
+
+
+def test_a_predicate_of_math_gives_one_of_pythons_bools():
+    function = weft.jit(lambda x, s: x if math.isfinite(s) is False else -x)
+    assert_allclose(function(X, math.inf), X)
+    assert_allclose(function(X, 1.0), -X)
+
+
 def test_functions_of_plain_numbers_are_pythons():
     @weft.jit
     def function(x):

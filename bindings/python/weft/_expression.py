@@ -193,7 +193,7 @@ class Expression(Operators):
         return f"<traced {array.dtype} array of shape {array.shape}>"
 
     def __deepcopy__(self, _: object = None) -> "Expression":
-        return Expression("np.copy({})", (self,))
+        return Expression("{}", (self,))
 
     __copy__ = __deepcopy__
 

@@ -90,7 +90,8 @@ def in_language(value: Any) -> Any:
 def assigns_globals(code: CodeType) -> bool:
     names = {instruction.opname for instruction in dis.get_instructions(code)}
     inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
-    return bool(names & {"STORE_GLOBAL", "DELETE_GLOBAL"}) or any(map(assigns_globals, inner))
+    does = "globals" in code.co_names or bool(names & {"STORE_GLOBAL", "DELETE_GLOBAL"})
+    return does or any(map(assigns_globals, inner))
 
 
 class Scope(dict[str, Any]):
@@ -100,6 +101,7 @@ class Scope(dict[str, Any]):
         super().__init__(module, __builtins__=BUILTINS)
         self.module = module
         self.twins: dict[FunctionType, FunctionType] = {}
+        self.untouched: set[str] = set()
 
     def __getitem__(self, name: str) -> Any:
         value = self.module[name]
@@ -110,6 +112,7 @@ class Scope(dict[str, Any]):
     def twin_of(self, old: FunctionType) -> FunctionType:
         """One that assigns to a global stays as it is, since no other code would see a twin's."""
         if assigns_globals(old.__code__):
+            self.untouched.add(old.__qualname__)
             return old
         if old not in self.twins:
             new = self.twins[old] = FunctionType(
@@ -117,6 +120,13 @@ class Scope(dict[str, Any]):
             )
             new.__kwdefaults__, new.__dict__ = old.__kwdefaults__, old.__dict__
         return self.twins[old]
+
+    def explain(self, error: Exception) -> None:
+        for name in sorted(self.untouched):
+            error.add_note(
+                f"{name}() assigns to a global, so it and the functions that it calls have their "
+                "module's own names, and not the language's"
+            )
 
     def kept(self) -> list[str]:
         """The globals that have been given a stand-in."""

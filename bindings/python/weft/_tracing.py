@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ._errors import InputError
 from ._expression import Expression, Script, Step
 from ._scope import with_language
 from ._spelling import holds_only_numbers
@@ -50,6 +51,10 @@ def trace(
         for scope in done.scopes.values():
             scope.check()
         return script_of(result, done.steps)
+    except (NameError, TypeError, InputError) as error:
+        for scope in done.scopes.values():
+            scope.explain(error)
+        raise
     finally:
         recording.reset(token)
         while done.scopes:
