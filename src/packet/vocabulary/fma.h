@@ -136,6 +136,12 @@ PACKET_INLINE P P_(fma)(P a, P b, P c)
     return PACKET_BY_WIDTH(BITS, __builtin_fmaf, __builtin_fma)(a, b, c);
 #elif __has_builtin(__builtin_elementwise_fma)
     return __builtin_elementwise_fma(a, b, c);
+#elif PACKET_AVX512 && BYTES == 64
+    /* With no loop over the registers, a kernel of thousands compiles sooner. */
+    return PACKET_BY_WIDTH(BITS, __builtin_ia32_vfmaddps512_mask,
+                           __builtin_ia32_vfmaddpd512_mask)(a, b, c, -1, 4);
+#elif PACKET_AVX2 && BYTES == 32
+    return PACKET_BY_WIDTH(BITS, __builtin_ia32_vfmaddps256, __builtin_ia32_vfmaddpd256)(a, b, c);
 #elif PACKET_AVX512 && BYTES >= 64
     return PACKET_BY_REGISTER(
         P, a, b,
