@@ -23,16 +23,35 @@ enum {
 typedef struct shares {
     int64_t own;     /* that depends on the loop */
     int64_t inside;  /* that its turns repeat, in the loops within */
+    int64_t common;  /* of that, what only short loops change, such as a filter's weights */
     int64_t outside; /* that would gain lanes if it were gone */
     bool chooses;    /* its variable alone picks a branch or a constant */
     bool meets_halo; /* at its ends, so it will be cut there */
 } shares;
 
-static shares shares_of(weft_values values, const weft_loops *loops, int64_t k)
+static uint64_t variables_from(const weft_loops *loops, int64_t k)
 {
-    uint64_t own = weft_bit((int)loops->items[k].position), within = 0;
-    while (++k < loops->count)
-        within |= weft_bit((int)loops->items[k].position);
+    uint64_t variables = 0;
+    for (; k < loops->count; k++)
+        variables |= weft_bit((int)loops->items[k].position);
+    return variables;
+}
+
+/* The first of the innermost loops that are all short. */
+static int64_t first_short(const weft_loops *loops)
+{
+    int64_t k = loops->count;
+    while (k > 0 && loops->items[k - 1].extent <= SHORT_EXTENT)
+        k--;
+    return k;
+}
+
+static shares shares_of(const weft_nest *nest, weft_values values, const weft_loops *loops,
+                        int64_t k)
+{
+    uint64_t own = weft_bit((int)loops->items[k].position), within = variables_from(loops, k + 1);
+    uint64_t lasting = (variables_from(&nest->loops, 0) | variables_from(loops, 0)) &
+                       ~variables_from(loops, first_short(loops));
     shares found = {0};
     WEFT_EACH (each, values) {
         const weft_ir *value = *each;
@@ -42,6 +61,7 @@ static shares shares_of(weft_values values, const weft_loops *loops, int64_t k)
             found.own += weight;
         else if (value->variables)
             *(value->variables & within ? &found.inside : &found.outside) += weight;
+        found.common += value->variables & within && !(value->variables & lasting) ? weight : 0;
         const weft_index *test = weft_halo_test(value);
         found.meets_halo |= test && test->variables & own;
         found.chooses |= value->variables == own &&
@@ -66,23 +86,25 @@ static bool parts_from_fold(weft_values values, const weft_loops *loops, const w
 
 /* How much code unrolling a loop is worth, or 0. A loop around others must save a fair part of its
  * work. A short innermost one need not, since it would waste the lanes. */
-static int64_t weight_allowed(weft_values values, const weft_loops *loops, int64_t k,
-                              bool for_lanes)
+static int64_t weight_allowed(const weft_nest *nest, weft_values values, const weft_loops *loops,
+                              int64_t k, bool for_lanes)
 {
     int64_t extent = loops->items[k].extent;
     if (extent > WEFT_LOCAL_EXTENT)
         return 0;
-    shares s = shares_of(values, loops, k);
+    shares s = shares_of(nest, values, loops, k);
     bool is_small = extent <= WEFT_SMALL_EXTENT;
     if (s.meets_halo && k < loops->count - 1)
         return 0;
     if (!for_lanes) {
+        /* That leaves the nest once the short loops are unrolled. */
+        if (extent > SHORT_EXTENT)
+            s.inside -= s.common;
         bool saves = s.inside >= (is_small ? 1 : WORTHWHILE_GAIN) && 8 * s.inside >= s.own;
         return k < loops->count - 1 && (saves || (is_small && s.chooses)) ? SHARING_WEIGHT : 0;
     }
-    for (int64_t inner = k; inner < loops->count; inner++)
-        if (loops->items[inner].extent > SHORT_EXTENT)
-            return 0;
+    if (k < first_short(loops))
+        return 0;
     int64_t shared = s.inside + s.outside;
     if ((shared >= WORTHWHILE_GAIN && 4 * shared >= s.own) || (is_small && s.chooses))
         return SHARING_WEIGHT;
@@ -97,8 +119,9 @@ static bool unroll_one_of(weft_builder *builder, weft_nest *nest, const weft_loo
         int64_t k = turn % loops->count;
         bool joins_fold = loops != &nest->loops && parts_from_fold(values, loops, &loops->items[k]);
         int64_t allowed =
-            joins_fold ? SHARING_WEIGHT
-                       : weft_least(limit, weight_allowed(values, loops, k, turn < loops->count));
+            joins_fold
+                ? SHARING_WEIGHT
+                : weft_least(limit, weight_allowed(nest, values, loops, k, turn < loops->count));
         if (!allowed)
             continue;
         weft_nest trial = weft_nest_unrolled(builder, nest, &loops->items[k]);

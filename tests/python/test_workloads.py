@@ -64,3 +64,11 @@ def test_the_shape_of_a_workload(name):
     assert set(re.findall(r"(\w+)_f(?:32|64)x1\(", inner)) <= {"load", "store"}
     assert not re.search(r"gather|remainder|floor_divide| [/%] \(*[ik]\d", inner)
     assert ("prefetch" in source.lower()) == (name != "tiny")
+
+
+@pytest.mark.parametrize("side", [28, 33])
+def test_a_small_images_rows_are_not_unrolled_to_share_weights(side):
+    program = "einsum('nhwcij,ijcd->nhwd', patches(u, 3, (1, 2), padding='same'), w)"
+    u, w = np.ones((64, side, side, 4), np.float32), np.ones((3, 3, 4, 4), np.float32)
+    source = weft.explain(program, u=u, w=w, device="cpu:jit").source
+    assert 0 < source.count("fma_f32") < side * w.size // 2
