@@ -24,9 +24,8 @@ WEFT_API weft_tensor *weft_file_load(weft_context *context, const char *path, un
 /* The extension picks the format, in either case: .npy (or none), .npz, .nersc, .ildg or .lime. */
 WEFT_API weft_status weft_file_save(weft_context *context, const char *path,
                                     const weft_tensor *tensor, unsigned flags);
-/* Fails as a save of such a tensor or field would for its name, its shape or the file's
- * permissions, and changes nothing. A field's shape has its site axes first. It is not collective.
- */
+/* Checks the name, the shape and the permissions for a save of such a tensor, and changes nothing.
+ * A field's shape has its site axes first. It is not collective. */
 WEFT_API weft_status weft_file_check_save(weft_context *context, const char *path, weft_type type,
                                           int rank, const int64_t *shape);
 /* Describes any file that weft_file_load() or weft_archive_load() reads, and verifies a gauge file.

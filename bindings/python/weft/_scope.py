@@ -90,8 +90,9 @@ def in_language(value: Any) -> Any:
 def assigns_globals(code: CodeType) -> bool:
     names = {instruction.opname for instruction in dis.get_instructions(code)}
     inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
-    does = "globals" in code.co_names or bool(names & {"STORE_GLOBAL", "DELETE_GLOBAL"})
-    return does or any(map(assigns_globals, inner))
+    if "globals" in code.co_names or names & {"STORE_GLOBAL", "DELETE_GLOBAL"}:
+        return True
+    return any(map(assigns_globals, inner))
 
 
 class Scope(dict[str, Any]):
@@ -134,8 +135,8 @@ class Scope(dict[str, Any]):
         return [n for n, value in items if type(value) is Expression and self.get(n) is not value]
 
     def check(self) -> None:
-        for name in self.kept():
-            raise InputError(f"a traced value cannot be kept in the global {name}; return it")
+        if names := self.kept():
+            raise InputError(f"a traced value cannot be kept in the global {names[0]}; return it")
 
     def close(self) -> None:
         """The twins go, since their cycle would keep every old value of the module's until the next
