@@ -50,7 +50,7 @@ static shares shares_of(const weft_nest *nest, weft_values values, const weft_lo
                         int64_t k)
 {
     uint64_t own = weft_bit((int)loops->items[k].position), within = variables_from(loops, k + 1);
-    uint64_t lasting = (variables_from(&nest->loops, 0) | variables_from(loops, 0)) &
+    uint64_t lasting = (weft_loops_variables(&nest->loops) | weft_loops_variables(loops)) &
                        ~variables_from(loops, first_short(loops));
     shares found = {0};
     WEFT_EACH (each, values) {
